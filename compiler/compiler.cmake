@@ -1,0 +1,3 @@
+file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS compiler/*.c)
+add_library(wasmcl_compiler OBJECT ${compiler_sources})
+include(compiler/builtins/builtins.cmake OPTIONAL)

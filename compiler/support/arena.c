@@ -1,0 +1,81 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/support/compilation.h"
+
+enum { SMALLEST_CHUNK = 16 << 10, LARGEST_CHUNK = 1 << 20, ARENA_LIMIT = 1 << 30 };
+
+struct ArenaChunk {
+  ArenaChunk *older;
+  _Alignas(8) char bytes[];
+};
+
+static char *add_chunk(Compilation *c, Arena *arena, size_t size) {
+  if (arena->total + size > ARENA_LIMIT) compilation_fail(c, "the program needs more than 1 GiB to compile");
+  ArenaChunk *chunk = malloc(sizeof *chunk + size);
+  if (!chunk) compilation_stop(c, OUTCOME_OUT_OF_MEMORY);
+  chunk->older = arena->chunks;
+  arena->chunks = chunk;
+  arena->total += size;
+  return chunk->bytes;
+}
+
+void *arena_allocate(Compilation *c, Arena *arena, size_t count, size_t size) {
+  uint64_t wanted = count > ARENA_LIMIT ? ARENA_LIMIT + 1ULL : (uint64_t)count * size;
+  size_t bytes = wanted > ARENA_LIMIT ? (size_t)ARENA_LIMIT + 8 : ((size_t)wanted + 7) & ~(size_t)7;
+  if (!arena->next || bytes > (size_t)(arena->end - arena->next)) {
+    size_t chunk_size = arena->total < SMALLEST_CHUNK ? SMALLEST_CHUNK : arena->total;
+    if (chunk_size > LARGEST_CHUNK) chunk_size = LARGEST_CHUNK;
+    /* A large request gets a chunk of its own, so that the rest of the current one stays in use. */
+    if (bytes > chunk_size / 4) return memset(add_chunk(c, arena, bytes), 0, bytes);
+    arena->next = add_chunk(c, arena, chunk_size);
+    arena->end = arena->next + chunk_size;
+  }
+  char *memory = arena->next;
+  arena->next += bytes;
+  return memset(memory, 0, bytes);
+}
+
+static void rewind_to(Arena *arena, Arena mark) {
+  while (arena->chunks != mark.chunks) {
+    ArenaChunk *older = arena->chunks->older;
+    free(arena->chunks);
+    arena->chunks = older;
+  }
+  *arena = mark;
+}
+
+void arena_free(Arena *arena) { rewind_to(arena, (Arena){0}); }
+
+void scratch_end(Compilation *c, Arena mark) { rewind_to(&c->scratch, mark); }
+
+void *arena_copy(Compilation *c, const void *bytes, size_t size) {
+  void *copy = arena_allocate(c, &c->arena, size, 1);
+  return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_string(Compilation *c, const char *text, size_t length) {
+  char *copy = NEW_ARRAY(c, char, length + 1);
+  return length ? memcpy(copy, text, length) : copy;
+}
+
+char *arena_format(Compilation *c, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vsnprintf(NULL, 0, format, arguments);
+  va_end(arguments);
+  size_t size = length < 0 ? 1 : (size_t)length + 1;
+  char *text = NEW_ARRAY(c, char, size);
+  va_start(arguments, format);
+  (void)vsnprintf(text, size, format, arguments);
+  va_end(arguments);
+  return text;
+}
+
+void *list_reserve(Compilation *c, Arena *arena, void *items, uint32_t count, uint32_t *capacity, size_t item_size) {
+  if (count < *capacity) return items;
+  *capacity = count < 4 ? 4 : count * 2;
+  void *grown = arena_allocate(c, arena, *capacity, item_size);
+  return count ? memcpy(grown, items, count * item_size) : grown;
+}
