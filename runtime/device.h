@@ -14,8 +14,8 @@ typedef struct DeviceInfo {
   uint64_t global_memory_size, max_allocation_size;
   /* Kernels work on the host's memory: nothing is uploaded or downloaded, and SVM works. */
   bool shares_host_memory;
-  /* Commands run in the order of their submission. So the runtime may submit one as soon as it has submitted all
-   * that it waits for to this device; it fails the command itself if one of those fails. */
+  /* Commands of one priority run in the order of their submission. So the runtime may submit one as soon as it has
+   * submitted all that it waits for to this device; it cancels the command if one of those fails. */
   bool runs_in_order;
   WclTarget target;
 } DeviceInfo;
@@ -115,7 +115,8 @@ struct DeviceCommand {
   void *state;
 };
 
-/* `info` is NULL when the device is absent, and then `reason` says why. */
+/* `info` is NULL when the device is absent, and then `reason` says why. Both are valid during the call. If a device
+ * that was found is lost, it is called once more, with NULL and the reason, before the unfinished commands fail. */
 typedef void DeviceFound(void *user, const DeviceInfo *info, const char *reason);
 
 typedef struct Device {
