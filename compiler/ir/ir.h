@@ -22,6 +22,8 @@
 #include "compiler/support/map.h"
 
 enum { IR_MAX_LANES = 16, IR_MANY = 255 };
+/* The id of a leaf that nothing uses. */
+#define IR_FORGOTTEN UINT32_MAX
 
 typedef enum IrKind { IR_VOID, IR_BOOL, IR_I8, IR_I16, IR_I32, IR_I64, IR_F32, IR_F64, IR_POINTER } IrKind;
 /* In the order of WclSpace. */
@@ -141,7 +143,7 @@ struct IrValue {
   uint8_t flags;
   /* Below IrFunction.value_count, for side tables. Unique in the function; ir_renumber makes ids dense and ordered. */
   uint32_t id;
-  uint32_t operand_count;
+  uint32_t operand_count, operand_capacity;
   IrValue **operands;
   union {
     uint64_t bits; /* CONSTANT: zero-extended */
@@ -208,6 +210,8 @@ struct IrFunction {
   uint32_t value_count, label_count;
   /* Set on a kernel's entry: a function without parameters that reads the argument block. See ir/kernel.h. */
   WclKernel *kernel;
+  /* Set by opt_function. A pure function ends, and touches no memory but its own and the constants. */
+  bool has_barrier, is_pure;
 };
 
 struct IrModule {
@@ -218,6 +222,9 @@ struct IrModule {
   LIST(const char *) files;
   /* From the build options. */
   bool optimize, fast_math, uniform_work_groups;
+  /* From ir_extract_kernel: see IrSpecialization. */
+  uint32_t local_size[3];
+  bool distinct_buffers;
   /* Belongs to the front end, which keeps the built-ins that it has compiled here. */
   void *library;
 };
@@ -245,6 +252,7 @@ void ir_add_operand(IrFunction *function, IrValue *value, IrValue *operand);
 IrValue *ir_new_value(IrFunction *function, IrOp op, IrType type, uint32_t operand_count);
 /* Inserts before `before`, or at the end when that is NULL. */
 void ir_insert(IrBody *body, IrValue *before, IrValue *value);
+/* Leaves `value->next` as it was, so a walk can go on from there. */
 void ir_remove(IrValue *value);
 /* Moves `first` and all that follows it in its body. */
 void ir_move_rest(IrValue *first, IrBody *body, IrValue *before);
@@ -258,6 +266,10 @@ void ir_resolve_operands(IrValue *value);
 IrValue *ir_walk_next(const IrValue *value);
 #define IR_WALK(value, function) \
   for (IrValue * (value) = (function)->body.first; (value); (value) = ir_walk_next(value))
+/* The construct or instruction in `body` that is or holds `value`; NULL when `value` lies outside. */
+IrValue *ir_ancestor_in(const IrValue *value, const IrBody *body);
+/* Whether an instruction, a result or a carried value is defined inside `construct`. */
+bool ir_is_inside(const IrValue *value, const IrValue *construct);
 void ir_resolve_all(IrFunction *function);
 /* Numbers parameters, leaves in use, then instructions in program order: a construct, what it carries, its bodies,
  * its results. Forgets leaves that are not in use. */
@@ -266,6 +278,7 @@ void ir_renumber(IrFunction *function);
 uint32_t *ir_count_uses(const IrFunction *function);
 /* The functions that `root` reaches, callees before their callers and `root` last, in the scratch arena. */
 IrFunction **ir_reachable_functions(IrFunction *root, uint32_t *count);
+IrFunction **ir_reachable_from(IrModule *module, IrFunction *const *roots, uint32_t root_count, uint32_t *count);
 /* Whether the function, or one that it calls, holds `op`. */
 bool ir_reaches_op(IrFunction *function, IrOp op);
 
@@ -273,6 +286,10 @@ bool ir_reaches_op(IrFunction *function, IrOp op);
 void ir_validate(IrFunction *function, const char *stage);
 const char *ir_print_function(Compilation *c, const IrFunction *function);
 const char *ir_print_module(Compilation *c, const IrModule *module);
+
+/* Passes recurse on the nesting of constructs, so whatever deepens it refuses to go past this. */
+enum { IR_MAX_DEPTH = 1024 };
+void ir_check_depth(const IrFunction *function, uint32_t depth);
 
 /* Turns labels and gotos into constructs. A front end may jump anywhere, into constructs too, and may leave code
  * after a jump if a label precedes it. Values only have to be defined earlier in the function than their uses. */
