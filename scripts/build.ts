@@ -1,0 +1,27 @@
+// `npm run build`. With --dev: only the threaded module, linked without Binaryen and with function names.
+import { chmodSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { build as bundle } from 'esbuild';
+import { build } from '../web/cli/cmake.js';
+import { libraryProject, type Variant } from '../web/cli/library.js';
+import { inPackage } from '../web/cli/paths.js';
+import { announce, main } from '../web/cli/process.js';
+import { pinnedToolchain } from '../web/cli/toolchain.js';
+import { gatherHeaders } from './headers.js';
+
+async function buildCommandLine(): Promise<void> {
+  await bundle({ entryPoints: [inPackage('web/cli/*.ts')], outdir: inPackage('dist/cli'), target: 'node20' });
+  chmodSync(inPackage('dist/cli/main.js'), 0o755);
+}
+
+await main(async () => {
+  const { dev } = parseArgs({ options: { dev: { type: 'boolean', default: false } } }).values;
+  const toolchain = pinnedToolchain();
+  gatherHeaders();
+  await buildCommandLine();
+  const variants: Variant[] = dev ? ['threaded'] : ['threaded', 'unthreaded'];
+  for (const variant of variants) {
+    announce(`compiling the ${variant} library`);
+    build(libraryProject(toolchain, variant, inPackage('build', variant)), ['wasmcl']);
+  }
+});

@@ -1,0 +1,33 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cachedFolder } from '../web/cli/cache.js';
+import { INCLUDE_FOLDER } from '../web/cli/library.js';
+import { inPackage } from '../web/cli/paths.js';
+import { cloneTag, condaToolchain, HEADERS_VERSION } from '../web/cli/toolchain.js';
+
+/** conda keeps a package's licence with the download, and the record in the prefix says where that is. */
+function condaLicence(prefix: string): string {
+  const records = join(prefix, 'conda-meta');
+  const record = readdirSync(records).find((name) => name.startsWith('opencl-headers-')) ?? '';
+  const download = JSON.parse(readFileSync(join(records, record), 'utf8')) as { extracted_package_dir: string };
+  return join(download.extracted_package_dir, 'info/licenses/LICENSE');
+}
+
+/** A folder with Khronos's CL/ and LICENSE. */
+function khronosHeaders(): string {
+  return cachedFolder(`opencl-headers-${HEADERS_VERSION}`, (folder) => {
+    const prefix = condaToolchain();
+    if (!prefix) return cloneTag('KhronosGroup/OpenCL-Headers', `v${HEADERS_VERSION}`, folder);
+    cpSync(join(prefix, 'include/CL'), join(folder, 'CL'), { recursive: true });
+    cpSync(condaLicence(prefix), join(folder, 'LICENSE'));
+  });
+}
+
+/** Gathers the headers that ship with the package. They keep their times, so that nothing is rebuilt for them. */
+export function gatherHeaders(): void {
+  const copy = (from: string, to: string): void => cpSync(from, to, { recursive: true, preserveTimestamps: true });
+  if (!existsSync(join(INCLUDE_FOLDER, 'LICENSE'))) {
+    for (const name of ['CL', 'LICENSE']) copy(join(khronosHeaders(), name), join(INCLUDE_FOLDER, name));
+  }
+  copy(inPackage('runtime/include'), INCLUDE_FOLDER);
+}

@@ -1,0 +1,20 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { inPackage } from '../../dist/cli/paths.js';
+
+export { inPackage };
+
+/** A folder under build/tests that outlives the run, for outputs that are worth a look after a failure. */
+export function outputFolder(name) {
+  const folder = inPackage('build/tests', name);
+  mkdirSync(folder, { recursive: true });
+  return folder;
+}
+
+/** An empty folder outside the checkout, removed when the process ends. */
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'wasmcl-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}

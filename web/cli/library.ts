@@ -1,0 +1,86 @@
+// The static library that C programs and the JavaScript API's modules link.
+import { createHash } from 'node:crypto';
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { cachedFolder } from './cache.js';
+import { build, type CMakeBuild } from './cmake.js';
+import { inPackage } from './paths.js';
+import { announce, run } from './process.js';
+import type { Toolchain } from './toolchain.js';
+
+export type Variant = 'threaded' | 'unthreaded';
+
+/** Khronos's headers, and ours. */
+export const INCLUDE_FOLDER = inPackage('dist/include');
+
+function filesUnder(...folders: string[]): string[] {
+  const list = (folder: string): string[] =>
+    readdirSync(inPackage(folder), { recursive: true, encoding: 'utf8' }).map((name) => inPackage(folder, name));
+  return folders
+    .filter((folder) => existsSync(inPackage(folder)))
+    .flatMap(list)
+    .filter((path) => statSync(path).isFile())
+    .sort();
+}
+
+/** The JavaScript halves of the runtime and the devices. */
+export const glueFiles = (): string[] => filesUnder('runtime', 'devices').filter((path) => path.endsWith('.js'));
+
+/** What every link of the library needs. */
+export function libraryLinkFlags(): string[] {
+  return [
+    ...glueFiles().map((path) => `--js-library=${path}`),
+    '-sALLOW_MEMORY_GROWTH',
+    '-sMAXIMUM_MEMORY=4GB',
+    '-sASSERTIONS=0',
+    '-Wno-pthreads-mem-growth',
+  ];
+}
+
+export function libraryProject(
+  toolchain: Toolchain,
+  variant: Variant,
+  folder: string,
+  flags: string[] = [],
+): CMakeBuild {
+  const variables = {
+    CMAKE_C_FLAGS: ['-Os', '-DNDEBUG', '-sSUPPORT_LONGJMP=wasm', ...flags].join(' '),
+    WASMCL_THREADS: variant === 'threaded' ? 'ON' : 'OFF',
+    WASMCL_OPENCL_HEADERS: INCLUDE_FOLDER,
+  };
+  return { folder, env: toolchain.env, forWasm: true, variables };
+}
+
+/** Emscripten promises no stable ABI, so what is cached is named after its version, the flags and the sources. */
+function cacheName(toolchain: Toolchain, flags: string[], sources: string[]): string {
+  const hash = createHash('sha256').update(flags.join(' '));
+  for (const path of sources) hash.update(readFileSync(path));
+  return `libraries/${toolchain.version}-${hash.digest('hex').slice(0, 16)}`;
+}
+
+/** The threaded library, built on first use. `sanitizers` are -fsanitize flags. */
+export function libraryArchive(toolchain: Toolchain, sanitizers: string[]): string {
+  const ofCheckout = inPackage('build/threaded/libwasmcl.a');
+  if (toolchain.isPinned && !sanitizers.length && existsSync(ofCheckout)) return ofCheckout;
+
+  // A newer Clang may have warnings that ours lacks.
+  const flags = [...(toolchain.isPinned ? [] : ['-w']), ...(sanitizers.length ? ['-O1', '-g2', ...sanitizers] : [])];
+  const folder = cachedFolder(cacheName(toolchain, flags, filesUnder('compiler', 'runtime', 'devices')), (draft) => {
+    announce(`building the library for Emscripten ${toolchain.version}; this takes a minute or two, once`);
+    const work = join(draft, 'work');
+    build(libraryProject(toolchain, 'threaded', work, flags), ['wasmcl']);
+    copyFileSync(join(work, 'libwasmcl.a'), join(draft, 'libwasmcl.a'));
+    rmSync(work, { recursive: true });
+  });
+  return join(folder, 'libwasmcl.a');
+}
+
+/** The library's one user of setjmp, compiled for another exception mode. It is linked ahead of the archive's. */
+export function escapeObject(toolchain: Toolchain, exceptionFlags: string[]): string {
+  const source = inPackage('compiler/support/escape.c');
+  const folder = cachedFolder(cacheName(toolchain, exceptionFlags, filesUnder('compiler/support')), (draft) => {
+    const args = ['-c', '-Os', '-pthread', ...exceptionFlags, '-I', inPackage(), source, '-o', join(draft, 'escape.o')];
+    run('emcc', args, { env: toolchain.env });
+  });
+  return join(folder, 'escape.o');
+}
