@@ -139,6 +139,8 @@ typedef struct WclKernel {
   /* Bytes of the kernel's own local variables, and of private variables that stay in memory. */
   uint32_t local_size, private_size;
   bool has_barrier;
+  /* False when the work-groups make no difference to it, so that a device may form others than were asked for. */
+  bool sees_groups;
 } WclKernel;
 
 /* The printf buffer: 32-bit words. The runtime sets `used` to 0 and `capacity` to the bytes after the header. A call
