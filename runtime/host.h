@@ -6,6 +6,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifdef __EMSCRIPTEN_PTHREADS__
+enum { HOST_HAS_THREADS = true };
+#else
+enum { HOST_HAS_THREADS = false };
+#endif
+
 /* Embed one in what it works on; posting it allocates nothing. It may be posted again once `run` has begun. */
 typedef struct HostTask {
   void (*run)(struct HostTask *task);
@@ -13,10 +19,21 @@ typedef struct HostTask {
 } HostTask;
 
 /* Runs the task later, on a thread with a stack that is large enough for the compiler. Without threads it runs from
- * the event loop. Tasks start in the order of their posting. */
+ * the event loop. Tasks start in the order of their posting, and may run side by side. Node stays alive until every
+ * posted task has returned. */
 void host_run_in_background(HostTask *task);
 /* Runs the task later, from the main thread's event loop, in the order of posting. */
 void host_run_on_main(HostTask *task);
+
+/* Starts a background thread now, if there is none, so that the first task need not wait for one. */
+void host_warm_up(void);
+
+enum { HOST_MAX_WORKERS = 128 };
+/* How many threads may compute at once: WASMCL_WORKERS, or the machine's count. 1 without threads, and 0 when the
+ * variable holds no number from 1 to HOST_MAX_WORKERS. */
+uint32_t host_worker_count(void);
+/* The whole number in an environment variable: `fallback` when it is unset or empty, and -1 when it is no number. */
+int32_t host_setting(const char *name, int32_t fallback);
 
 /* False on the main thread, and so always without threads. */
 bool host_may_sleep(void);

@@ -1,0 +1,31 @@
+#include "devices/launch.h"
+
+static uint32_t largest_divisor(uint32_t number, uint32_t limit, uint32_t multiple) {
+  uint32_t divisor = limit - limit % multiple;
+  while (divisor && number % divisor) divisor -= multiple;
+  return divisor;
+}
+
+uint32_t choose_extent(const WclKernel *kernel, uint32_t global_size, uint32_t limit, uint32_t multiple) {
+  if (global_size <= limit) return global_size;
+  uint32_t aligned = largest_divisor(global_size, limit, multiple);
+  if (aligned * 4 > limit) return aligned;
+  if (!kernel->sees_groups) return limit < multiple ? limit : limit - limit % multiple;
+  return aligned ? aligned : largest_divisor(global_size, limit, 1);
+}
+
+static void drop_rows(DevicePlace *place) {
+  if (place) place->row_pitch = place->slice_pitch;
+}
+
+void merge_rows(size_t region[3], DevicePlace *to, DevicePlace *from) {
+  for (int pass = 0; pass < 2; pass++) {
+    bool contiguous = to->row_pitch == region[0] && (!from || from->row_pitch == region[0]);
+    if (region[1] > 1 && !contiguous) return;
+    region[0] *= region[1];
+    region[1] = region[2];
+    region[2] = 1;
+    drop_rows(to);
+    drop_rows(from);
+  }
+}

@@ -1,0 +1,27 @@
+/* What both devices work out about a launch. */
+#ifndef WCL_DEVICES_LAUNCH_H
+#define WCL_DEVICES_LAUNCH_H
+
+#include "runtime/device.h"
+
+static inline uint64_t min_u64(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static inline uint64_t max_u64(uint64_t a, uint64_t b) { return a > b ? a : b; }
+static inline uint64_t divide_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
+
+static inline const WclKernel *launch_kernel(const DeviceLaunch *launch) {
+  return wcl_kernel(launch->program->program, launch->kernel_index);
+}
+
+/* A local size of at most `limit` for one dimension, if possible a multiple of `multiple`. It divides `global_size`
+ * unless the kernel cannot tell. */
+uint32_t choose_extent(const WclKernel *kernel, uint32_t global_size, uint32_t limit, uint32_t multiple);
+
+/* Folds rows and slices that follow one another in both places into longer rows. `from` may be NULL. */
+void merge_rows(size_t region[3], DevicePlace *to, DevicePlace *from);
+
+/* Where row number `row` starts, counting through the slices of a region with `rows` rows in each. */
+static inline size_t row_offset(const DevicePlace *place, size_t rows, size_t row) {
+  return place->offset + row % rows * place->row_pitch + row / rows * place->slice_pitch;
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* The WebAssembly engine, as the calling thread sees it. A module cannot be sent to a thread that blocks, so each
+ * thread compiles the bytes for itself; engines share the machine code of equal bytes. */
+#ifndef WCL_WASM_THREADS_ENGINE_H
+#define WCL_WASM_THREADS_ENGINE_H
+
+#include "compiler/wasm/wasm.h"
+
+/* The first two are what a WasmEntry returns. */
+typedef enum EngineResult { ENGINE_DONE, ENGINE_CANCELLED, ENGINE_TRAPPED } EngineResult;
+
+/* These three are in glue.js. Makes a module the one that engine_run calls. No other bytes ever have its `id`. */
+bool engine_select(uint32_t id, const uint8_t *bytes, size_t size);
+EngineResult engine_run(const WasmLaunch *launch, void *scratch, uint32_t x, uint32_t y, uint32_t z, uint32_t count);
+/* The engine's words on this thread's last refused module or trap. */
+void engine_last_error(char *text, size_t capacity);
+
+uint32_t engine_new_id(void);
+/* Sets has_relaxed_simd and has_fma. */
+void engine_probe(WclTarget *target);
+
+#endif

@@ -1,0 +1,64 @@
+// Compiles and calls kernels, for engine.h. Each thread has its own copy of this state. See runtime/host.js for the
+// rules of such a file.
+
+/** @typedef {(launch: number, scratch: number, x: number, y: number, z: number, count: number) => number} KernelEntry */
+
+const engineState = {
+  /** @type {Map<number, KernelEntry>} The oldest go first; one that is still in use is compiled again. */
+  entries: new Map(),
+  maxEntries: 512,
+  /** @type {KernelEntry | undefined} */
+  selected: undefined,
+  error: '',
+};
+
+/**
+ * @param {number} id
+ * @param {number} bytes
+ * @param {number} size
+ */
+function engine_select(id, bytes, size) {
+  const { entries } = engineState;
+  engineState.selected = entries.get(id);
+  if (engineState.selected) return true;
+  try {
+    const module = new WebAssembly.Module(hostBytes(bytes, size).slice());
+    const { exports } = new WebAssembly.Instance(module, { env: { memory: wasmMemory } });
+    engineState.selected = /** @type {KernelEntry} */ (exports['run']);
+  } catch (error) {
+    engineState.error = String(error);
+    return false;
+  }
+  entries.set(id, engineState.selected);
+  if (entries.size > engineState.maxEntries) entries.delete(/** @type {number} */ (entries.keys().next().value));
+  return true;
+}
+
+/** @type {KernelEntry} */
+const engine_run = (launch, scratch, x, y, z, count) => {
+  const trapped = 2;
+  try {
+    return /** @type {KernelEntry} */ (engineState.selected)(launch, scratch, x, y, z, count);
+  } catch (error) {
+    engineState.error = error instanceof Error ? error.message : String(error);
+    return trapped;
+  }
+};
+
+/**
+ * @param {number} text
+ * @param {number} capacity
+ */
+function engine_last_error(text, capacity) {
+  stringToUTF8(engineState.error, text >>> 0, capacity);
+}
+
+addToLibrary({
+  $engineState: engineState,
+  engine_select,
+  engine_select__deps: ['$engineState', '$hostBytes'],
+  engine_run,
+  engine_run__deps: ['$engineState'],
+  engine_last_error,
+  engine_last_error__deps: ['$engineState', '$stringToUTF8'],
+});

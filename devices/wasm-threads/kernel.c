@@ -1,0 +1,247 @@
+#include "devices/wasm-threads/kernel.h"
+
+#include "devices/code_cache.h"
+#include "devices/launch.h"
+#include "devices/wasm-threads/engine.h"
+#include "devices/wasm-threads/scheduler.h"
+#include "runtime/host.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  /* A kernel that keeps meeting new local sizes gets code that serves them all. */
+  MAX_SPECIALIZED_VARIANTS = 12,
+  GROUPS_PER_WORKER = 8,
+  LOCAL_ARGUMENT_ALIGN = 16,
+  /* Guesses in nanoseconds, for code that has not run yet. */
+  UNKNOWN_GROUP_TIME = 10000,
+  UNKNOWN_ITEM_TIME = 20
+};
+
+/* A key goes on with the format of each image and the bits of each sampler. */
+enum { KEY_LOCAL_SIZE, KEY_UNIFORM_GROUPS = 3, KEY_ZERO_OFFSET, KEY_DISTINCT_BUFFERS, KEY_ARGUMENTS };
+
+typedef struct Code {
+  CachedCode cached;
+  uint32_t id;
+  uint8_t *bytes;
+  size_t size;
+  WasmNeeds needs;
+  /* From its last launch, or negative. */
+  _Atomic float nanoseconds_per_item;
+} Code;
+
+/* The units are work-groups. */
+typedef struct KernelJob {
+  Job job;
+  const WclKernel *kernel;
+  Code *code;
+  WasmLaunch launch;
+  uint64_t scratch_size;
+  CodeKey key;
+  uint32_t key_words[];
+} KernelJob;
+
+static uint32_t vector_width;
+
+void kernel_set_vector_width(uint32_t width) { vector_width = width; }
+
+/* Long rows suit the vectorizer and the prefetcher, as long as every worker still gets several groups. */
+void kernel_choose_local_size(const WclKernel *kernel, uint32_t dimensions, const uint32_t global_size[3],
+                              uint32_t local_size[3]) {
+  (void)dimensions;
+  double share = (double)global_size[0] * global_size[1] * global_size[2] / (scheduler_workers() * GROUPS_PER_WORKER);
+  uint32_t room = WASM_MAX_WIDTH;
+  while (room < KERNEL_MAX_GROUP_SIZE && room * 2 <= share) room *= 2;
+  for (int i = 0; i < 3; i++) {
+    local_size[i] = choose_extent(kernel, global_size[i], room, i ? 1 : WASM_MAX_WIDTH);
+    room /= local_size[i];
+  }
+}
+
+static uint32_t address_of(const DeviceBinding *binding) {
+  return (uint32_t)((binding->memory ? (uintptr_t)binding->memory->host : 0) + binding->offset);
+}
+
+static bool has_distinct_buffers(const WclKernel *kernel, const DeviceBinding *bindings) {
+  for (uint32_t i = 0; i < kernel->slot_count; i++) {
+    uint64_t start = address_of(&bindings[i]);
+    if (kernel->slots[i].space == WCL_LOCAL || !start) continue;
+    /* An SVM pointer has no known extent. */
+    if (!bindings[i].memory) return false;
+    for (uint32_t j = 0; j < i; j++) {
+      if (!bindings[j].memory || !(kernel->slots[i].writes || kernel->slots[j].writes)) continue;
+      uint64_t other = address_of(&bindings[j]);
+      if (start < other + bindings[j].size && other < start + bindings[i].size) return false;
+    }
+  }
+  return true;
+}
+
+static void describe_range(KernelJob *k, const DeviceLaunch *launch) {
+  WasmLaunch *range = &k->launch;
+  range->dimensions = launch->dimensions;
+  memcpy(range->global_offset, launch->global_offset, sizeof range->global_offset);
+  memcpy(range->global_size, launch->global_size, sizeof range->global_size);
+  memcpy(range->local_size, launch->local_size, sizeof range->local_size);
+  if (!k->kernel->sees_groups && range->local_size[0] < WASM_MAX_WIDTH)
+    kernel_choose_local_size(k->kernel, range->dimensions, range->global_size, range->local_size);
+  k->job.units = 1;
+  for (int i = 0; i < 3; i++) {
+    range->group_count[i] = (uint32_t)divide_up(range->global_size[i], range->local_size[i]);
+    /* A range this large never ends anyway. */
+    if (__builtin_mul_overflow(k->job.units, range->group_count[i], &k->job.units)) k->job.units = INT64_MAX;
+  }
+}
+
+static void make_key(KernelJob *k, const DeviceLaunch *launch) {
+  uint32_t *words = k->key_words, count = KEY_ARGUMENTS;
+  words[KEY_UNIFORM_GROUPS] = words[KEY_ZERO_OFFSET] = true;
+  for (int i = 0; i < 3; i++) {
+    words[KEY_LOCAL_SIZE + i] = k->launch.local_size[i];
+    words[KEY_UNIFORM_GROUPS] &= launch->global_size[i] % k->launch.local_size[i] == 0;
+    words[KEY_ZERO_OFFSET] &= launch->global_offset[i] == 0;
+  }
+  words[KEY_DISTINCT_BUFFERS] = has_distinct_buffers(k->kernel, launch->bindings);
+  for (uint32_t i = 0; i < k->kernel->argument_count; i++) {
+    const WclArgument *argument = &k->kernel->arguments[i];
+    const void *value = launch->arguments + argument->offset;
+    const WclImage *image = value;
+    if (argument->kind == WCL_ARGUMENT_IMAGE) words[count++] = image->channel_order << 16 | image->channel_type;
+    if (argument->kind == WCL_ARGUMENT_SAMPLER) words[count++] = *(const uint32_t *)value;
+  }
+  k->key = (CodeKey){words, count};
+}
+
+static Code *find_code(KernelJob *k, const DeviceLaunch *launch) {
+  CachedCode *code = code_cache_find(launch, k->key);
+  if (code || code_cache_variants(launch) < MAX_SPECIALIZED_VARIANTS) return (Code *)code;
+  memset(k->key_words, 0, KEY_ZERO_OFFSET * sizeof *k->key_words);
+  return (Code *)code_cache_find(launch, k->key);
+}
+
+static float group_items(const KernelJob *k) {
+  return (float)(k->launch.local_size[0] * k->launch.local_size[1] * k->launch.local_size[2]);
+}
+
+/* Fills in the slots, and all else that depends on the code. */
+static void bind(KernelJob *k) {
+  const DeviceLaunch *launch = &k->job.command->launch;
+  uint32_t local_end = k->code->needs.local_bytes;
+  for (uint32_t i = 0; i < k->kernel->slot_count; i++) {
+    const WclSlot *slot = &k->kernel->slots[i];
+    uint32_t value = address_of(&launch->bindings[i]);
+    if (slot->space == WCL_LOCAL) {
+      value = align_up(local_end, (uint32_t)max_u64(k->kernel->arguments[slot->argument].align, LOCAL_ARGUMENT_ALIGN));
+      local_end = value + (uint32_t)launch->bindings[i].size;
+    }
+    memcpy(launch->arguments + slot->offset, &value, sizeof value);
+  }
+  k->launch.arguments = (uint32_t)(uintptr_t)launch->arguments;
+  k->launch.cancel = (uint32_t)(uintptr_t)&k->job.command->cancelled;
+  k->launch.local_end = align_up(local_end, WASM_SCRATCH_ALIGN);
+  k->scratch_size = wasm_scratch_size(&k->code->needs, &k->launch);
+  k->launch.scratch_size = (uint32_t)k->scratch_size;
+  float per_item = k->code->nanoseconds_per_item;
+  k->job.nanoseconds_per_unit =
+      per_item < 0 ? UNKNOWN_GROUP_TIME + UNKNOWN_ITEM_TIME * group_items(k) : per_item * group_items(k);
+}
+
+static void destroy_code(CachedCode *cached) {
+  free(((Code *)cached)->bytes);
+  free(cached);
+}
+
+static void generate_code(KernelJob *k, const DeviceLaunch *launch) {
+  const uint32_t *key = k->key_words;
+  WasmOptions options = {.known = {.uniform_groups = key[KEY_UNIFORM_GROUPS],
+                                   .zero_offset = key[KEY_ZERO_OFFSET],
+                                   .distinct_buffers = key[KEY_DISTINCT_BUFFERS],
+                                   .arguments = launch->arguments},
+                         .width = vector_width,
+                         .shared_memory = HOST_HAS_THREADS};
+  memcpy(options.known.local_size, key + KEY_LOCAL_SIZE, sizeof options.known.local_size);
+  WasmCode made = wasm_generate(launch->program->program, launch->kernel_index, &options);
+  k->code = made.status == WCL_OK ? malloc(sizeof(Code)) : NULL;
+  if (k->code) {
+    *k->code = (Code){{.destroy = destroy_code}, engine_new_id(), made.bytes, made.size, made.needs, -1};
+    code_cache_add(launch, k->key, &k->code->cached);
+  } else {
+    if (made.status == WCL_FAILED)
+      job_fail(&k->job, DEVICE_FAULT, "no code could be made for kernel %s: %s", k->kernel->name, made.log);
+    else
+      job_fail(&k->job, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while compiling kernel %s", k->kernel->name);
+    free(made.bytes);
+  }
+  free(made.log);
+}
+
+static bool prepare(Job *job) {
+  KernelJob *k = (KernelJob *)job;
+  /* A launch that was ahead of this one may have made it by now. */
+  k->code = find_code(k, &job->command->launch);
+  if (!k->code) generate_code(k, &job->command->launch);
+  if (k->code) bind(k);
+  return k->code;
+}
+
+static bool fail_in_engine(KernelJob *k, const char *what) {
+  char reason[JOB_MESSAGE_SIZE];
+  engine_last_error(reason, sizeof reason);
+  return job_fail(&k->job, DEVICE_FAULT, "kernel %s %s: %s", k->kernel->name, what, reason);
+}
+
+static bool join(Job *job, Seat *seat) {
+  KernelJob *k = (KernelJob *)job;
+  if (seat->scratch_size < k->scratch_size) {
+    free(seat->scratch);
+    size_t size = align_up((uint32_t)k->scratch_size, WASM_SCRATCH_ALIGN);
+    seat->scratch = k->scratch_size < INT32_MAX ? aligned_alloc(WASM_SCRATCH_ALIGN, size) : NULL;
+    seat->scratch_size = seat->scratch ? size : 0;
+    if (!seat->scratch)
+      return job_fail(job, DEVICE_OUT_OF_MEMORY,
+                      "kernel %s needs %llu bytes of private and local memory for a work-group, and there is no room",
+                      k->kernel->name, k->scratch_size);
+  }
+  return engine_select(k->code->id, k->code->bytes, k->code->size) || fail_in_engine(k, "could not be loaded");
+}
+
+static bool run_groups(Job *job, Seat *seat, uint64_t first, uint32_t count) {
+  KernelJob *k = (KernelJob *)job;
+  const uint32_t *groups = k->launch.group_count;
+  uint64_t row = first / groups[0];
+  switch (engine_run(&k->launch, seat->scratch, first % groups[0], row % groups[1], row / groups[1], count)) {
+  case ENGINE_DONE: return true;
+  case ENGINE_CANCELLED: return job_fail(job, DEVICE_CANCELLED, "kernel %s was cancelled", k->kernel->name);
+  default: return fail_in_engine(k, "trapped");
+  }
+}
+
+static void end(Job *job) {
+  KernelJob *k = (KernelJob *)job;
+  if (!k->code) return;
+  k->code->nanoseconds_per_item = job->status == DEVICE_OK ? job->nanoseconds_per_unit / group_items(k) : -1;
+  code_release(&k->code->cached);
+}
+
+static const JobKind kernel_kind = {.prepare = prepare, .join = join, .run = run_groups, .end = end};
+
+void kernel_submit(DeviceCommand *command) {
+  const DeviceLaunch *launch = &command->launch;
+  const WclKernel *kernel = launch_kernel(launch);
+  KernelJob *k = calloc(1, sizeof(KernelJob) + (KEY_ARGUMENTS + kernel->argument_count) * sizeof(uint32_t));
+  if (!k) {
+    command->finished(command, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while launching a kernel");
+    return;
+  }
+  k->job.kind = &kernel_kind;
+  k->job.command = command;
+  k->kernel = kernel;
+  describe_range(k, launch);
+  make_key(k, launch);
+  k->code = find_code(k, launch);
+  k->job.prepared = k->code;
+  if (k->code) bind(k);
+  scheduler_submit(&k->job);
+}

@@ -1,0 +1,15 @@
+/* Launches on the CPU device. */
+#ifndef WCL_WASM_THREADS_KERNEL_H
+#define WCL_WASM_THREADS_KERNEL_H
+
+#include "runtime/device.h"
+
+enum { KERNEL_MAX_GROUP_SIZE = 1024 };
+
+/* As WasmOptions.width. */
+void kernel_set_vector_width(uint32_t width);
+void kernel_choose_local_size(const WclKernel *kernel, uint32_t dimensions, const uint32_t global_size[3],
+                              uint32_t local_size[3]);
+void kernel_submit(DeviceCommand *command);
+
+#endif

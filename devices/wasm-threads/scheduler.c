@@ -1,0 +1,266 @@
+#include "devices/wasm-threads/scheduler.h"
+
+#include "devices/launch.h"
+#include "runtime/host.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* In nanoseconds. */
+enum {
+  /* An engine switches to optimized code only between calls, so chunks are short. */
+  CHUNK_TIME = 100000,
+  /* Less work than this does not pay for another thread. */
+  SHARE_TIME = 15000,
+  /* After this long a thread looks at the queue again, for priorities and for a helper's own wait. */
+  SLICE_TIME = 1000000,
+  /* How long the main thread computes, where it has to, before the page gets a turn. */
+  MAIN_THREAD_TIME = 8000000,
+  /* How long a helper with nothing to do looks out for a completion, which is quicker than being woken by it. */
+  WATCH_TIME = 60000
+};
+
+enum { CHUNK_GROWTH = 8, MAX_CHUNK = 1 << 24, RECRUITS_AT_ONCE = 3, KEPT_SCRATCH_BYTES = 1 << 20 };
+
+static struct {
+  pthread_mutex_t lock;
+  uint32_t workers;
+  /* Jobs with unclaimed units, the most urgent first. */
+  Job *first, *last;
+  Seat seats[HOST_MAX_WORKERS], *free_seats;
+  HostTask runners[HOST_MAX_WORKERS], *free_runners;
+  /* Seats that are taken, and runners that have been posted and have not begun. */
+  uint32_t seated, posted;
+  /* `changes` counts submissions and completions. */
+  _Atomic uint32_t unfinished, changes;
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static _Thread_local Seat *own_seat;
+
+bool job_fail(Job *job, DeviceStatus status, const char *format, ...) {
+  DeviceStatus expected = DEVICE_OK;
+  if (!atomic_compare_exchange_strong(&job->status, &expected, status)) return false;
+  job->claimed = job->units;
+  /* Stops the other threads' loops too. */
+  job->command->cancelled = true;
+  job->message = malloc(JOB_MESSAGE_SIZE);
+  va_list arguments;
+  va_start(arguments, format);
+  if (job->message) (void)vsnprintf(job->message, JOB_MESSAGE_SIZE, format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+/* Posts up to `count` runners. Takes the lock held, and releases it. */
+static void unlock_and_recruit(uint32_t count) {
+  HostTask *tasks = NULL;
+  for (; count && pool.seated + pool.posted < pool.workers; count--) {
+    HostTask *task = pool.free_runners;
+    pool.free_runners = task->next;
+    task->next = tasks;
+    tasks = task;
+    pool.posted++;
+  }
+  pthread_mutex_unlock(&pool.lock);
+  while (tasks) {
+    HostTask *task = tasks;
+    tasks = task->next;
+    host_run_in_background(task);
+  }
+}
+
+/* Waking a thread takes time, so for a short job each thread wakes only a few, and those wake the rest. */
+static void share(Job *job, uint64_t remaining, float nanoseconds_per_unit) {
+  float time_left = (float)remaining * nanoseconds_per_unit;
+  uint64_t wanted = min_u64(min_u64(remaining, pool.workers), (uint64_t)(time_left / SHARE_TIME));
+  uint32_t recruited = job->recruited;
+  if (wanted <= recruited + 1) return;
+  uint32_t count = (uint32_t)wanted - 1 - recruited;
+  if (time_left < SLICE_TIME && count > RECRUITS_AT_ONCE) count = RECRUITS_AT_ONCE;
+  if (!atomic_compare_exchange_strong(&job->recruited, &recruited, recruited + count)) return;
+  pthread_mutex_lock(&pool.lock);
+  unlock_and_recruit(count);
+}
+
+/* Runs chunks until none is left or the deadline passes, and returns how long they took. */
+static uint64_t run_chunks(Job *job, uint64_t deadline) {
+  float nanoseconds_per_unit = job->nanoseconds_per_unit;
+  /* The guess may be far too low, so the first chunk is a small part of the whole. */
+  uint64_t limit = divide_up(job->units, 4ULL * pool.workers);
+  uint64_t start = host_now(), now = start;
+  for (uint64_t claimed = job->claimed; claimed < job->units; claimed = job->claimed) {
+    if (job->command->cancelled) {
+      job_fail(job, DEVICE_CANCELLED, "the command was cancelled");
+      break;
+    }
+    uint64_t remaining = job->units - claimed;
+    share(job, remaining, nanoseconds_per_unit);
+    /* Chunks shrink toward the end, so that all threads finish together. */
+    if (job->recruited) limit = min_u64(limit, divide_up(remaining, 2ULL * pool.workers));
+    uint64_t count = min_u64(min_u64(limit, MAX_CHUNK), (uint64_t)(CHUNK_TIME / (nanoseconds_per_unit + 0.01F)) + 1);
+    uint64_t first = atomic_fetch_add(&job->claimed, count);
+    if (first >= job->units) break;
+    count = min_u64(count, job->units - first);
+    if (!job->kind->run(job, own_seat, first, (uint32_t)count)) break;
+    uint64_t before = now;
+    now = host_now();
+    if (now >= deadline) break;
+    nanoseconds_per_unit = (float)(now - before) / (float)count;
+    limit = count * CHUNK_GROWTH;
+  }
+  return now - start;
+}
+
+static void finish(Job *job) {
+  DeviceCommand *command = job->command;
+  if (command->timed) command->end_time = host_now();
+  job->nanoseconds_per_unit = (float)job->busy_nanoseconds / (float)job->units;
+  if (job->kind->end) job->kind->end(job);
+  const char *message = job->message ? job->message : "the command failed, and memory ran out";
+  command->finished(command, job->status, job->status == DEVICE_OK ? NULL : message);
+  free(job->message);
+  free(job);
+  pool.unfinished--;
+  pool.changes++;
+}
+
+static void enqueue(Job *job) {
+  int priority = job->command->priority;
+  Job **link = pool.first && pool.last->command->priority >= priority ? &pool.last->next : &pool.first;
+  while (*link && (*link)->command->priority >= priority) link = &(*link)->next;
+  job->next = *link;
+  *link = job;
+  if (!job->next) pool.last = job;
+}
+
+static void dequeue(const Job *job) {
+  Job **link = &pool.first, *previous = NULL;
+  for (; *link && *link != job; link = &(*link)->next) previous = *link;
+  if (!*link) return;
+  *link = job->next;
+  if (pool.last == job) pool.last = previous;
+}
+
+static Job *next_job(bool may_prepare) {
+  Job *job = pool.first;
+  while (job && (job->claimed >= job->units || (!job->prepared && (job->participants || !may_prepare))))
+    job = job->next;
+  return job;
+}
+
+static void start(Job *job) {
+  DeviceCommand *command = job->command;
+  if (command->timed) command->start_time = host_now();
+  if (command->started) command->started(command);
+}
+
+/* Works on the job for one slice. Takes the lock held, and returns with it held. */
+static void take_part(Job *job) {
+  bool prepared = job->prepared, starts = !job->started;
+  job->participants++;
+  job->started = true;
+  pthread_mutex_unlock(&pool.lock);
+  if (!prepared) prepared = job->kind->prepare(job);
+  if (starts) start(job);
+  if (prepared && !job->prepared) {
+    pthread_mutex_lock(&pool.lock);
+    job->prepared = true;
+    pthread_mutex_unlock(&pool.lock);
+  }
+  bool joined = prepared && (!job->kind->join || job->kind->join(job, own_seat));
+  uint64_t busy = joined ? run_chunks(job, host_now() + SLICE_TIME) : 0;
+
+  pthread_mutex_lock(&pool.lock);
+  job->busy_nanoseconds += busy;
+  job->participants--;
+  if (job->claimed < job->units) return;
+  dequeue(job);
+  if (job->participants) return;
+  pthread_mutex_unlock(&pool.lock);
+  finish(job);
+  pthread_mutex_lock(&pool.lock);
+}
+
+static void take_seat(void) {
+  own_seat = pool.free_seats;
+  pool.free_seats = own_seat->next;
+  pool.seated++;
+}
+
+static void leave_seat(void) {
+  if (own_seat->scratch_size > KEPT_SCRATCH_BYTES) {
+    free(own_seat->scratch);
+    *own_seat = (Seat){0};
+  }
+  own_seat->next = pool.free_seats;
+  pool.free_seats = own_seat;
+  own_seat = NULL;
+  pool.seated--;
+}
+
+/* Runs jobs for about `time`, or for as long as there are any when it is 0. Takes the lock held, and releases it. */
+static bool run_jobs(bool may_prepare, uint64_t time) {
+  /* A callback that waits comes here with a seat. */
+  bool needs_seat = !own_seat;
+  Job *job = needs_seat && !pool.free_seats ? NULL : next_job(may_prepare);
+  bool worked = job;
+  if (job) {
+    if (needs_seat) take_seat();
+    uint64_t deadline = time ? host_now() + time : 0;
+    do {
+      take_part(job);
+      job = next_job(may_prepare);
+    } while (job && (!time || host_now() < deadline));
+    if (needs_seat) leave_seat();
+  }
+  unlock_and_recruit(next_job(true) ? 1 : 0);
+  return worked;
+}
+
+static void run_runner(HostTask *task) {
+  pthread_mutex_lock(&pool.lock);
+  task->next = pool.free_runners;
+  pool.free_runners = task;
+  pool.posted--;
+  run_jobs(true, host_may_sleep() ? 0 : MAIN_THREAD_TIME);
+}
+
+bool scheduler_help(void) {
+  uint32_t changes = pool.changes;
+  if (!pool.unfinished) return false;
+  pthread_mutex_lock(&pool.lock);
+  if (run_jobs(!HOST_HAS_THREADS, SLICE_TIME)) return true;
+  if (!host_may_sleep()) return false;
+  uint64_t deadline = host_now() + WATCH_TIME;
+  while (pool.changes == changes && host_now() < deadline) continue;
+  return pool.changes != changes;
+}
+
+void scheduler_submit(Job *job) {
+  pool.unfinished++;
+  pthread_mutex_lock(&pool.lock);
+  /* A thread that submits from a completion, or is about to help, comes to the job next unless others are waiting. */
+  bool is_taken = !pool.first && (own_seat || (job->command->caller_will_help && job->prepared));
+  enqueue(job);
+  unlock_and_recruit(is_taken ? 0 : 1);
+  pool.changes++;
+}
+
+void scheduler_set_workers(uint32_t count) {
+  pthread_mutex_lock(&pool.lock);
+  if (!pool.workers) {
+    pool.workers = count;
+    for (uint32_t i = 0; i < count; i++) {
+      pool.seats[i].next = pool.free_seats;
+      pool.free_seats = &pool.seats[i];
+      pool.runners[i] = (HostTask){run_runner, pool.free_runners};
+      pool.free_runners = &pool.runners[i];
+    }
+  }
+  pthread_mutex_unlock(&pool.lock);
+}
+
+uint32_t scheduler_workers(void) { return pool.workers; }

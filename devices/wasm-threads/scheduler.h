@@ -1,0 +1,60 @@
+/* Shares commands out among threads. A command becomes a job of like units (work-groups, or blocks of bytes), and each
+ * thread that takes part claims chunks of them from a counter. */
+#ifndef WCL_WASM_THREADS_SCHEDULER_H
+#define WCL_WASM_THREADS_SCHEDULER_H
+
+#include "runtime/device.h"
+
+enum { JOB_MESSAGE_SIZE = 400 };
+
+/* The right to compute. There are as many as workers, and a thread holds one while it runs jobs. */
+typedef struct Seat {
+  /* From malloc. The scheduler frees it when it is large and the seat falls idle. */
+  void *scratch;
+  size_t scratch_size;
+  struct Seat *next;
+} Seat;
+
+typedef struct Job Job;
+
+/* Operations that return false have called job_fail. Only `run` is required. */
+typedef struct JobKind {
+  /* For a job that is submitted unprepared: runs once, on a stack that is large enough for the compiler. */
+  bool (*prepare)(Job *job);
+  /* Runs each time a thread turns to the job. */
+  bool (*join)(Job *job, Seat *seat);
+  bool (*run)(Job *job, Seat *seat, uint64_t first, uint32_t count);
+  /* Runs before the command is reported finished. */
+  void (*end)(Job *job);
+} JobKind;
+
+/* The start of a zeroed block from malloc, which the scheduler frees. */
+struct Job {
+  const JobKind *kind;
+  DeviceCommand *command;
+  uint64_t units;
+  /* A guess at first; for `end`, what was measured. */
+  float nanoseconds_per_unit;
+  bool prepared;
+
+  /* The scheduler's own. */
+  bool started;
+  _Atomic uint64_t claimed;
+  _Atomic uint32_t recruited;
+  _Atomic DeviceStatus status;
+  uint32_t participants;
+  uint64_t busy_nanoseconds;
+  char *message;
+  Job *next;
+};
+
+/* Later calls change nothing. */
+void scheduler_set_workers(uint32_t count);
+uint32_t scheduler_workers(void);
+void scheduler_submit(Job *job);
+bool scheduler_help(void);
+
+/* Stops the job, keeping the first failure's sentence. Returns false. */
+bool job_fail(Job *job, DeviceStatus status, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+#endif

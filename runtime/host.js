@@ -1,0 +1,105 @@
+// The event loop and the workers, for host.c. Emscripten copies the text of each symbol listed at the end into the
+// module, so these functions may name only one another and what emscripten.d.ts declares.
+
+const hostState = {
+  /** @type {PoolWorker | null} Node waits for it while there is work. */
+  anchor: null,
+  keepsAlive: false,
+  /** @type {MessageChannel | null} */
+  channel: null,
+};
+
+/**
+ * A view of the module's memory. Another thread may have grown it without this one having noticed.
+ * @param {number} address
+ * @param {number} size
+ */
+function hostBytes(address, size) {
+  if ((address >>> 0) + (size >>> 0) > wasmMemory.buffer.byteLength) wasmMemory.grow(0);
+  return new Uint8Array(wasmMemory.buffer, address >>> 0, size >>> 0);
+}
+
+function hostDrainMain() {
+  callUserCallback(_host_drain_main);
+}
+
+function host_js_wake_main() {
+  if (typeof ENVIRONMENT_IS_PTHREAD !== 'undefined' && ENVIRONMENT_IS_PTHREAD) {
+    postMessage({ cmd: 'callHandler', handler: 'drainMainTasks', args: [] });
+  } else {
+    void Promise.resolve().then(hostDrainMain);
+  }
+}
+
+function host_js_yield_to_background() {
+  const step = () => callUserCallback(_host_step_background);
+  if (typeof setImmediate === 'function') {
+    setImmediate(step);
+  } else {
+    // Browsers delay nested timers, but not messages.
+    hostState.channel ??= new MessageChannel();
+    hostState.channel.port1.onmessage = step;
+    hostState.channel.port2.postMessage(0);
+  }
+}
+
+/** @param {boolean} wanted */
+function host_js_keep_alive(wanted) {
+  hostState.keepsAlive = wanted;
+  if (wanted) hostState.anchor?.ref?.();
+  else hostState.anchor?.unref?.();
+}
+
+/** Emscripten takes a worker's error as fatal, so a thread is created only on a worker that has loaded. */
+async function hostLoadWorker() {
+  PThread.allocateUnusedWorker();
+  const worker = /** @type {PoolWorker} */ (PThread.unusedWorkers.pop());
+  const loaded = PThread.loadWasmModuleToWorker(worker);
+  const fatal = worker.onerror;
+  await new Promise((resolve, reject) => {
+    worker.onerror = (event) => {
+      event.preventDefault?.();
+      worker.terminate();
+      reject(new Error(event.message));
+    };
+    void loaded.then(resolve);
+  });
+  worker.onerror = fatal;
+  worker.unref?.();
+  return worker;
+}
+
+function host_js_load_worker() {
+  hostLoadWorker().then(
+    (worker) =>
+      callUserCallback(() => {
+        PThread.unusedWorkers.push(worker);
+        if (_host_worker_loaded(true)) hostState.anchor ??= worker;
+        if (hostState.keepsAlive) hostState.anchor?.ref?.();
+      }),
+    () => callUserCallback(() => _host_worker_loaded(false)),
+  );
+}
+
+function host_js_core_count() {
+  // Node 20 has no navigator, and Emscripten's own count ignores the process's CPU affinity.
+  return globalThis.navigator?.hardwareConcurrency ?? require('os').availableParallelism();
+}
+
+addToLibrary({
+  $hostState: hostState,
+  $hostBytes: hostBytes,
+  $hostDrainMain: hostDrainMain,
+  $hostDrainMain__deps: ['$callUserCallback', 'host_drain_main'],
+  $hostDrainMain__postset: "Module['drainMainTasks'] = hostDrainMain;",
+  $hostLoadWorker: hostLoadWorker,
+  host_js_wake_main,
+  host_js_wake_main__deps: ['$hostDrainMain'],
+  host_js_yield_to_background,
+  host_js_yield_to_background__deps: ['$hostState', '$callUserCallback', 'host_step_background'],
+  host_js_keep_alive,
+  host_js_keep_alive__deps: ['$hostState'],
+  host_js_load_worker,
+  host_js_load_worker__deps: ['$hostState', '$hostLoadWorker', '$callUserCallback', 'host_worker_loaded'],
+  host_js_core_count,
+});
