@@ -1,0 +1,50 @@
+/* Half precision as a storage format. */
+
+@ N: all
+floatN __from_half(uintN half_bits) {
+  uintN magnitude = half_bits & 0x7fffU;
+  uintN bits = (magnitude << 13) + (as_intN(magnitude) >= 0x7c00 ? (uintN)(224 << 23) : (uintN)(112 << 23));
+  uintN subnormal = as_uintN(convert_floatN(as_intN(magnitude)) * 0x1p-24f);
+  return as_floatN((as_intN(magnitude) < 0x400 ? subnormal : bits) | (half_bits & 0x8000U) << 16);
+}
+
+/* Z is whether the mode rounds to nearest, and A whether it rounds x away from zero. */
+@ T: floats; N: each; R,Z,A: "",1,0 _rte,1,0 _rtz,0,0 _rtp,0,!sign _rtn,0,sign
+ushortN __to_halfR(T x) {
+  /* 32 bits serve a double too, with a sticky last bit. */
+#if T_BITS == 32
+  uint bits = as_uint(x);
+#else
+  uint bits = as_uint2(x).y | as_uint2(x).x != 0;
+#endif
+  const int fraction_bits = T_FRACTION + 32 - T_BITS, one = 1 << fraction_bits;
+  int sign = bits >> 31, magnitude = bits & 0x7fffffff, is_away = A;
+  int exponent = (magnitude >> fraction_bits) - (T_BIAS - 14);
+  int significand = magnitude & (one - 1) | (magnitude >= one ? one : 0);
+  int dropped = fraction_bits - 10 + clamp(-exponent, 0, 12), unit = 1 << dropped;
+  significand += Z ? (unit >> 1) - 1 + (significand >> dropped & 1) : is_away ? unit - 1 : 0;
+  int finite = min((max(exponent, 0) << 10) + (significand >> dropped), Z | is_away ? 0x7c00 : 0x7bff);
+  int infinity = (2 * T_BIAS + 1) << fraction_bits;
+  return (magnitude < infinity ? finite : magnitude == infinity ? 0x7c00 : 0x7e00) | sign << 15;
+}
+
+/* The aligned forms step over a fourth lane after three. */
+@ N: all; P: readable; A,Z: "",0 a,1
+floatN vloadA_halfN(uint offset, const P half *p) {
+  const P ushort *first = (const P ushort *)p + offset * (LANES + (Z && LANES == 3));
+#if Z
+  return __from_half(convert_uintN(*(const P ushortN *)first));
+#else
+  return __from_half(convert_uintN(__ir(LOAD, ushortN, first)));
+#endif
+}
+
+@ T: floats; N: all; P: writable; A,Z: "",0 a,1; R: "" _rte _rtz _rtp _rtn
+void vstoreA_halfNR(T data, uint offset, P half *p) {
+  P ushort *first = (P ushort *)p + offset * (LANES + (Z && LANES == 3));
+#if Z && LANES != 3
+  *(P ushortN *)first = __to_halfR(data);
+#else
+  __ir(STORE, void, first, __to_halfR(data));
+#endif
+}
