@@ -93,4 +93,8 @@ uint32_t wgsl_uniform_size(const WclKernel *kernel);
 const char *wgsl_fill_uniform(const WgslShader *shader, const WgslLaunch *launch, const WgslDispatch *dispatch,
                               void *block);
 
+/* For the driver, after ir_finish_module: warns of each line where only a literal asks for slow, soft doubles. */
+struct IrModule;
+void wgsl_log_advice(const struct IrModule *module);
+
 #endif

@@ -1,0 +1,39 @@
+/* What the generated shaders and the code that launches them agree on. */
+#ifndef WCL_WGSL_LAUNCH_H
+#define WCL_WGSL_LAUNCH_H
+
+#include "compiler/wgsl/wgsl.h"
+
+/* The low part of the virtual address space. */
+enum { ARGUMENTS_ADDRESS = 0x00010000, PRIVATE_ADDRESS = 0x00100000, LOCAL_ADDRESS = 0x02000000 };
+
+/* The widest element of an array, and what every object is aligned to. */
+enum { WIDEST_ELEMENT = 16 };
+
+/* What every implementation of WebGPU offers. */
+enum { DEFAULT_WORKGROUP_STORAGE = 16384, DEFAULT_STORAGE_BUFFERS = 8, PRIVATE_STORAGE = 8192 };
+
+enum { FIRST_SLOT_OVERRIDE = 3 };
+
+/* The uniform block is this, a UniformPlace for each slot, and the argument block. emit_module.c declares the same. */
+typedef struct UniformRange {
+  uint32_t first_item[3], work_dim;
+  uint32_t first_group[4], global_size[4], global_offset[4], group_count[4], local_size[4], dispatch_size[4];
+} UniformRange;
+
+typedef struct UniformPlace {
+  uint32_t address;
+  /* The offset in the binding, in units of WIDEST_ELEMENT. */
+  uint32_t start;
+  /* The address that the binding's first byte would have. */
+  uint32_t origin;
+  uint32_t padding;
+} UniformPlace;
+
+/* The fixed address of a segment's slot, or 0 for any other. */
+uint32_t launch_segment_address(const WclSlot *slot);
+bool launch_has_uniform_groups(const WgslLaunch *launch);
+/* Whether wgsl_binding_budget keeps a binding free for the scratch buffer. */
+bool launch_allows_scratch(const WgslLaunch *launch);
+
+#endif
