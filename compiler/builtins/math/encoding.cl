@@ -4,6 +4,9 @@
 /* For an exponent in the normal range. */
 T __power_of_two(T type, int exponent) { return as_T((U)(exponent + T_BIAS) << T_FRACTION); }
 
+/* Of a normal number, as an integer. */
+U __significand(T x) { return as_U(x) & ~(T_SIGN | T_INFINITY) | (U)1 << T_FRACTION; }
+
 @ T: floats; N: each; P: writable
 T frexp(T x, P intN *exponent) {
   int is_subnormal = fabs(x) < T_MIN, is_special = x == 0 | !isfinite(x);
