@@ -7,13 +7,13 @@ T vloadN(uint offset, const P S *p) { return __ir(LOAD, T, p + offset * LANES); 
 void vstoreN(T data, uint offset, P S *p) { __ir(STORE, void, p + offset * LANES, data); }
 
 @ T: numbers; N: 2 4 8 16; M: 2 4 8 16
-T shuffle(V x, U mask) {
+T shuffle(SM x, U mask) {
   private S *lanes = (private S *)&x;
   return (T)(EACH(lanes[mask.sL & (M - 1)]));
 }
 
-T shuffle2(V x, V y, U mask) {
-  V both[2] = {x, y};
+T shuffle2(SM x, SM y, U mask) {
+  SM both[2] = {x, y};
   private S *lanes = (private S *)both;
   return (T)(EACH(lanes[mask.sL & (2 * M - 1)]));
 }

@@ -118,8 +118,6 @@ export class Scope {
         return [this.select('T')];
       case 'E':
         return [this.select('D')];
-      case 'V':
-        return [this.select('T'), this.select('M')];
       case 'I':
         return [this.select('T', (scalar) => signed[sizeRank(scalar)]), lanes];
       case 'U':

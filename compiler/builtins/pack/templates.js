@@ -52,7 +52,7 @@ function compact(text) {
 
 /** @param {string} text */
 function expandForms(text) {
-  text = text.replace(/\bFUSED\b/g, '(HAS_FMA&&(T_BITS==32||!ON_GPU))');
+  text = text.replace(/\bFUSED\b/g, '(HAS_FMA||ON_GPU&&T_BITS==64)');
   text = replaceCalls(text, 'POLYNOMIAL', ([x, ...terms]) =>
     terms.map((term) => `(S)${term}`).reduceRight((sum, term) => `__ir(MAD,S,${x},${sum},${term})`),
   );
@@ -69,7 +69,7 @@ function findPlaceholders(text, scope) {
   return text.split(/(\b[A-Za-z_]\w*)/).flatMap((word, index) => {
     if (index % 2 === 0) return [word];
     if (/^(LANES|[TD]_[A-Z]+)$/.test(word)) return scope.expand(word);
-    if (!/[a-z]|^[A-Z]\d*$/.test(word)) return [buildMarks.get(word) ?? word];
+    if (!/[a-z]|^[A-Z](M|\d*)$/.test(word)) return [buildMarks.get(word) ?? word];
     return word.split(/([A-Z])/).flatMap(
       /** @returns {Text} */ (part, place) => {
         if (place % 2 === 0) return [part];
