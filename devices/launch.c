@@ -14,6 +14,13 @@ uint32_t choose_extent(const WclKernel *kernel, uint32_t global_size, uint32_t l
   return aligned ? aligned : largest_divisor(global_size, limit, 1);
 }
 
+uint64_t count_groups(const uint32_t global_size[3], const uint32_t local_size[3]) {
+  int64_t count = 1;
+  for (int i = 0; i < 3; i++)
+    if (__builtin_mul_overflow(count, (int64_t)divide_up(global_size[i], local_size[i]), &count)) return INT64_MAX;
+  return (uint64_t)count;
+}
+
 static void drop_rows(DevicePlace *place) {
   if (place) place->row_pitch = place->slice_pitch;
 }

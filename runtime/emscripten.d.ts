@@ -4,6 +4,8 @@ declare function addToLibrary(symbols: Record<string, unknown>): void;
 declare function callUserCallback(callback: () => void): void;
 declare function stringToUTF8(text: string, address: number, capacity: number): number;
 declare function UTF8ToString(address: number): string;
+declare function stringToUTF8OnStack(text: string): number;
+declare function withStackSave(callback: () => void): void;
 declare const wasmMemory: WebAssembly.Memory;
 declare const ENVIRONMENT_IS_PTHREAD: boolean | undefined;
 
@@ -24,12 +26,19 @@ declare const Module: {
   gpuDevice?: GPUDevice;
   /** Loads the `webgpu` package, where there is no `navigator.gpu`. */
   importWebgpu?: () => Promise<{ create(flags: string[]): GPU }>;
-  /** The device in use, and the WebGPU objects by the numbers that the C side knows them by. */
-  currentGpu?: { device: GPUDevice; adapterInfo: GPUAdapterInfo };
-  gpuObjects: unknown[];
+  /** The device in use. */
+  currentGpu?: { device: GPUDevice; adapterInfo: GPUAdapterInfo; isSoftware: boolean };
+  /** `memory` is the address of a DeviceMemory. It has a buffer once a command on the GPU has used it. */
+  gpuBufferOf: (memory: number) => GPUBuffer | undefined;
+  /** Gives an unused DeviceMemory the user's buffer, which we never destroy. False when that fails. */
+  gpuAdoptBuffer: (memory: number, buffer: GPUBuffer) => boolean;
   drainMainTasks: () => void;
 };
 
 declare function _host_drain_main(): void;
 declare function _host_step_background(): void;
 declare function _host_worker_loaded(loaded: boolean): number;
+declare function _gpu_settle(waiter: number, status: number, message: number): void;
+declare function _gpu_memory_buffer(memory: number): number;
+declare function _gpu_memory_adopt(memory: number, buffer: number): number;
+declare function hostBytes(address: number, size: number): Uint8Array<ArrayBuffer>;

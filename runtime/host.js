@@ -1,3 +1,4 @@
+// @ts-check
 // The event loop and the workers, for host.c. Emscripten copies the text of each symbol listed at the end into the
 // module, so these functions may name only one another and what emscripten.d.ts declares.
 

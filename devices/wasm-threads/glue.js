@@ -1,3 +1,4 @@
+// @ts-check
 // Compiles and calls kernels, for engine.h. Each thread has its own copy of this state. See runtime/host.js for the
 // rules of such a file.
 

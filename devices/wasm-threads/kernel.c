@@ -87,12 +87,8 @@ static void describe_range(KernelJob *k, const DeviceLaunch *launch) {
   memcpy(range->local_size, launch->local_size, sizeof range->local_size);
   if (!k->kernel->sees_groups && range->local_size[0] < WASM_MAX_WIDTH)
     kernel_choose_local_size(k->kernel, range->dimensions, range->global_size, range->local_size);
-  k->job.units = 1;
-  for (int i = 0; i < 3; i++) {
-    range->group_count[i] = (uint32_t)divide_up(range->global_size[i], range->local_size[i]);
-    /* A range this large never ends anyway. */
-    if (__builtin_mul_overflow(k->job.units, range->group_count[i], &k->job.units)) k->job.units = INT64_MAX;
-  }
+  for (int i = 0; i < 3; i++) range->group_count[i] = (uint32_t)divide_up(range->global_size[i], range->local_size[i]);
+  k->job.units = count_groups(range->global_size, range->local_size);
 }
 
 static void make_key(KernelJob *k, const DeviceLaunch *launch) {

@@ -1,0 +1,132 @@
+// @ts-check
+// Finds a WebGPU device and describes it, for gpu_open. See runtime/host.js for the rules of such a file.
+
+async function gpuEntryPoint() {
+  if (globalThis.navigator?.gpu) return navigator.gpu;
+  if (!Module.importWebgpu) throw new Error('this browser has no WebGPU here: navigator.gpu is missing');
+  const webgpu = await Module.importWebgpu().catch((/** @type {Error} */ error) => {
+    const [cause] = error.message.split('\n');
+    throw new Error(`under Node, WebGPU needs the optional package "webgpu" (npm install webgpu): ${cause}`);
+  });
+  // Dawn shuts down when this object is collected.
+  return (gpuState.dawn ??= webgpu.create(['disable-dawn-features=timestamp_quantization']));
+}
+
+/** @param {boolean} defaultLimits */
+async function gpuRequestDevice(defaultLimits) {
+  const adapter = await (await gpuEntryPoint()).requestAdapter({ powerPreference: 'high-performance' });
+  if (!adapter) throw new Error('WebGPU found no adapter');
+  if (defaultLimits) return adapter.requestDevice();
+  const limits = /** @type {const} */ ([
+    'maxBufferSize',
+    'maxStorageBufferBindingSize',
+    'maxStorageBuffersPerShaderStage',
+    'maxComputeWorkgroupStorageSize',
+    'maxComputeInvocationsPerWorkgroup',
+    'maxComputeWorkgroupSizeX',
+    'maxComputeWorkgroupSizeY',
+    'maxComputeWorkgroupSizeZ',
+  ]);
+  return adapter.requestDevice({
+    requiredLimits: Object.fromEntries(limits.map((name) => [name, adapter.limits[name]])),
+    requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
+  });
+}
+
+/**
+ * Squares the number just above 1 and takes away the rounded product. Something is left only if fma is fused.
+ * @param {GPUDevice} device
+ */
+async function gpuHasFusedMultiplyAdd(device) {
+  const [storage, staging] = [0x8c, 0x9];
+  const code = `@group(0) @binding(0) var<storage, read_write> v: vec4f;
+    @compute @workgroup_size(1) fn main() { v.w = fma(v.x, v.y, v.z); }`;
+  const compute = { module: device.createShaderModule({ code }) };
+  const pipeline = await device.createComputePipelineAsync({ layout: 'auto', compute });
+  const buffer = device.createBuffer({ size: 16, usage: storage });
+  const result = device.createBuffer({ size: 16, usage: staging });
+  device.queue.writeBuffer(buffer, 0, new Uint32Array([0x3f800001, 0x3f800001, 0xbf800002, 0]));
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  const entries = [{ binding: 0, resource: { buffer } }];
+  pass.setPipeline(pipeline);
+  pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+  pass.dispatchWorkgroups(1);
+  pass.end();
+  encoder.copyBufferToBuffer(buffer, 0, result, 0, 16);
+  device.queue.submit([encoder.finish()]);
+  await result.mapAsync(1);
+  const isFused = new Float32Array(result.getMappedRange())[3] === 2 ** -46;
+  buffer.destroy();
+  result.destroy();
+  return isFused;
+}
+
+/**
+ * Fills in a GpuFacts.
+ * @param {GPUDevice} device
+ * @param {number} facts
+ */
+async function gpuDescribe(device, facts) {
+  const { limits, adapterInfo } = device;
+  const { vendor, architecture, description } = adapterInfo;
+  const name = adapterInfo.device || description || `${vendor} ${architecture}`.trim();
+  const isSoftware = adapterInfo.isFallbackAdapter || /swiftshader|llvmpipe/i.test(`${name} ${architecture}`);
+  const words = Uint32Array.of(
+    Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize, 2 ** 31),
+    limits.maxStorageBuffersPerShaderStage,
+    limits.maxComputeWorkgroupStorageSize,
+    limits.maxComputeInvocationsPerWorkgroup,
+    limits.maxComputeWorkgroupSizeX,
+    limits.maxComputeWorkgroupSizeY,
+    limits.maxComputeWorkgroupSizeZ,
+    Number(isSoftware),
+    Number(device.features.has('timestamp-query')),
+    Number(await gpuHasFusedMultiplyAdd(device)),
+  );
+  const [nameSize, vendorSize] = [128, 64];
+  hostBytes(facts, words.byteLength).set(new Uint8Array(words.buffer));
+  stringToUTF8(`WebGPU ${name}`.trim(), facts + words.byteLength, nameSize);
+  stringToUTF8(vendor || 'unknown', facts + words.byteLength + nameSize, vendorSize);
+  Module.currentGpu = { device, adapterInfo, isSoftware };
+}
+
+/**
+ * @param {boolean} defaultLimits
+ * @param {number} facts
+ * @param {number} opened
+ * @param {number} lost
+ */
+function gpu_open(defaultLimits, facts, opened, lost) {
+  const open = async () => {
+    const device = Module.gpuDevice ?? (await gpuRequestDevice(defaultLimits));
+    await gpuDescribe(device, facts >>> 0);
+    return device;
+  };
+  open().then(
+    (device) => {
+      gpuState.device = device;
+      gpuState.loss = device.lost.then(({ message }) => {
+        const failure = { status: gpuStatus.lost, message: `the GPU device was lost: ${message}` };
+        // The next discovery asks for a new one.
+        if (Module.gpuDevice === device) delete Module.gpuDevice;
+        gpuSettle(lost, failure);
+        return failure;
+      });
+      gpuSettle(opened);
+    },
+    (error) => gpuSettle(opened, gpuFailure(error)),
+  );
+}
+
+addToLibrary({
+  $gpuEntryPoint: gpuEntryPoint,
+  $gpuRequestDevice: gpuRequestDevice,
+  $gpuHasFusedMultiplyAdd: gpuHasFusedMultiplyAdd,
+  $gpuDescribe: gpuDescribe,
+  gpu_open,
+  gpu_open__deps: [
+    ...['$gpuEntryPoint', '$gpuRequestDevice', '$gpuHasFusedMultiplyAdd', '$gpuDescribe', '$gpuSettle'],
+    ...['$hostBytes', '$stringToUTF8'],
+  ],
+});

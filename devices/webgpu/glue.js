@@ -1,0 +1,359 @@
+// @ts-check
+// The calls of glue.h, but for gpu_open. See runtime/host.js for the rules of such a file.
+
+/** @typedef {{ status: number, message: string }} GpuFailure */
+/** @typedef {{ buffer: GPUBuffer, isBorrowed?: boolean, mappedSize?: number, mapped?: ArrayBuffer }} BufferRecord */
+/** @typedef {{ pipeline?: GPUComputePipeline, layout: GPUBindGroupLayout }} PipelineRecord */
+
+/** DeviceStatus. */
+const gpuStatus = { outOfMemory: 2, fault: 3, lost: 5 };
+
+const gpuState = {
+  /** @type {GPU | null} */
+  dawn: null,
+  device: /** @type {GPUDevice} */ (/** @type {unknown} */ (null)),
+  /** @type {Promise<GpuFailure> | null} */
+  loss: null,
+  /** @type {Map<number, any>} The C side knows what kind of object each handle stands for. */
+  objects: new Map(),
+  lastHandle: 0,
+  /** @type {GPUCommandEncoder | null} */
+  encoder: null,
+  /** @type {GPUComputePassEncoder | null} */
+  pass: null,
+  pipelineOfPass: 0,
+  /** @type {BufferRecord[]} */
+  toMap: [],
+  /** @type {GpuFailure | null} What the batch's calls threw. */
+  thrown: null,
+  /** @type {Promise<unknown> | null} */
+  lastBatch: null,
+};
+
+/** @param {unknown} object */
+function gpuKeep(object) {
+  gpuState.objects.set(++gpuState.lastHandle, object);
+  return gpuState.lastHandle;
+}
+
+/**
+ * @param {number} handle
+ * @returns {GPUBuffer}
+ */
+function gpuBuffer(handle) {
+  return gpuState.objects.get(handle).buffer;
+}
+
+/**
+ * @param {unknown} error
+ * @returns {GpuFailure}
+ */
+function gpuFailure(error, status = gpuStatus.fault) {
+  return { status, message: /** @type {Error} */ (error).message };
+}
+
+/**
+ * @param {number} waiter
+ * @param {GpuFailure | null} [failure]
+ */
+function gpuSettle(waiter, failure) {
+  const maxLength = 2000;
+  callUserCallback(() =>
+    withStackSave(() => {
+      const message = failure ? stringToUTF8OnStack(failure.message.slice(0, maxLength)) : 0;
+      _gpu_settle(waiter, failure?.status ?? 0, message);
+    }),
+  );
+}
+
+function gpuPushScopes() {
+  gpuState.device.pushErrorScope('validation');
+  gpuState.device.pushErrorScope('out-of-memory');
+}
+
+/** A want of memory comes first, as it causes validation errors. */
+async function gpuPopScopes() {
+  const pop = () => gpuState.device.popErrorScope().catch((/** @type {Error} */ error) => error);
+  const [memory, validation] = await Promise.all([pop(), pop()]);
+  return memory ? gpuFailure(memory, gpuStatus.outOfMemory) : validation && gpuFailure(validation);
+}
+
+/**
+ * @param {number} size
+ * @param {number} usage
+ * @param {number} created
+ */
+function gpu_create_buffer(size, usage, created) {
+  if (created) gpuPushScopes();
+  const handle = gpuKeep({ buffer: gpuState.device.createBuffer({ size: size >>> 0, usage }) });
+  if (created) void gpuPopScopes().then((failure) => gpuSettle(created, failure));
+  return handle;
+}
+
+/**
+ * @param {number} address
+ * @param {number} count
+ */
+function gpuWords(address, count) {
+  return [...new Uint32Array(hostBytes(address, 4 * count).slice().buffer)];
+}
+
+/**
+ * @param {number} wgsl
+ * @param {number} bindingCount
+ * @param {number} writable
+ * @param {number} overrides
+ * @param {number} overrideCount
+ * @param {number} created
+ */
+function gpu_create_pipeline(wgsl, bindingCount, writable, overrides, overrideCount, created) {
+  const { device } = gpuState;
+  /** @type {GPUBufferBindingLayout[]} */
+  const buffers = [{ type: 'uniform', hasDynamicOffset: true }];
+  for (let i = 0; i < bindingCount; i++) buffers.push({ type: (writable >> i) & 1 ? 'storage' : 'read-only-storage' });
+  const pairs = gpuWords(overrides, 2 * overrideCount);
+  /** @type {Record<string, number>} */
+  const constants = {};
+  while (pairs.length) constants[String(pairs.shift())] = Number(pairs.shift());
+
+  if (created) gpuPushScopes();
+  const computeStage = 4;
+  const entries = buffers.map((buffer, binding) => ({ binding, visibility: computeStage, buffer }));
+  /** @type {PipelineRecord} */
+  const record = { layout: device.createBindGroupLayout({ entries }) };
+  const descriptor = {
+    layout: device.createPipelineLayout({ bindGroupLayouts: [record.layout] }),
+    compute: { module: device.createShaderModule({ code: UTF8ToString(wgsl >>> 0) }), constants },
+  };
+  if (created) {
+    const refusal = device.createComputePipelineAsync(descriptor).then((pipeline) => {
+      record.pipeline = pipeline;
+      return null;
+    }, gpuFailure);
+    // The scopes hold the shader's own diagnostics, which say more.
+    void Promise.all([gpuPopScopes(), refusal]).then(([first, second]) => gpuSettle(created, first ?? second));
+  } else {
+    record.pipeline = device.createComputePipeline(descriptor);
+  }
+  return gpuKeep(record);
+}
+
+/**
+ * @param {number} pipeline
+ * @param {number} uniforms
+ * @param {number} uniformSize
+ * @param {number} buffers
+ * @param {number} count
+ */
+function gpu_create_bind_group(pipeline, uniforms, uniformSize, buffers, count) {
+  const resources = [
+    { buffer: gpuBuffer(uniforms), size: uniformSize },
+    ...gpuWords(buffers, count).map((handle) => ({ buffer: gpuBuffer(handle) })),
+  ];
+  const entries = resources.map((resource, binding) => ({ binding, resource }));
+  return gpuKeep({
+    group: gpuState.device.createBindGroup({ layout: gpuState.objects.get(pipeline).layout, entries }),
+  });
+}
+
+/** @param {number} count */
+function gpu_create_query_set(count) {
+  return gpuKeep({ querySet: gpuState.device.createQuerySet({ type: 'timestamp', count }) });
+}
+
+/** @param {number} handle */
+function gpu_release(handle) {
+  const record = gpuState.objects.get(handle);
+  if (!record?.isBorrowed) record?.buffer?.destroy();
+  gpuState.objects.delete(handle);
+}
+
+function gpu_begin() {
+  gpuState.thrown = null;
+  gpuPushScopes();
+}
+
+function gpuEndPass() {
+  gpuState.pass?.end();
+  gpuState.pass = null;
+  gpuState.pipelineOfPass = 0;
+}
+
+function gpuEncoder() {
+  gpuEndPass();
+  return (gpuState.encoder ??= gpuState.device.createCommandEncoder());
+}
+
+/**
+ * @param {number} pipeline
+ * @param {number} bindGroup
+ * @param {number} uniformOffset
+ * @param {number} x
+ * @param {number} y
+ * @param {number} z
+ */
+function gpu_dispatch(pipeline, bindGroup, uniformOffset, x, y, z) {
+  const pass = (gpuState.pass ??= gpuEncoder().beginComputePass());
+  if (pipeline !== gpuState.pipelineOfPass) pass.setPipeline(gpuState.objects.get(pipeline).pipeline);
+  gpuState.pipelineOfPass = pipeline;
+  pass.setBindGroup(0, gpuState.objects.get(bindGroup).group, [uniformOffset]);
+  pass.dispatchWorkgroups(x, y, z);
+}
+
+/**
+ * @param {number} handle
+ * @param {number} first
+ */
+function gpu_begin_timed_pass(handle, first) {
+  const { querySet } = gpuState.objects.get(handle);
+  const timestampWrites = { querySet, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 };
+  gpuState.pass = gpuEncoder().beginComputePass({ timestampWrites });
+}
+
+/**
+ * @param {number} querySet
+ * @param {number} count
+ * @param {number} to
+ */
+function gpu_resolve_queries(querySet, count, to) {
+  gpuEncoder().resolveQuerySet(gpuState.objects.get(querySet).querySet, 0, count, gpuBuffer(to), 0);
+}
+
+/**
+ * @param {number} to
+ * @param {number} toOffset
+ * @param {number} from
+ * @param {number} fromOffset
+ * @param {number} size
+ */
+function gpu_copy(to, toOffset, from, fromOffset, size) {
+  gpuEncoder().copyBufferToBuffer(gpuBuffer(from), fromOffset, gpuBuffer(to), toOffset, size);
+}
+
+/**
+ * @param {number} buffer
+ * @param {number} offset
+ * @param {number} size
+ */
+function gpu_clear(buffer, offset, size) {
+  gpuEncoder().clearBuffer(gpuBuffer(buffer), offset, size);
+}
+
+/**
+ * @param {number} buffer
+ * @param {number} offset
+ * @param {number} bytes
+ * @param {number} size
+ */
+function gpu_write(buffer, offset, bytes, size) {
+  try {
+    gpuState.device.queue.writeBuffer(gpuBuffer(buffer), offset, hostBytes(bytes, size));
+  } catch (error) {
+    gpuState.thrown ??= gpuFailure(error, gpuStatus.outOfMemory);
+  }
+}
+
+function gpuFlush() {
+  if (gpuState.encoder) gpuState.device.queue.submit([gpuEncoder().finish()]);
+  gpuState.encoder = null;
+}
+
+/**
+ * @param {number} staging
+ * @param {number} size
+ */
+function gpu_map_at_end(staging, size) {
+  gpuState.toMap.push(Object.assign(gpuState.objects.get(staging), { mappedSize: size }));
+}
+
+/** @param {number} done */
+function gpu_end(done) {
+  const { device, loss, thrown, lastBatch } = gpuState;
+  const [readMode, lossDelay] = [1, 100];
+  gpuFlush();
+  const maps = gpuState.toMap.splice(0).map(({ buffer, mappedSize }) => buffer.mapAsync(readMode, 0, mappedSize));
+  const work = Promise.all([...maps, device.queue.onSubmittedWorkDone()]).then(
+    () => null,
+    // Mapping fails a moment before the loss that caused it is reported.
+    (error) => Promise.race([loss, new Promise((resolve) => setTimeout(resolve, lossDelay, gpuFailure(error)))]),
+  );
+  // Firefox looks for finished work only when something is submitted, or ten times a second.
+  const isFirefox = globalThis.navigator?.userAgent.includes('Firefox');
+  const poll = isFirefox ? setInterval(() => device.queue.submit([]), 1) : undefined;
+  gpuState.lastBatch = Promise.all([gpuPopScopes(), work, lastBatch]).then(([refusal, failure]) => {
+    clearInterval(poll);
+    gpuSettle(done, thrown ?? refusal ?? failure);
+  });
+}
+
+/**
+ * @param {number} staging
+ * @param {number} offset
+ * @param {number} bytes
+ * @param {number} size
+ */
+function gpu_read(staging, offset, bytes, size) {
+  /** @type {BufferRecord} */
+  const record = gpuState.objects.get(staging);
+  try {
+    record.mapped ??= record.buffer.getMappedRange(0, record.mappedSize);
+    hostBytes(bytes, size).set(new Uint8Array(record.mapped, offset, size));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** @param {number} staging */
+function gpu_unmap(staging) {
+  gpuState.objects.get(staging).mapped = undefined;
+  gpuBuffer(staging).unmap();
+}
+
+/** For the JavaScript API, which shares buffers with the page. `memory` is the address of a DeviceMemory. */
+function gpuOfferBuffers() {
+  Module.gpuBufferOf = (memory) => gpuState.objects.get(_gpu_memory_buffer(memory))?.buffer;
+  Module.gpuAdoptBuffer = (memory, buffer) => Boolean(_gpu_memory_adopt(memory, gpuKeep({ buffer, isBorrowed: true })));
+}
+
+// gpu_open is always linked, and brings these helpers along for all.
+addToLibrary({
+  $gpuStatus: gpuStatus,
+  $gpuState: gpuState,
+  $gpuKeep: gpuKeep,
+  $gpuBuffer: gpuBuffer,
+  $gpuFailure: gpuFailure,
+  $gpuPushScopes: gpuPushScopes,
+  $gpuPopScopes: gpuPopScopes,
+  $gpuWords: gpuWords,
+  $gpuEndPass: gpuEndPass,
+  $gpuEncoder: gpuEncoder,
+  $gpuFlush: gpuFlush,
+  $gpuOfferBuffers: gpuOfferBuffers,
+  $gpuOfferBuffers__deps: ['gpu_memory_buffer', 'gpu_memory_adopt'],
+  $gpuOfferBuffers__postset: 'gpuOfferBuffers();',
+  $gpuSettle: gpuSettle,
+  $gpuSettle__deps: [
+    ...['$gpuStatus', '$gpuState', '$gpuKeep', '$gpuBuffer', '$gpuFailure', '$gpuPushScopes', '$gpuPopScopes'],
+    ...['$gpuWords', '$gpuEndPass', '$gpuEncoder', '$gpuFlush', '$gpuOfferBuffers'],
+    ...['$callUserCallback', '$withStackSave', '$stringToUTF8OnStack', '$UTF8ToString', 'gpu_settle'],
+  ],
+  gpu_create_buffer,
+  gpu_create_pipeline,
+  gpu_create_bind_group,
+  gpu_create_query_set,
+  gpu_release,
+  gpu_begin,
+  gpu_dispatch,
+  gpu_begin_timed_pass,
+  gpu_end_pass: () => gpuEndPass(),
+  gpu_resolve_queries,
+  gpu_copy,
+  gpu_clear,
+  gpu_write,
+  gpu_flush: () => gpuFlush(),
+  gpu_map_at_end,
+  gpu_end,
+  gpu_read,
+  gpu_unmap,
+});

@@ -1,0 +1,122 @@
+#include "devices/webgpu/plan.h"
+
+#include "devices/launch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GROUP_ITEMS = 256, SIMD_ITEMS = 32 };
+
+static uint32_t group_room(void) { return (uint32_t)min_u64(GROUP_ITEMS, gpu.facts.max_group_size); }
+
+void plan_choose_local_size(const WclKernel *kernel, uint32_t dimensions, const uint32_t global_size[3],
+                            uint32_t local_size[3]) {
+  (void)dimensions;
+  uint32_t room = group_room();
+  for (int i = 0; i < 3; i++) {
+    /* Neighbours in the next rows often share data, so a tile beats a long row. */
+    bool is_tile = !i && (uint64_t)global_size[1] * global_size[2] >= room / SIMD_ITEMS;
+    uint32_t limit = (uint32_t)min_u64(is_tile ? SIMD_ITEMS : room, gpu.facts.max_group_dimensions[i]);
+    local_size[i] = choose_extent(kernel, global_size[i], limit, i ? 1 : SIMD_ITEMS);
+    room /= local_size[i];
+  }
+}
+
+/* Each local size costs a shader, so where a kernel cannot tell, all its ranges share a few. */
+static void regroup(WgslLaunch *launch) {
+  uint32_t *local = launch->local_size;
+  plan_choose_local_size(launch->kernel, launch->dimensions, launch->global_size, local);
+  uint32_t room = group_room();
+  for (int i = 0; i < 3; i++) {
+    uint32_t extent = i ? 1 : SIMD_ITEMS;
+    while (extent < local[i] && extent < room) extent *= 2;
+    local[i] = extent;
+    room /= extent;
+  }
+}
+
+static void describe_range(Work *work, const DeviceLaunch *from) {
+  WgslLaunch *launch = &work->launch;
+  launch->dimensions = from->dimensions;
+  memcpy(launch->global_offset, from->global_offset, sizeof launch->global_offset);
+  memcpy(launch->global_size, from->global_size, sizeof launch->global_size);
+  memcpy(launch->local_size, from->local_size, sizeof launch->local_size);
+  bool is_small = from->local_size[0] * from->local_size[1] * from->local_size[2] < SIMD_ITEMS;
+  if (!launch->kernel->sees_groups && (from->local_size_is_free || is_small)) regroup(launch);
+  work->groups_left = count_groups(launch->global_size, launch->local_size);
+}
+
+static BoundMemory *find_memory(const Work *work, const DeviceMemory *memory) {
+  BoundMemory *bound = work->memories;
+  while (bound < work->memories + work->memory_count && bound->memory != memory) bound++;
+  return bound;
+}
+
+static void gather_memories(Work *work, const DeviceBinding *bindings) {
+  const WclKernel *kernel = work->launch.kernel;
+  for (uint32_t i = 0; i < kernel->slot_count; i++) {
+    if (!bindings[i].memory) continue;
+    BoundMemory *bound = find_memory(work, bindings[i].memory);
+    if (!bound->memory) *bound = (BoundMemory){.memory = bindings[i].memory, .binding = work->memory_count++};
+    bound->is_written |= kernel->slots[i].writes;
+  }
+}
+
+static void sort_largest_first(BoundMemory *memories, uint32_t count) {
+  for (uint32_t i = 1; i < count; i++) {
+    BoundMemory moved = memories[i];
+    uint32_t j = i;
+    for (; j && memories[j - 1].memory->size < moved.memory->size; j--) memories[j] = memories[j - 1];
+    memories[j] = moved;
+  }
+}
+
+/* The largest buffers keep a binding each, and the rest are added to the last bindings that have room. */
+static bool pack(Work *work, uint32_t budget) {
+  uint64_t used[WGSL_MAX_BINDINGS];
+  sort_largest_first(work->memories, work->memory_count);
+  for (uint32_t i = 0; i < work->memory_count; i++) {
+    BoundMemory *bound = &work->memories[i];
+    uint32_t size = packed_size(bound->memory);
+    bound->binding = i;
+    if (i >= budget) {
+      uint32_t end = budget;
+      while (end && used[end - 1] + size > gpu.facts.max_buffer_size) end--;
+      if (!end) return false;
+      bound->binding = end - 1;
+      bound->offset = (uint32_t)used[bound->binding];
+      work->packed_bindings |= 1U << bound->binding;
+    }
+    used[bound->binding] = (uint64_t)bound->offset + size;
+  }
+  return true;
+}
+
+Work *plan_launch(DeviceCommand *command) {
+  const DeviceLaunch *launch = &command->launch;
+  const WclKernel *kernel = launch_kernel(launch);
+  Work *work = calloc(1, sizeof(Work) + kernel->slot_count * (sizeof(BoundMemory) + sizeof(WgslPlace)));
+  if (!work) return NULL;
+  work->memories = (BoundMemory *)(work + 1);
+  WgslPlace *places = (WgslPlace *)(work->memories + kernel->slot_count);
+  work->launch = (WgslLaunch){.kernel = kernel,
+                              .arguments = launch->arguments,
+                              .places = places,
+                              .workgroup_storage = gpu.facts.workgroup_storage};
+  describe_range(work, launch);
+  for (uint32_t i = 0; i < kernel->slot_count; i++)
+    places[i] = (WgslPlace){.binding = WGSL_NO_BINDING, .size = launch->bindings[i].size};
+  gather_memories(work, launch->bindings);
+  uint32_t budget = wgsl_binding_budget(&work->launch, (uint32_t)min_u64(gpu.facts.storage_buffers, WGSL_MAX_BINDINGS));
+  if (work->memory_count > budget && !pack(work, budget))
+    outcome_fail(&work->outcome, DEVICE_OUT_OF_MEMORY,
+                 "the %u buffers of kernel %s do not fit this GPU's %u bindings of %u bytes", work->memory_count,
+                 kernel->name, budget, gpu.facts.max_buffer_size);
+  for (uint32_t i = 0; i < kernel->slot_count; i++) {
+    if (!launch->bindings[i].memory) continue;
+    const BoundMemory *bound = find_memory(work, launch->bindings[i].memory);
+    places[i].binding = bound->binding;
+    places[i].offset = bound->offset + launch->bindings[i].offset;
+  }
+  return work;
+}

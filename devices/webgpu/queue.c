@@ -1,0 +1,127 @@
+#include "devices/webgpu/queue.h"
+
+#include "devices/launch.h"
+#include "devices/webgpu/batch.h"
+#include "devices/webgpu/dispatch.h"
+#include "devices/webgpu/memory.h"
+#include "devices/webgpu/plan.h"
+#include "devices/webgpu/shader.h"
+#include "devices/webgpu/transfer.h"
+#include "runtime/host.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* What other threads have handed over, the latest first. */
+static DeviceCommand *_Atomic submitted;
+static DeviceCommand *first, *last;
+
+static uint32_t memory_count(const DeviceCommand *command) {
+  if (command->kind == DEVICE_LAUNCH) return launch_kernel(&command->launch)->slot_count;
+  return command->kind == DEVICE_COPY ? 2 : 1;
+}
+
+static DeviceMemory *memory_at(const DeviceCommand *command, uint32_t index) {
+  if (command->kind == DEVICE_LAUNCH) return command->launch.bindings[index].memory;
+  if (command->kind == DEVICE_FILL) return command->fill.to.memory;
+  return index ? command->copy.from.memory : command->copy.to.memory;
+}
+
+/* Buffers and shaders are made while the commands ahead still wait for theirs. */
+static void take_in(DeviceCommand *command) {
+  Work *work = command->kind == DEVICE_LAUNCH ? plan_launch(command) : calloc(1, sizeof(Work));
+  command->state = work;
+  command->start_time = 0;
+  command->next = NULL;
+  *(first ? &last->next : &first) = command;
+  last = command;
+  if (!work) return;
+  work->command = command;
+  outcome_merge(&work->outcome, &gpu.loss);
+  if (work->outcome.status != DEVICE_OK) return;
+  for (uint32_t i = 0, count = memory_count(command); i < count; i++) gpu_memory_request(memory_at(command, i));
+  if (command->kind == DEVICE_LAUNCH) shader_request(work);
+}
+
+static bool is_settled(Work *work) {
+  const DeviceCommand *command = work->command;
+  outcome_merge(&work->outcome, &gpu.loss);
+  if (command->cancelled) outcome_fail(&work->outcome, DEVICE_CANCELLED, "the command was cancelled");
+  for (uint32_t i = 0, count = memory_count(command); i < count; i++)
+    if (!gpu_memory_is_settled(memory_at(command, i), &work->outcome)) return false;
+  return !work->shader || shader_is_settled(work->shader, &work->outcome);
+}
+
+/* A failure is reported after the commands ahead, and before those behind are recorded: they may depend on it. */
+static bool fail_first(void) {
+  if (!batch_none_pending()) return false;
+  DeviceCommand *command = first;
+  first = command->next;
+  if (command->state)
+    work_finish(command->state);
+  else
+    command->finished(command, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while sending a command to the GPU");
+  return true;
+}
+
+static void record(Work *work) {
+  DeviceCommand *command = work->command;
+  bool is_launch = command->kind == DEVICE_LAUNCH;
+  /* Where the host's clock has to time a command, it gets batches of its own. */
+  bool stamped = command->timed && is_launch && gpu.facts.has_timestamps && dispatch_fits_one_slice(work);
+  bool alone = command->timed && !stamped;
+  if (alone) batch_close();
+  if (!batch_open()) {
+    outcome_fail(&work->outcome, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while sending a command to the GPU");
+    return;
+  }
+  if (!work->has_started && command->started) command->started(command);
+  work->has_started = true;
+  float expected_nanoseconds = is_launch ? dispatch_slice(work, stamped) : transfer_record(work);
+  if (work->outcome.status != DEVICE_OK) return;
+  if (work->groups_left) {
+    batch_add_slice(work, expected_nanoseconds);
+    return;
+  }
+  first = command->next;
+  batch_add(work, expected_nanoseconds);
+  if (alone) batch_close();
+}
+
+/* Takes the first command a step further, or returns false if it has to wait. */
+static bool advance(void) {
+  Work *work = first->state;
+  if (work && !is_settled(work)) return false;
+  if (!work || work->outcome.status != DEVICE_OK) return fail_first();
+  if (batch_enough_pending() || transfer_must_wait(first)) return false;
+  record(work);
+  return true;
+}
+
+void queue_resume(void) {
+  while (first && advance()) continue;
+  batch_close();
+}
+
+static void collect(HostTask *task) {
+  (void)task;
+  DeviceCommand *oldest = NULL, *next = NULL;
+  for (DeviceCommand *command = atomic_exchange(&submitted, NULL); command; command = next) {
+    next = command->next;
+    command->next = oldest;
+    oldest = command;
+  }
+  for (DeviceCommand *command = oldest; command; command = next) {
+    next = command->next;
+    take_in(command);
+  }
+  queue_resume();
+}
+
+void queue_submit(DeviceCommand *command) {
+  static HostTask collector = {.run = collect};
+  DeviceCommand *previous = submitted;
+  do command->next = previous;
+  while (!atomic_compare_exchange_weak(&submitted, &previous, command));
+  if (!previous) host_run_on_main(&collector);
+}
