@@ -95,16 +95,16 @@ T log1p(T x) {
   return x == 0 ? x : __log_or_special(result, sum.x);
 }
 
-/* Past 2^30 both of the next two are log(2 x), and the square could overflow. */
+/* Past 2^60 both of the next two are log(2 x), and the square could overflow. */
 T asinh(T x) {
   T a = fabs(x), z = x * x;
-  int is_large = a > 0x1p30f;
+  int is_large = a > 0x1p60f;
   return __times_sign(log1p(is_large ? a : a + __quotient(z, 1 + sqrt(1 + z))) + (is_large ? (T)M_LN2 : 0), x);
 }
 
 T acosh(T x) {
   T t = __rounded(x - 1);
-  int is_large = x > 0x1p30f;
+  int is_large = x > 0x1p60f;
   return x < 1 ? NAN : log1p(is_large ? x : t + sqrt(mad(t, t, 2 * t))) + (is_large ? (T)M_LN2 : 0);
 }
 

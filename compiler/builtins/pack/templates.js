@@ -57,7 +57,7 @@ function expandForms(text) {
     terms.map((term) => `(S)${term}`).reduceRight((sum, term) => `__ir(MAD,S,${x},${sum},${term})`),
   );
   text = replaceCalls(text, 'BY_TYPE', ([single, double]) => `\n#if T_BITS==32\n${single}\n#else\n${double}\n#endif\n`);
-  return replaceCalls(text, 'EACH', (parts) => marks.eachBegin + parts.join(',') + marks.eachEnd);
+  return replaceCalls(compact(text), 'EACH', (parts) => marks.eachBegin + parts.join(',') + marks.eachEnd);
 }
 
 /**
@@ -85,7 +85,7 @@ function findPlaceholders(text, scope) {
  * @returns {Template}
  */
 function toTemplate({ prefix, result, name, parameters, body }, scope) {
-  const source = compact(expandForms(`${prefix}${result} $(${parameters.join(',') || 'void'})${body}`));
+  const source = expandForms(`${prefix}${result} $(${parameters.join(',') || 'void'})${body}`);
   return {
     name: findPlaceholders(name, scope),
     result: findPlaceholders(result, scope),
