@@ -2,12 +2,14 @@
 import { chmodSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { build as bundle } from 'esbuild';
-import { build } from '../web/cli/cmake.js';
-import { libraryProject, type Variant } from '../web/cli/library.js';
+import type { Variant } from '../web/cli/library.js';
 import { inPackage } from '../web/cli/paths.js';
-import { announce, main } from '../web/cli/process.js';
+import { main } from '../web/cli/process.js';
 import { pinnedToolchain } from '../web/cli/toolchain.js';
+import { bundleApi } from './api.js';
+import { writeConstants } from './constants.js';
 import { gatherHeaders } from './headers.js';
+import { buildModule } from './modules.js';
 
 async function buildCommandLine(): Promise<void> {
   await bundle({ entryPoints: [inPackage('web/cli/*.ts')], outdir: inPackage('dist/cli'), target: 'node20' });
@@ -20,8 +22,7 @@ await main(async () => {
   gatherHeaders();
   await buildCommandLine();
   const variants: Variant[] = dev ? ['threaded'] : ['threaded', 'unthreaded'];
-  for (const variant of variants) {
-    announce(`compiling the ${variant} library`);
-    build(libraryProject(toolchain, variant, inPackage('build', variant)), ['wasmcl']);
-  }
+  for (const variant of variants) buildModule(toolchain, variant, dev);
+  writeConstants();
+  await bundleApi(dev);
 });

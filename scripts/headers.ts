@@ -1,9 +1,11 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cachedFolder } from '../web/cli/cache.js';
+import { cachedFolder, condaPrefix } from '../web/cli/cache.js';
 import { INCLUDE_FOLDER } from '../web/cli/library.js';
 import { inPackage } from '../web/cli/paths.js';
 import { cloneTag, condaToolchain, HEADERS_VERSION } from '../web/cli/toolchain.js';
+
+const BINDINGS_VERSION = '2.0.16';
 
 /** conda keeps a package's licence with the download, and the record in the prefix says where that is. */
 function condaLicence(prefix: string): string {
@@ -23,11 +25,22 @@ function khronosHeaders(): string {
   });
 }
 
+/** A folder whose include/CL has Khronos's C++ bindings, which are under the same licence. */
+function khronosBindings(): string {
+  const name = `clhpp-${BINDINGS_VERSION}`;
+  if (condaToolchain()) return condaPrefix(name, ['--no-deps', `clhpp=${BINDINGS_VERSION}`]);
+  return cachedFolder(`${name}-git`, (folder) => cloneTag('KhronosGroup/OpenCL-CLHPP', `v${BINDINGS_VERSION}`, folder));
+}
+
 /** Gathers the headers that ship with the package. They keep their times, so that nothing is rebuilt for them. */
 export function gatherHeaders(): void {
   const copy = (from: string, to: string): void => cpSync(from, to, { recursive: true, preserveTimestamps: true });
   if (!existsSync(join(INCLUDE_FOLDER, 'LICENSE'))) {
     for (const name of ['CL', 'LICENSE']) copy(join(khronosHeaders(), name), join(INCLUDE_FOLDER, name));
+  }
+  for (const name of ['CL/opencl.hpp', 'CL/cl2.hpp']) {
+    if (!existsSync(join(INCLUDE_FOLDER, name)))
+      copy(join(khronosBindings(), 'include', name), join(INCLUDE_FOLDER, name));
   }
   copy(inPackage('runtime/include'), INCLUDE_FOLDER);
 }

@@ -9,6 +9,7 @@ import { INCLUDE_FOLDER } from '../web/cli/library.js';
 import { inPackage } from '../web/cli/paths.js';
 import { announce, Failure, main, run } from '../web/cli/process.js';
 import { pinnedToolchain } from '../web/cli/toolchain.js';
+import { writeConstants } from './constants.js';
 import { gatherHeaders } from './headers.js';
 
 type Check = [command: string, ...args: string[]];
@@ -17,7 +18,6 @@ type Check = [command: string, ...args: string[]];
 const NATIVE = /^(compiler|tools)\//;
 
 function tidyChecks(files: string[]): Check[] {
-  gatherHeaders();
   const cache = run('em-config', ['CACHE'], { env: pinnedToolchain().env, stdio: 'pipe' }).trim();
   const common = ['-std=gnu11', '-Wall', '-Wextra', '-I.', '-Iruntime/include', `-isystem${INCLUDE_FOLDER}`];
   const forWasm = [
@@ -39,7 +39,7 @@ function checksOf(files: string[], fix: boolean): Check[] {
     checks.push(['prettier', fix ? '--write' : '--check', '--log-level=warn', ...scripts, ...named(/\.(css|html)$/)]);
   }
   if (named(/^(scripts|web|tools|bench)\/.*\.[jt]s$/).length) checks.push(['tsc', '--strict']);
-  if (named(/^(runtime|devices|web\/bridge)\/.*\.[jt]s$/).length) checks.push(['tsc', '-p', 'tsconfig.glue.json']);
+  if (named(/^(runtime|devices)\/.*\.[jt]s$/).length) checks.push(['tsc', '-p', 'tsconfig.glue.json']);
   if (c.length) checks.push(['clang-format', ...(fix ? ['-i'] : ['--dry-run', '--Werror']), ...c]);
   return [...checks, ...tidyChecks(named(/\.c$/))];
 }
@@ -57,6 +57,8 @@ function passes([command, ...args]: Check): Promise<boolean> {
 
 await main(async () => {
   const { values, positionals } = parseArgs({ allowPositionals: true, options: { fix: { type: 'boolean' } } });
+  gatherHeaders();
+  writeConstants();
   const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...positionals];
   const files = run('git', list, { cwd: inPackage(), stdio: 'pipe' }).split('\0');
   const checks = checksOf(

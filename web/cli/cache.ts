@@ -42,7 +42,7 @@ export function condaPrefix(name: string, packages: string[]): string {
   return installedFolder(name, (prefix) => {
     const client = findCondaClient();
     if (!client) throw new Failure(`install micromamba, mamba or conda: ${packages.join(', ')} come from conda-forge`);
-    announce(`installing ${packages.join(', ')} into ${prefix}`);
+    announce(`installing ${name} from conda-forge into ${prefix}`);
     run(client, ['create', '--yes', '--prefix', prefix, '--override-channels', '-c', 'conda-forge', ...packages], {
       remedy: 'Check that conda-forge can be reached and that the disk has 3 GB free, and try again.',
     });

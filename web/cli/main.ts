@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { parseArgs } from 'node:util';
 import { compileHostProgram } from './cc.js';
+import { cmakeToolchainFile } from './cmake-toolchain.js';
 import { compileFlags, linkFlags } from './flags.js';
+import { printDevices } from './info.js';
 import { Failure, main } from './process.js';
 import { serveAndPrintUrl } from './serve.js';
 import { userToolchain } from './toolchain.js';
@@ -32,6 +34,16 @@ const COMMANDS: Record<string, Command> = {
     usage: '[FLAGS]',
     purpose: 'print the flags to link with your own emcc, beside your FLAGS',
     run: (args) => console.log(linkFlags(userToolchain(), args).join(' ')),
+  },
+  'cmake-toolchain': {
+    usage: '',
+    purpose: 'print the path of a file for `cmake --toolchain`',
+    run: () => console.log(cmakeToolchainFile()),
+  },
+  info: {
+    usage: '',
+    purpose: 'list the devices',
+    run: printDevices,
   },
   serve: {
     usage: '[FOLDER]',

@@ -1,0 +1,46 @@
+// The JavaScript API's bundles and its types.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { build, type BuildOptions } from 'esbuild';
+import { inPackage } from '../web/cli/paths.js';
+import { moduleScript } from './modules.js';
+
+async function writeTypes(): Promise<void> {
+  const { default: ts } = await import('typescript');
+  mkdirSync(inPackage('dist/types'), { recursive: true });
+  for (const name of ['index', 'types', 'error']) {
+    const { outputText } = ts.transpileDeclaration(readFileSync(inPackage(`web/api/${name}.ts`), 'utf8'), {});
+    writeFileSync(inPackage(`dist/types/${name}.d.ts`), outputText);
+  }
+}
+
+export async function bundleApi(dev: boolean): Promise<void> {
+  const threaded = moduleScript('threaded');
+  // A quick build may have made no unthreaded module.
+  const unthreaded = existsSync(moduleScript('unthreaded')) ? moduleScript('unthreaded') : threaded;
+  const common: BuildOptions = {
+    absWorkingDir: inPackage(),
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    alias: { '#threaded': threaded, '#unthreaded': unthreaded },
+    logLevel: 'error',
+  };
+  // A bundler that met these names in Emscripten's code would take the file for an AMD or a CommonJS module.
+  const browser = { ...common, define: { define: 'undefined', require: 'undefined' }, minify: !dev };
+  const node: BuildOptions = {
+    ...common,
+    platform: 'node',
+    external: ['webgpu'],
+    banner: { js: "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);" },
+  };
+  const worker = (...imports: string[]): BuildOptions => ({
+    stdin: { contents: imports.map((path) => `import ${JSON.stringify(path)};`).join(''), resolveDir: inPackage() },
+  });
+  await Promise.all([
+    build({ ...browser, entryPoints: ['web/api/index.ts'], outfile: 'dist/wasmcl.js' }),
+    build({ ...browser, ...worker(threaded), outfile: 'dist/wasmcl-worker.js' }),
+    build({ ...node, entryPoints: ['web/api/index.node.ts'], outfile: 'dist/wasmcl.node.js' }),
+    build({ ...node, ...worker('./web/hosts/node-worker-scope.ts', threaded), outfile: 'dist/wasmcl-worker.node.js' }),
+  ]);
+  if (!dev) await writeTypes();
+}

@@ -1,0 +1,100 @@
+import { namingUrl, type Host } from '../hosts/host.js';
+import { createBuffer, importBuffer } from './buffer.js';
+import { byteLengthOf, wholeNumber, wrongType } from './checks.js';
+import { draw } from './draw.js';
+import { ImageObject, SamplerObject } from './image.js';
+import { buildProgram } from './program.js';
+import { CommandQueue } from './queue.js';
+import type { Session } from './session.js';
+import type * as Api from './types.js';
+
+/** A file is text unless it holds a zero byte, as the headers of program binaries and of SPIR-V do. */
+async function readSource(host: Host, url: URL): Promise<string | Uint8Array> {
+  const bytes = await namingUrl(url, host.read(url));
+  const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[bytes.subarray(0, 2).join()];
+  return encoding || !bytes.subarray(0, 32).includes(0) ? new TextDecoder(encoding).decode(bytes) : bytes;
+}
+
+export class ComputeContext implements Api.Context {
+  readonly device: Api.Device;
+  readonly devices: readonly Api.Device[];
+  readonly queue: Api.Queue;
+  readonly gpuDevice: GPUDevice | undefined;
+  readonly #host: Host;
+  readonly #session: Session;
+
+  constructor(host: Host, session: Session) {
+    this.#host = host;
+    this.#session = session;
+    this.queue = session.queue;
+    this.device = session.queue.device;
+    this.devices = session.devices.map(({ info }) => info);
+    const hasGpu = this.devices.some(({ type }) => type === 'gpu');
+    this.gpuDevice = hasGpu ? session.runtime.module.currentGpu?.device : undefined;
+  }
+
+  get #open(): Session {
+    this.#session.checkOpen();
+    return this.#session;
+  }
+
+  async build<Kernels>(
+    source: string | Uint8Array | ArrayBuffer | URL,
+    options: Api.BuildOptions = {},
+  ): Promise<Api.Program<Kernels>> {
+    if (source instanceof URL) source = await readSource(this.#host, source);
+    if (source instanceof ArrayBuffer) source = new Uint8Array(source);
+    if (typeof source !== 'string' && !(source instanceof Uint8Array)) {
+      throw wrongType('the source', 'a string, a Uint8Array, an ArrayBuffer or a URL', source);
+    }
+    if (typeof options !== 'object')
+      throw wrongType('the second argument', "an object such as { options: '-D N=4' }", options);
+    return (await buildProgram(this.#open, source, options)) as Api.Program<unknown> as Api.Program<Kernels>;
+  }
+
+  buffer<T extends Api.TypedArray>(source: T | Api.TypedArrayConstructor<T>, length?: number): Api.DeviceBuffer<T> {
+    return createBuffer(this.#open, source, length);
+  }
+
+  importBuffer<T extends Api.TypedArray>(buffer: GPUBuffer, type: Api.TypedArrayConstructor<T>): Api.DeviceBuffer<T> {
+    return importBuffer(this.#open, buffer, type);
+  }
+
+  image(source: ImageData | ImageBitmap | Api.ImageDescription): Api.DeviceImage {
+    return new ImageObject(this.#open, source);
+  }
+
+  sampler(options: Api.SamplerOptions = {}): Api.Sampler {
+    return new SamplerObject(this.#open, options);
+  }
+
+  local(type: Api.TypedArrayConstructor | number, length?: number): Api.LocalMemory {
+    return {
+      localByteLength: typeof type === 'number' ? wholeNumber('the size', type, 1) : byteLengthOf(type, length),
+    };
+  }
+
+  createQueue({ device = this.device.type, profiling = false }: Api.QueueOptions = {}): Api.Queue {
+    return new CommandQueue(this.#open, this.#session.device(device), profiling);
+  }
+
+  draw(
+    canvas: HTMLCanvasElement | OffscreenCanvas,
+    pixels: Api.DeviceBuffer | Api.DeviceImage,
+    options: Api.CommandOptions = {},
+  ): Promise<void> {
+    return draw(this.#session, canvas, pixels, options);
+  }
+
+  async finish(): Promise<void> {
+    await this.#open.commands.finish();
+  }
+
+  release(): void {
+    this.#session.release();
+  }
+
+  [Symbol.dispose](): void {
+    this.release();
+  }
+}

@@ -1,0 +1,157 @@
+import * as CL from '#opencl';
+import { BufferObject } from './buffer.js';
+import { wholeNumber, wrongType } from './checks.js';
+import type { Command } from './commands.js';
+import { OpenCLError } from './error.js';
+import { ImageObject, SamplerObject } from './image.js';
+import { Memory } from './memory.js';
+import { CommandQueue, type Usage } from './queue.js';
+import { expectInstance, Resource } from './resource.js';
+import type { Argument } from './runtime.js';
+import type { Session } from './session.js';
+import type { Kernel, KernelParameter, LaunchOptions, LocalMemory } from './types.js';
+import { betterArrayFor, encode, type Layout } from './values.js';
+
+interface Parameter extends KernelParameter {
+  kind: number;
+  size: number;
+  layout: Layout | undefined;
+}
+
+const SPACES: Record<number, string> = {
+  [CL.CL_KERNEL_ARG_ADDRESS_GLOBAL]: 'global ',
+  [CL.CL_KERNEL_ARG_ADDRESS_LOCAL]: 'local ',
+  [CL.CL_KERNEL_ARG_ADDRESS_CONSTANT]: 'constant ',
+};
+
+const HANDLE_BYTES = 4;
+
+function readParameter({ runtime }: Session, kernel: number, index: number): Parameter {
+  const number = (name: number): number => runtime.queryNumber('clGetKernelArgInfo', kernel, index, name);
+  const text = (name: number): string => runtime.queryText('clGetKernelArgInfo', kernel, index, name);
+  const layout = text(CL.CL_KERNEL_ARG_LAYOUT_WASMCL);
+  const known = {
+    kind: number(CL.CL_KERNEL_ARG_KIND_WASMCL),
+    size: number(CL.CL_KERNEL_ARG_SIZE_WASMCL),
+    layout: layout ? (JSON.parse(layout) as Layout) : undefined,
+  };
+  try {
+    const type = text(CL.CL_KERNEL_ARG_TYPE_NAME);
+    const space = type.endsWith('*') ? SPACES[number(CL.CL_KERNEL_ARG_ADDRESS_QUALIFIER)] : '';
+    return { ...known, name: text(CL.CL_KERNEL_ARG_NAME), type: `${space ?? ''}${type}` };
+  } catch (error) {
+    // SPIR-V need not name its parameters.
+    if (!(error instanceof OpenCLError && error.code === 'CL_KERNEL_ARG_INFO_NOT_AVAILABLE')) throw error;
+    return { ...known, name: `parameter${index}`, type: 'unknown' };
+  }
+}
+
+/** The size and the value for clSetKernelArg. */
+function convert(session: Session, { name, kind, size, layout }: Parameter, value: unknown): [number, Argument] {
+  const handleOf = (resource: Resource): [number, Argument] => [HANDLE_BYTES, [resource.handleIn(session, name)]];
+  switch (kind) {
+    case CL.CL_KERNEL_ARG_KIND_BUFFER_WASMCL: {
+      if (value === null) return [HANDLE_BYTES, 0];
+      const buffer = expectInstance<BufferObject>(name, value, BufferObject, 'a buffer from cl.buffer(), or null');
+      const better = betterArrayFor(layout, buffer.type);
+      if (!better) return handleOf(buffer);
+      throw new TypeError(
+        `${name} has to be a buffer of ${better}, but is one of ${buffer.type.name}; .as() reinterprets it`,
+      );
+    }
+    case CL.CL_KERNEL_ARG_KIND_LOCAL_WASMCL: {
+      const byteLength = (value as LocalMemory | undefined)?.localByteLength;
+      if (byteLength === undefined) throw wrongType(name, 'from cl.local()', value);
+      return [wholeNumber(name, byteLength, 1), 0];
+    }
+    case CL.CL_KERNEL_ARG_KIND_IMAGE_WASMCL:
+      return handleOf(expectInstance(name, value, ImageObject, 'an image from cl.image()'));
+    case CL.CL_KERNEL_ARG_KIND_SAMPLER_WASMCL:
+      return handleOf(expectInstance(name, value, SamplerObject, 'a sampler from cl.sampler()'));
+    default:
+      return [size, encode(name, value, layout, size)];
+  }
+}
+
+/** Empty, and so NULL, for a range that is left out. */
+function sizesOf(what: string, range: unknown, dimensions?: number): number[] {
+  if (range === undefined && dimensions) return [];
+  const sizes: unknown[] = Array.isArray(range) ? range : [range];
+  if (dimensions ? sizes.length !== dimensions : sizes.length < 1 || sizes.length > 3) {
+    throw new RangeError(`${what} has to have ${dimensions ?? '1 to 3'} sizes, but has ${sizes.length}`);
+  }
+  return sizes.map((size) => wholeNumber(what, size));
+}
+
+export class KernelObject extends Resource {
+  #parameters: Parameter[] | undefined;
+
+  constructor(
+    session: Session,
+    program: number,
+    readonly name: string,
+  ) {
+    super(session, session.runtime.create('clCreateKernel', program, name), 'clReleaseKernel');
+  }
+
+  get [Symbol.toStringTag](): string {
+    return 'Program';
+  }
+
+  /** Read on first use, as a library may have hundreds of kernels. */
+  get parameters(): Parameter[] {
+    const { handle, session } = this;
+    return (this.#parameters ??= Array.from(
+      { length: session.runtime.queryNumber('clGetKernelInfo', handle, CL.CL_KERNEL_NUM_ARGS) },
+      (_, index) => readParameter(session, handle, index),
+    ));
+  }
+
+  #setArguments(args: unknown[]): Usage[] {
+    const { handle, session, parameters } = this;
+    if (args.length !== parameters.length) {
+      const signature = parameters.map(({ type, name }) => `${type} ${name}`).join(', ');
+      throw new TypeError(
+        `kernel ${this.name}(${signature}) takes ${parameters.length} arguments after the range, but got ${args.length}`,
+      );
+    }
+    parameters.forEach((parameter, index) => {
+      try {
+        session.runtime.call('clSetKernelArg', handle, index, ...convert(session, parameter, args[index]));
+      } catch (error) {
+        throw withPrefix(`kernel ${this.name}, parameter '${parameter.type} ${parameter.name}'`, error);
+      }
+    });
+    return args.filter((arg) => arg instanceof Memory).map(({ usage }) => usage);
+  }
+
+  launch(options: LaunchOptions, args: unknown[]): Command {
+    if (typeof options !== 'object' || options?.global === undefined) {
+      throw wrongType(`kernel ${this.name}: the first argument`, 'a range such as { global: 1024 }', options);
+    }
+    const global = sizesOf(`kernel ${this.name}: global`, options.global);
+    const local = sizesOf(`kernel ${this.name}: local`, options.local, global.length);
+    const offset = sizesOf(`kernel ${this.name}: offset`, options.offset, global.length);
+    const uses = this.#setArguments(args);
+    return CommandQueue.of(this.session, options).enqueue(
+      { call: ['clEnqueueNDRangeKernel', this.handle, global.length, offset, global, local], uses },
+      options,
+    );
+  }
+
+  asFunction(): Kernel {
+    return Object.defineProperties((options: LaunchOptions, ...args: unknown[]) => this.launch(options, args), {
+      name: { value: this.name },
+      parameters: { get: () => this.parameters.map(({ name, type }) => ({ name, type })) },
+    }) as unknown as Kernel;
+  }
+}
+
+/** A new error, as the stack of the old one would still show the old message. */
+function withPrefix(prefix: string, error: unknown): unknown {
+  if (error instanceof OpenCLError) {
+    return new OpenCLError(error.code, `${prefix}: ${error.message.replace(` (${error.code})`, '')}`);
+  }
+  if (error instanceof RangeError) return new RangeError(`${prefix}: ${error.message}`);
+  return error instanceof TypeError ? new TypeError(`${prefix}: ${error.message}`) : error;
+}

@@ -1,0 +1,82 @@
+// Picks one of the two modules, and starts an instance of it.
+import createThreaded from '#threaded';
+import createUnthreaded from '#unthreaded';
+import { namingUrl, type Host, type HostWorker } from '../hosts/host.js';
+import { wholeNumber } from './checks.js';
+import type { EmscriptenModule } from './module.js';
+import { Runtime } from './runtime.js';
+import type { ContextOptions } from './types.js';
+
+const PAGE_BYTES = 2 ** 16;
+/** As scripts/modules.ts links them. */
+const INITIAL_BYTES = 2 ** 24;
+const MAX_BYTES = 2 ** 32 - PAGE_BYTES;
+
+const THREADED_URL = new URL('./wasmcl.wasm', import.meta.url);
+const UNTHREADED_URL = new URL('./wasmcl-unthreaded.wasm', import.meta.url);
+
+/** Contexts share the compiled code, and so what the engine has optimized of it. */
+const compiled = new Map<string, Promise<WebAssembly.Module>>();
+
+function compileOnce(host: Host, url: URL): Promise<WebAssembly.Module> {
+  const code = compiled.get(url.href) ?? namingUrl(url, host.compile(url));
+  compiled.set(url.href, code);
+  code.catch(() => compiled.delete(url.href));
+  return code;
+}
+
+/** Phones refuse to reserve a large shared memory, though little of it would be used. */
+function reserveMemory(ceiling: number, shared: boolean): { memory: WebAssembly.Memory; maxMemory: number } {
+  const maximum = Math.floor(Math.min(ceiling, MAX_BYTES) / PAGE_BYTES);
+  try {
+    const memory = new WebAssembly.Memory({ initial: INITIAL_BYTES / PAGE_BYTES, maximum, shared });
+    return { memory, maxMemory: maximum * PAGE_BYTES };
+  } catch (error) {
+    if (ceiling < 2 * INITIAL_BYTES) throw error;
+    return reserveMemory(ceiling / 2, shared);
+  }
+}
+
+function variables(host: Host, { environment, workers }: ContextOptions): Record<string, string | undefined> {
+  return {
+    ...Object.fromEntries(Object.entries(host.environment).filter(([name]) => name.startsWith('WASMCL_'))),
+    ...environment,
+    ...(workers !== undefined && { WASMCL_WORKERS: String(wholeNumber('workers', workers, 1, 128)) }),
+  };
+}
+
+export async function loadRuntime(host: Host, options: ContextOptions): Promise<Runtime> {
+  const whyUnthreaded = options.threads === false ? 'the option `threads` is false' : host.whyUnthreaded();
+  const ceiling = wholeNumber('maxMemory', options.maxMemory ?? MAX_BYTES, INITIAL_BYTES, 2 ** 32);
+  const environment = variables(host, options);
+  const located = (url: URL): URL => {
+    if (options.assets === undefined) return url;
+    const folder = String(options.assets).replace(/\/?$/, '/');
+    return new URL(folder + url.pathname.split('/').pop(), globalThis.location?.href);
+  };
+
+  const code = await compileOnce(host, located(whyUnthreaded ? UNTHREADED_URL : THREADED_URL));
+  const { memory, maxMemory } = reserveMemory(ceiling, !whyUnthreaded);
+  const workers: HostWorker[] = [];
+  const module = await new Promise<EmscriptenModule>((resolve, reject) => {
+    (whyUnthreaded ? createUnthreaded : createThreaded)({
+      wasmMemory: memory,
+      maxMemory,
+      environment,
+      gpuDevice: options.gpuDevice,
+      importWebgpu: host.importWebgpu,
+      printErr: (line) => console.error(line),
+      instantiateWasm: (imports, receive) =>
+        void WebAssembly.instantiate(code, imports).then((instance) => receive(instance, code), reject),
+      startWorker() {
+        const worker = host.startWorker(located(host.workerUrl), (message) => runtime.crash(message));
+        workers.push(worker);
+        return worker;
+      },
+    }).then(resolve, reject);
+  });
+  const runtime: Runtime = new Runtime(module, memory, workers, whyUnthreaded);
+  module.onPrintf = options.onPrintf ?? host.print;
+  module.onError = options.onError;
+  return runtime;
+}

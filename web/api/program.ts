@@ -1,0 +1,132 @@
+import * as CL from '#opencl';
+import { wrongType } from './checks.js';
+import { KernelObject } from './kernel.js';
+import { Resource } from './resource.js';
+import { errorFor } from './runtime.js';
+import type { Session } from './session.js';
+import type { BuildOptions, Kernel, Program } from './types.js';
+
+export class ProgramObject extends Resource implements Program {
+  /** With no prototype, as a kernel may have any name. */
+  readonly kernels = Object.create(null) as Record<string, Kernel>;
+  readonly #objects: KernelObject[] = [];
+  log = '';
+
+  constructor(session: Session, handle: number) {
+    super(session, handle, 'clReleaseProgram');
+  }
+
+  get [Symbol.toStringTag](): string {
+    return 'Program';
+  }
+
+  /** Adds the devices' logs to `log`, and throws if one of them failed. */
+  checkBuild(earlierLog = ''): void {
+    const { handle, session } = this;
+    const { runtime, deviceHandles } = session;
+    const logs = deviceHandles.map((device) =>
+      runtime.queryText('clGetProgramBuildInfo', handle, device, CL.CL_PROGRAM_BUILD_LOG),
+    );
+    this.log = earlierLog + [...new Set(logs)].join('');
+    const status = (device: number): number =>
+      runtime.queryNumber('clGetProgramBuildInfo', handle, device, CL.CL_PROGRAM_BUILD_STATUS);
+    if (deviceHandles.some((device) => status(device) !== CL.CL_BUILD_SUCCESS)) {
+      throw errorFor(CL.CL_BUILD_PROGRAM_FAILURE, 'the program failed to build', this.log);
+    }
+  }
+
+  createKernels(): void {
+    const names = this.session.runtime.queryText('clGetProgramInfo', this.handle, CL.CL_PROGRAM_KERNEL_NAMES);
+    for (const name of names.split(';').filter(Boolean)) {
+      const kernel = new KernelObject(this.session, this.handle, name);
+      this.#objects.push(kernel);
+      this.kernels[name] = kernel.asFunction();
+    }
+  }
+
+  binary(): Uint8Array {
+    const { handle, session } = this;
+    const { runtime, devices } = session;
+    const [size = 0] = new Uint32Array(
+      runtime.queryBytes('clGetProgramInfo', handle, CL.CL_PROGRAM_BINARY_SIZES).buffer,
+    );
+    return runtime.receive(size, (address) => {
+      const targets = devices.map((_, index) => (index ? 0 : address));
+      runtime.call('clGetProgramInfo', handle, CL.CL_PROGRAM_BINARIES, 4 * targets.length, targets, 0);
+    });
+  }
+
+  override release(): void {
+    for (const kernel of this.#objects) kernel.release();
+    super.release();
+  }
+}
+
+const SPIRV_MAGIC = [0x03, 0x02, 0x23, 0x07];
+
+/** Bytes that are not SPIR-V are taken as a program binary, whose loader says what is wrong with them. */
+function createProgram(session: Session, source: string | Uint8Array): ProgramObject {
+  const { runtime, handle, deviceHandles } = session;
+  const isText = typeof source === 'string';
+  const bytes = isText ? new TextEncoder().encode(source || ' ') : source;
+  const address = runtime.store(bytes);
+  const create = (): number => {
+    if (isText) return runtime.create('clCreateProgramWithSource', handle, 1, [address], [bytes.length]);
+    const head = bytes.subarray(0, 4).join();
+    if (head === SPIRV_MAGIC.join() || head === SPIRV_MAGIC.toReversed().join()) {
+      return runtime.create('clCreateProgramWithIL', handle, address, bytes.length);
+    }
+    const [lengths, binaries] = [deviceHandles.map(() => bytes.length), deviceHandles.map(() => address)];
+    return runtime.create('clCreateProgramWithBinary', handle, lengths.length, deviceHandles, lengths, binaries, 0);
+  };
+  try {
+    return new ProgramObject(session, create());
+  } finally {
+    runtime.dispose('free', address);
+  }
+}
+
+function checkText(what: string, text: unknown): string {
+  if (typeof text === 'string') return text;
+  throw wrongType(what, 'a string', text);
+}
+
+export async function buildProgram(
+  session: Session,
+  source: string | Uint8Array,
+  { options = '', headers = {} }: BuildOptions,
+): Promise<ProgramObject> {
+  const { runtime } = session;
+  checkText('options', options);
+  const made: ProgramObject[] = [];
+  const names: number[] = [];
+  const keep = (program: ProgramObject): ProgramObject => (made.push(program), program);
+  try {
+    let program = keep(createProgram(session, source));
+    const { handle } = program;
+    const included = Object.entries(headers).map(([name, text]) => {
+      names.push(runtime.store(new TextEncoder().encode(`${name}\0`)));
+      return keep(createProgram(session, checkText(`the header ${name}`, text))).handle;
+    });
+    // Only clCompileProgram takes headers.
+    if (included.length) {
+      await runtime.wait((token) =>
+        runtime.call('bridge_compile', handle, options, included.length, included, names, token),
+      );
+      program.checkBuild();
+      const { log } = program;
+      const linked = await runtime.wait((token) => runtime.create('bridge_link', session.handle, handle, token));
+      program = keep(new ProgramObject(session, linked));
+      program.checkBuild(log);
+    } else {
+      await runtime.wait((token) => runtime.call('bridge_build', handle, options, token));
+      program.checkBuild();
+    }
+    program.createKernels();
+    made.splice(made.indexOf(program), 1);
+    return program;
+  } finally {
+    for (const program of made) program.release();
+    for (const name of names) runtime.dispose('free', name);
+  }
+}

@@ -1,0 +1,278 @@
+// The public interface. docs/javascript.md is its manual.
+/// <reference lib="dom" preserve="true" />
+/// <reference lib="esnext.disposable" preserve="true" />
+/// <reference types="@webgpu/types" preserve="true" />
+
+export type TypedArray =
+  | Int8Array
+  | Uint8Array
+  | Uint8ClampedArray
+  | Int16Array
+  | Uint16Array
+  | Int32Array
+  | Uint32Array
+  | BigInt64Array
+  | BigUint64Array
+  | Float32Array
+  | Float64Array;
+
+export interface TypedArrayConstructor<T extends TypedArray = TypedArray> {
+  new (length: number): T;
+  readonly prototype: T;
+  readonly BYTES_PER_ELEMENT: number;
+  readonly name: string;
+}
+
+export type DeviceType = 'cpu' | 'gpu';
+
+export interface ContextOptions {
+  /** By default a hardware GPU if there is one, else the CPU. `'all'` takes every device that exists. */
+  device?: DeviceType | 'all';
+  /** Your own device, for the GPU device to run on. It is never destroyed for you. */
+  gpuDevice?: GPUDevice;
+  /** How many threads run CPU kernels. By default one for each core. */
+  workers?: number;
+  /** `false` runs builds and CPU kernels on the calling thread, as on a page without cross-origin isolation. */
+  threads?: boolean;
+  /** The ceiling of the context's memory in bytes, at most 4 GiB. It is halved until the browser accepts it. */
+  maxMemory?: number;
+  /** The URL of a copy of the package's dist/ folder, where its .wasm files and its worker are loaded from. */
+  assets?: string | URL;
+  /** WASMCL_ variables. In Node they override the process's. */
+  environment?: Record<string, string>;
+  /** Receives what kernels print. By default it goes to stdout or the console. */
+  onPrintf?: (text: string) => void;
+  /** Hears of every error in the context, the loss of the GPU device included. */
+  onError?: (message: string) => void;
+}
+
+export interface Device {
+  readonly type: DeviceType;
+  readonly name: string;
+  readonly vendor: string;
+  readonly computeUnits: number;
+  readonly maxWorkGroupSize: number;
+  readonly maxWorkItemSizes: readonly number[];
+  /** In bytes, as are the next two. */
+  readonly localMemorySize: number;
+  readonly globalMemorySize: number;
+  readonly maxBufferSize: number;
+  readonly extensions: readonly string[];
+  /** OpenCL C's feature macros. */
+  readonly features: readonly string[];
+  /** A GPU that the CPU emulates. */
+  readonly isSoftware: boolean;
+  /** Whether builds and CPU kernels run on workers. */
+  readonly threaded: boolean;
+  readonly whyUnthreaded?: string;
+}
+
+/** Freed by `release()`, by `using`, or at some time after it has become unreachable. */
+export interface Releasable extends Disposable {
+  release(): void;
+}
+
+export interface Context extends Releasable {
+  /** The device of the default queue. */
+  readonly device: Device;
+  readonly devices: readonly Device[];
+  /** The default queue. */
+  readonly queue: Queue;
+  /** The WebGPU device, where the context has the GPU. */
+  readonly gpuDevice: GPUDevice | undefined;
+
+  /** Builds OpenCL C, or the bytes of a program binary or of SPIR-V, or the file at a URL that holds one of them. */
+  build<Kernels = Record<string, Kernel>>(
+    source: string | Uint8Array | ArrayBuffer | URL,
+    options?: BuildOptions,
+  ): Promise<Program<Kernels>>;
+
+  /** A buffer with a copy of the data. */
+  buffer<T extends TypedArray>(data: T): DeviceBuffer<T>;
+  /** A buffer of zeros. */
+  buffer<T extends TypedArray>(type: TypedArrayConstructor<T>, length: number): DeviceBuffer<T>;
+  /** A buffer whose memory is a GPUBuffer of `gpuDevice`, with the usages STORAGE, COPY_SRC and COPY_DST. */
+  importBuffer<T extends TypedArray>(buffer: GPUBuffer, type: TypedArrayConstructor<T>): DeviceBuffer<T>;
+  image(source: ImageData | ImageBitmap | ImageDescription): DeviceImage;
+  sampler(options?: SamplerOptions): Sampler;
+  /** The argument for a `local` pointer. */
+  local(type: TypedArrayConstructor, length: number): LocalMemory;
+  local(byteLength: number): LocalMemory;
+  createQueue(options?: QueueOptions): Queue;
+
+  /**
+   * Shows RGBA pixels, as bytes or as floats from 0 to 1, with the first row on top. A buffer has the canvas's size;
+   * for an image the canvas is resized. Pixels on the GPU stay there.
+   */
+  draw(
+    canvas: HTMLCanvasElement | OffscreenCanvas,
+    pixels: DeviceBuffer | DeviceImage,
+    options?: CommandOptions,
+  ): Promise<void>;
+
+  /** Waits for all queues. Like a read, it rejects if a command has failed unnoticed. */
+  finish(): Promise<void>;
+  /** Cancels unfinished commands, and frees the context's objects, workers and memory. */
+  release(): void;
+}
+
+export interface QueueOptions {
+  device?: DeviceType;
+  /** Gives the queue's events a `profile`. */
+  profiling?: boolean;
+}
+
+/** Runs its commands in order. Queues run side by side: order their commands with `after`. */
+export interface Queue extends Releasable {
+  readonly device: Device;
+  finish(): Promise<void>;
+}
+
+export interface CommandOptions {
+  /** For a launch, by default the context's. For other commands, by default the queue that used the memory last. */
+  queue?: Queue;
+  /** Commands that have to succeed first. */
+  after?: readonly CommandEvent[];
+  /** Cancels the command. */
+  signal?: AbortSignal;
+  /** Cancels the command after this many milliseconds. */
+  timeout?: number;
+}
+
+/** In milliseconds, on one clock for all of a context's commands. */
+export interface CommandProfile {
+  readonly queued: number;
+  readonly submitted: number;
+  readonly started: number;
+  readonly ended: number;
+  /** From `started` to `ended`. */
+  readonly duration: number;
+}
+
+/** An enqueued command. It runs whether or not it is awaited. */
+export interface CommandEvent extends Promise<void> {
+  /** Set once the command has succeeded, on a profiling queue. */
+  readonly profile: CommandProfile | undefined;
+  cancel(): void;
+}
+
+export interface BuildOptions {
+  /** As clBuildProgram takes them, such as `'-D N=16 -cl-fast-relaxed-math'`. */
+  options?: string;
+  /** The text of each file that the source includes, by its name. */
+  headers?: Record<string, string>;
+}
+
+export interface Program<Kernels = Record<string, Kernel>> extends Releasable {
+  readonly kernels: Kernels;
+  /** The compiler's warnings. */
+  readonly log: string;
+  /** Bytes that `build` takes again, on either device and in any later version. */
+  binary(): Uint8Array;
+}
+
+export type Range = number | readonly number[];
+
+export interface LaunchOptions extends CommandOptions {
+  global: Range;
+  /** By default the device chooses. */
+  local?: Range;
+  offset?: Range;
+}
+
+/** A scalar, the lanes of a vector, the elements of an array, or the fields of a struct. */
+export type Value = number | bigint | boolean | TypedArray | readonly Value[] | { readonly [field: string]: Value };
+
+export type KernelArgument = Value | DeviceBuffer | DeviceImage | Sampler | LocalMemory | null;
+
+export interface KernelParameter {
+  readonly name: string;
+  /** As in the source, such as `'global float*'`. */
+  readonly type: string;
+}
+
+export interface Kernel<Arguments extends unknown[] = KernelArgument[]> {
+  (launch: LaunchOptions, ...args: Arguments): CommandEvent;
+  readonly parameters: readonly KernelParameter[];
+}
+
+export interface ReadOptions<T> extends CommandOptions {
+  /** The index of the first element. */
+  offset?: number;
+  /** By default that of `into`, or all that follows the offset. */
+  length?: number;
+  /** The array to fill, in place of a new one. */
+  into?: T;
+}
+
+export interface WriteOptions extends CommandOptions {
+  /** The index of the first element to write. */
+  offset?: number;
+}
+
+export interface DeviceBuffer<T extends TypedArray = TypedArray> extends Releasable {
+  readonly length: number;
+  readonly byteLength: number;
+  /** Where a sub-buffer starts in the buffer that holds it. */
+  readonly byteOffset: number;
+
+  /** Rejects if a command has failed and nobody awaited its event. */
+  read(options?: ReadOptions<T>): Promise<T>;
+  /** The data is copied before this returns. */
+  write(data: T, options?: WriteOptions): CommandEvent;
+  /** Repeats one element, or a pattern whose length is a power of two. */
+  fill(value: T[number] | ArrayLike<T[number]>, options?: CommandOptions): CommandEvent;
+  copyTo(target: DeviceBuffer<T>, options?: WriteOptions): CommandEvent;
+  /** A sub-buffer over the same memory. It has to start at a multiple of 128 bytes. */
+  subarray(begin: number, end?: number): DeviceBuffer<T>;
+  /** The same memory, as elements of another type. */
+  as<U extends TypedArray>(type: TypedArrayConstructor<U>): DeviceBuffer<U>;
+  /** The GPUBuffer that holds the memory from `byteOffset` on, once earlier commands have finished. */
+  toGPUBuffer(options?: CommandOptions): Promise<GPUBuffer>;
+}
+
+export type ImageChannels = 'r' | 'rg' | 'rgba' | 'bgra';
+
+export type ImageChannelType = `${'unorm' | 'snorm'}${8 | 16}` | `${'uint' | 'sint'}${8 | 16 | 32}` | `float${16 | 32}`;
+
+/** The sizes that are given decide between 1D, 2D and 3D. `layers` makes an array of 1D or 2D images. */
+export interface ImageDescription {
+  width: number;
+  height?: number;
+  depth?: number;
+  layers?: number;
+  /** By default `'rgba'`. */
+  channels?: ImageChannels;
+  /** By default `'float32'` for a Float32Array, and else `'unorm8'`. */
+  type?: ImageChannelType;
+  /** Rows without padding. By default zeros. */
+  data?: TypedArray;
+}
+
+export interface DeviceImage extends Releasable {
+  readonly width: number;
+  /** 1 where the image has none, as for the next two. */
+  readonly height: number;
+  readonly depth: number;
+  readonly layers: number;
+  readonly channels: ImageChannels;
+  readonly type: ImageChannelType;
+  /** The channels as they are stored; `'float16'` gives the bits in a Uint16Array. */
+  read(options?: CommandOptions): Promise<TypedArray>;
+  write(source: TypedArray | ImageData | ImageBitmap, options?: CommandOptions): CommandEvent;
+}
+
+export interface SamplerOptions {
+  /** Coordinates run from 0 to 1. By default they count pixels. */
+  normalized?: boolean;
+  /** By default `'clamp-to-edge'`. */
+  addressing?: 'none' | 'clamp-to-edge' | 'clamp' | 'repeat' | 'mirrored-repeat';
+  /** By default `'nearest'`. */
+  filter?: 'nearest' | 'linear';
+}
+
+export interface Sampler extends Releasable, Readonly<Required<SamplerOptions>> {}
+
+export interface LocalMemory {
+  readonly localByteLength: number;
+}
