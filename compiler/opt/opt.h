@@ -11,8 +11,14 @@ typedef bool IrPass(IrFunction *function);
 bool opt_run_named(IrFunction *function, IrPass *pass, const char *name);
 #define OPT_RUN(function, pass) opt_run_named((function), (pass), #pass)
 
+/* On a linked module, and on a module with one specialized kernel. Both drop the functions that no kernel calls. */
+void opt_program(IrModule *module);
+void opt_kernel(IrModule *module);
+
 /* The whole pipeline on one function, whose callees have been through it. */
 void opt_function(IrFunction *function);
+/* The part of it that never makes a function larger. */
+void opt_simplify(IrFunction *function);
 /* Only the cheap passes, for use after a lowering: folding, control flow, value numbering and dead code. */
 void opt_clean(IrFunction *function);
 
@@ -20,11 +26,13 @@ void opt_clean(IrFunction *function);
 bool opt_inline_where(IrFunction *function, bool (*wanted)(IrValue *call, void *state), void *state);
 
 IrPass opt_promote_variables;
+IrPass opt_forward_copies;
 IrPass opt_fold;
 IrPass opt_simplify_control;
 IrPass opt_number_values;
 IrPass opt_remove_dead_code;
 IrPass opt_hoist_invariants;
+IrPass opt_keep_memory_in_loops;
 IrPass opt_unroll_loops;
 
 /* Leaves vectors only in loads, stores, calls, parameters, returns and IR_ARGUMENT, reached through IR_VECTOR and

@@ -1,0 +1,126 @@
+/* One kernel of a finished module, specialized for a launch. */
+#include <stddef.h>
+#include <string.h>
+
+#include "compiler/ir/clone.h"
+#include "compiler/ir/kernel.h"
+#include "compiler/opt/opt.h"
+
+typedef struct Extraction {
+  IrModule *module;
+  IrCloner cloner;
+  /* The originals, in the order of their copies. */
+  LIST(const IrFunction *) functions;
+} Extraction;
+
+static void declare(Extraction *e, const IrFunction *function) {
+  if (e->cloner.functions[function->index]) return;
+  e->cloner.functions[function->index] = ir_clone_declaration(&e->cloner, e->module, function);
+  SCRATCH_PUSH(e->module->c, e->functions, function);
+}
+
+/* Names, and the global and constant variables, stay shared with the finished module. */
+static IrFunction *copy_kernel(IrModule *module, const IrFunction *entry) {
+  Compilation *c = module->c;
+  Extraction e = {.module = module,
+                  .cloner = {.functions = SCRATCH_ARRAY(c, IrFunction *, entry->module->functions.count),
+                             .variables = SCRATCH_ARRAY(c, IrVariable *, entry->module->variables.count)}};
+  declare(&e, entry);
+  for (uint32_t i = 0; i < e.functions.count; i++) {
+    const IrFunction *function = e.functions.items[i];
+    IR_WALK(value, function) {
+      if (value->op == IR_CALL) declare(&e, value->callee);
+    }
+    for (uint32_t k = 0; k < function->leaves.count; k++) {
+      const IrValue *leaf = function->leaves.items[k];
+      if (leaf->op != IR_ADDRESS || leaf->type.space != IR_LOCAL) continue;
+      const IrVariable *variable = leaf->variable;
+      IrVariable **copy = &e.cloner.variables[variable->index];
+      if (!*copy) *copy = ir_new_module_variable(module, IR_LOCAL, variable->name, variable->size, variable->align);
+    }
+    ir_clone_definition(e.cloner, module->functions.items[i], function);
+  }
+  module->functions.items[0]->kernel = entry->kernel;
+  return module->functions.items[0];
+}
+
+static bool is_format_or_sampler(const WclKernel *kernel, uint32_t offset) {
+  for (uint32_t i = 0; kernel && i < kernel->argument_count; i++) {
+    const WclArgument *argument = &kernel->arguments[i];
+    uint32_t field = offset - argument->offset;
+    if (argument->kind == WCL_ARGUMENT_SAMPLER && !field) return true;
+    if (argument->kind == WCL_ARGUMENT_IMAGE &&
+        (field == offsetof(WclImage, channel_order) || field == offsetof(WclImage, channel_type)))
+      return true;
+  }
+  return false;
+}
+
+static IrValue *specialize(IrBuilder *b, IrValue *value, void *state) {
+  const IrSpecialization *known = state;
+  if (value->op == IR_ARGUMENT && known->arguments && is_format_or_sampler(b->function->kernel, value->immediate)) {
+    uint32_t word;
+    memcpy(&word, known->arguments + value->immediate, sizeof word);
+    return ir_constant(b, value->type, word);
+  }
+  if (ir_ops[value->op].shape != IR_SHAPE_QUERY) return NULL;
+  uint32_t size = known->local_size[value->immediate];
+  switch (value->op) {
+  case IR_GLOBAL_OFFSET: return known->zero_offset ? ir_i32(b, 0) : NULL;
+  case IR_LOCAL_ID: return size == 1 ? ir_i32(b, 0) : NULL;
+  case IR_ENQUEUED_LOCAL_SIZE: return size ? ir_i32(b, size) : NULL;
+  case IR_LOCAL_SIZE:
+    if (!known->uniform_groups && size != 1) return NULL;
+    return size ? ir_i32(b, size) : ir_query(b, IR_ENQUEUED_LOCAL_SIZE, value->immediate);
+  default: return NULL;
+  }
+}
+
+static bool lower_segment_addresses(IrFunction *function) {
+  bool changed = false;
+  IrBuilder b = ir_builder_before(function, function->body.first);
+  IrValue *bases[WCL_SEGMENT_COUNT] = {0};
+  for (uint32_t i = 0; i < function->leaves.count; i++) {
+    IrValue *leaf = function->leaves.items[i];
+    bool is_global = leaf->type.space == IR_GLOBAL;
+    if (leaf->op != IR_ADDRESS || (!is_global && leaf->type.space != IR_CONSTANT_SPACE)) continue;
+    IrValue **base = &bases[is_global];
+    if (!*base)
+      *base =
+          ir_emit_immediate(&b, IR_ARGUMENT, leaf->type, is_global ? WCL_BLOCK_GLOBALS : WCL_BLOCK_CONSTANTS, 0, NULL);
+    ir_replace(leaf, ir_offset_bytes(&b, *base, leaf->variable->segment_offset));
+    changed = true;
+  }
+  if (changed) ir_renumber(function);
+  return changed;
+}
+
+static const IrFunction *find_entry(const IrModule *module, uint32_t kernel_index) {
+  IrFunction *const *function = module->functions.items;
+  while (!(*function)->kernel || kernel_index--) function++;
+  return *function;
+}
+
+IrFunction *ir_extract_kernel(Compilation *c, const IrModule *module, uint32_t kernel_index,
+                              const IrSpecialization *known) {
+  IrModule *own = ir_new_module(c, &module->target);
+  for (uint32_t i = 0; i < module->files.count; i++) LIST_PUSH(c, own->files, module->files.items[i]);
+  own->optimize = module->optimize;
+  own->fast_math = module->fast_math;
+  own->uniform_work_groups = module->uniform_work_groups;
+  c->validate |= module->c->validate;
+  Arena mark = scratch_begin(c);
+  IrFunction *entry = copy_kernel(own, find_entry(module, kernel_index));
+  scratch_end(c, mark);
+
+  IrSpecialization launch = *known;
+  if (!launch.local_size[0]) memcpy(launch.local_size, entry->kernel->required_size, sizeof launch.local_size);
+  launch.uniform_groups |= entry->kernel->needs_uniform_groups;
+  memcpy(own->local_size, launch.local_size, sizeof own->local_size);
+  own->distinct_buffers = launch.distinct_buffers;
+  for (uint32_t i = 0; i < own->functions.count; i++) ir_rewrite(own->functions.items[i], specialize, &launch);
+  opt_kernel(own);
+  for (uint32_t i = 0; i < own->functions.count; i++)
+    if (OPT_RUN(own->functions.items[i], lower_segment_addresses) && own->optimize) opt_clean(own->functions.items[i]);
+  return entry;
+}

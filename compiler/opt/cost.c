@@ -1,0 +1,35 @@
+#include "compiler/opt/cost.h"
+
+static uint32_t size_of(const IrValue *value) {
+  if (value->op == IR_VECTOR || value->op == IR_EXTRACT || ir_op_is(value->op, IR_JUMP)) return 0;
+  return ir_op_is_lanewise(value->op) ? value->type.lanes : 1;
+}
+
+uint32_t cost_to_run(const IrModule *module, const IrValue *value) {
+  enum { SLOW = 8, EMULATED = 40 };
+  bool has_doubles = value->type.kind == IR_F64 || (value->operand_count && value->operands[0]->type.kind == IR_F64);
+  bool is_slow = ir_op_is(value->op, IR_SLOW);
+  if (is_slow && !ir_is_float(value->type)) return size_of(value) * EMULATED;
+  if (module->target.back_end == WCL_WGSL && has_doubles && value->op != IR_SELECT && value->op != IR_BITCAST)
+    return size_of(value) * EMULATED;
+  return size_of(value) * (is_slow ? SLOW : 1);
+}
+
+Extent extent_of(const IrBody *body) {
+  Extent extent = {0};
+  IR_EACH(value, body) {
+    extent.size += size_of(value);
+    for (uint32_t i = 0; i < ir_body_count(value); i++) {
+      Extent inner = extent_of(ir_body(value, i));
+      extent.size += inner.size;
+      if (inner.depth >= extent.depth) extent.depth = inner.depth + 1;
+    }
+  }
+  return extent;
+}
+
+uint32_t nesting_of(const IrValue *value) {
+  uint32_t depth = 0;
+  for (; value->parent->owner; value = value->parent->owner) depth++;
+  return depth;
+}

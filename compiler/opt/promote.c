@@ -1,0 +1,143 @@
+/* Turns private variables into SSA values. A cell that a construct writes becomes one of its results, and a value
+ * that a loop carries, unless it is known to be dead there. */
+#include "compiler/opt/cells.h"
+#include "compiler/opt/opt.h"
+
+typedef struct Life {
+  /* The cell is dead outside this body, since a store in it comes before all other accesses. */
+  const IrBody *scope;
+  const IrValue *last_access, *last_read;
+  /* Ids, which are in program order. */
+  uint32_t last_store, end;
+} Life;
+
+typedef struct Changes {
+  LIST(uint32_t) written, results;
+} Changes;
+
+typedef struct Promoter {
+  IrFunction *function;
+  Cells cells;
+  /* By cell. A value is NULL before the first store. */
+  Life *lives;
+  IrValue **values;
+  /* By a construct's id. */
+  Changes *changes;
+} Promoter;
+
+static void note_accesses(const Promoter *p) {
+  IR_WALK(value, p->function) {
+    const CellAccess *access = p->cells.accesses[value->id];
+    if (!access) continue;
+    bool reads = value->op == IR_LOAD || cells_keep_old_bytes(&p->cells, access);
+    for (uint32_t i = 0; i < access->cell_count; i++) {
+      Life *life = &p->lives[access->first_cell + i];
+      if (!life->scope) life->scope = reads ? &p->function->body : value->parent;
+      if (reads) life->last_read = value;
+      life->last_access = value;
+    }
+  }
+}
+
+static void find_end(const IrFunction *function, Life *life) {
+  if (!life->last_read) return;
+  if (!ir_ancestor_in(life->last_access, life->scope)) life->scope = &function->body;
+  life->end = life->last_read->id;
+  for (const IrBody *body = life->last_read->parent; body != life->scope; body = body->owner->parent)
+    if (body->owner->op == IR_LOOP) life->end = body->owner->next->id - 1;
+}
+
+static void note_store(const Promoter *p, const IrValue *store, uint32_t cell) {
+  Compilation *c = p->function->module->c;
+  Life *life = &p->lives[cell];
+  for (const IrBody *body = store->parent; body != life->scope; body = body->owner->parent) {
+    const IrValue *construct = body->owner;
+    if (life->last_store > construct->id) break;
+    Changes *changes = &p->changes[construct->id];
+    SCRATCH_PUSH(c, changes->written, cell);
+    if (life->end >= construct->next->id) SCRATCH_PUSH(c, changes->results, cell);
+  }
+  life->last_store = store->id;
+}
+
+static IrValue *value_of(const Promoter *p, uint32_t cell) {
+  IrBuilder b = {.function = p->function};
+  if (!p->values[cell]) return ir_constant(&b, p->cells.cells.items[cell].type, 0);
+  return p->values[cell];
+}
+
+static void set(const Promoter *p, uint32_t cell, IrValue *value) {
+  if (!value->name && !ir_op_is(value->op, IR_LEAF)) value->name = p->cells.cells.items[cell].variable->name;
+  p->values[cell] = value;
+}
+
+static void promote_access(const Promoter *p, IrValue *instruction, const CellAccess *access) {
+  IrBuilder b = ir_builder_before(p->function, instruction);
+  IrValue *values[IR_MAX_LANES * 8];
+  for (uint32_t i = 0; i < access->cell_count; i++) values[i] = value_of(p, access->first_cell + i);
+  if (instruction->op == IR_LOAD) {
+    ir_replace(instruction, cells_load(&b, &p->cells, access, values));
+    return;
+  }
+  cells_store(&b, &p->cells, access, values);
+  for (uint32_t i = 0; i < access->cell_count; i++) set(p, access->first_cell + i, values[i]);
+  ir_remove(instruction);
+}
+
+static void promote_body(const Promoter *p, IrBody *body);
+
+static void promote_construct(const Promoter *p, IrValue *construct) {
+  const Changes *changes = &p->changes[construct->id];
+  const uint32_t *written = changes->written.items;
+  uint32_t count = changes->written.count;
+  IrValue **before = SCRATCH_ARRAY(p->function->module->c, IrValue *, count);
+  for (uint32_t i = 0; i < count; i++) {
+    before[i] = value_of(p, written[i]);
+    if (construct->op == IR_LOOP) before[i] = ir_add_carried(p->function, construct, before[i]);
+  }
+  for (uint32_t arm = 0; arm < ir_body_count(construct); arm++) {
+    for (uint32_t i = 0; i < count; i++) set(p, written[i], before[i]);
+    promote_body(p, ir_body(construct, arm));
+  }
+  for (uint32_t i = 0; i < count; i++) p->values[written[i]] = NULL;
+  for (uint32_t i = 0; i < changes->results.count; i++) {
+    uint32_t cell = changes->results.items[i];
+    set(p, cell, ir_add_result(p->function, construct, p->cells.cells.items[cell].type));
+  }
+}
+
+static void promote_body(const Promoter *p, IrBody *body) {
+  IR_EACH(value, body) {
+    ir_resolve_operands(value);
+    if (p->cells.accesses[value->id]) {
+      promote_access(p, value, p->cells.accesses[value->id]);
+    } else if (ir_op_is(value->op, IR_CONSTRUCT)) {
+      promote_construct(p, value);
+    } else if (value->op == IR_BREAK || value->op == IR_CONTINUE) {
+      const Changes *changes = &p->changes[value->target->id];
+      const uint32_t *cells = value->op == IR_BREAK ? changes->results.items : changes->written.items;
+      uint32_t count = value->op == IR_BREAK ? changes->results.count : changes->written.count;
+      for (uint32_t i = 0; i < count; i++) ir_add_operand(p->function, value, value_of(p, cells[i]));
+    }
+  }
+}
+
+bool opt_promote_variables(IrFunction *function) {
+  if (!function->variables.count) return false;
+  Compilation *c = function->module->c;
+  Promoter p = {.function = function, .cells = cells_find(function)};
+  uint32_t count = p.cells.cells.count;
+  if (!count) return false;
+  p.lives = SCRATCH_ARRAY(c, Life, count);
+  p.values = SCRATCH_ARRAY(c, IrValue *, count);
+  p.changes = SCRATCH_ARRAY(c, Changes, function->value_count);
+  note_accesses(&p);
+  for (uint32_t i = 0; i < count; i++) find_end(function, &p.lives[i]);
+  IR_WALK(value, function) {
+    const CellAccess *access = value->op == IR_STORE ? p.cells.accesses[value->id] : NULL;
+    for (uint32_t i = 0; access && i < access->cell_count; i++)
+      if (p.lives[access->first_cell + i].last_read) note_store(&p, value, access->first_cell + i);
+  }
+  promote_body(&p, &function->body);
+  return true;
+}
