@@ -22,6 +22,8 @@ const gpuState = {
   /** @type {GPUComputePassEncoder | null} */
   pass: null,
   pipelineOfPass: 0,
+  /** @type {Uint8Array<ArrayBuffer> | null} */
+  unshared: null,
   /** @type {BufferRecord[]} */
   toMap: [],
   /** @type {GpuFailure | null} What the batch's calls threw. */
@@ -246,8 +248,20 @@ function gpu_clear(buffer, offset, size) {
  * @param {number} size
  */
 function gpu_write(buffer, offset, bytes, size) {
+  const { queue } = gpuState.device;
+  const view = hostBytes(bytes, size);
   try {
-    gpuState.device.queue.writeBuffer(gpuBuffer(buffer), offset, hostBytes(bytes, size));
+    if (!globalThis.process?.versions?.node) {
+      queue.writeBuffer(gpuBuffer(buffer), offset, view);
+      return;
+    }
+    // Under Node 20, Dawn crashes on a view of shared memory.
+    const piece = (gpuState.unshared ??= new Uint8Array(1 << 20));
+    for (let done = 0; done < size; done += piece.length) {
+      const part = view.subarray(done, done + piece.length);
+      piece.set(part);
+      queue.writeBuffer(gpuBuffer(buffer), offset + done, piece, 0, part.length);
+    }
   } catch (error) {
     gpuState.thrown ??= gpuFailure(error, gpuStatus.outOfMemory);
   }
