@@ -76,6 +76,8 @@ Sources *sources_new(IrModule *module, const Options *options);
 Name *sources_name(Sources *sources, const char *text, size_t length);
 /* Where the outermost macro was used. None for library text. */
 IrPosition sources_position(Sources *sources, Location location);
+/* Just past a token; a token from a macro's body gives its own location. */
+Location sources_after(Sources *sources, const Token *token);
 
 typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR, SEVERITY_FATAL } Severity;
 
