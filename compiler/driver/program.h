@@ -1,10 +1,17 @@
-/* A program as the back ends see it. */
+/* A program as the back ends and the devices see it. */
 #ifndef WCL_DRIVER_PROGRAM_H
 #define WCL_DRIVER_PROGRAM_H
 
 #include "compiler/ir/ir.h"
+#include "compiler/wgsl/wgsl.h"
 
-/* Of an executable, this is the finished module that ir_extract_kernel takes. */
-const IrModule *program_module(const WclProgram *program);
+/* Of an executable, this is the finished module that ir_extract_kernel takes. A program with ready code has none
+ * until the first call, which compiles its portable form; if that fails, it stops `c`. */
+const IrModule *program_module(Compilation *c, const WclProgram *program);
+
+/* The generic code that a precompiled binary brought for this program's target, or NULL. It lives as long as the
+ * program. Pass a copy of the wasm through wasm_adopt; the shader is one of wgsl_generate_generic's. */
+const uint8_t *program_ready_wasm(const WclProgram *program, uint32_t kernel_index, size_t *size);
+const WgslShader *program_ready_wgsl(const WclProgram *program, uint32_t kernel_index);
 
 #endif
