@@ -53,5 +53,5 @@ T cbrt(T x) {
   T root = as_T((U)top << (T_BITS - 32));
 #pragma unroll
   for (int i = 0; i < BY_TYPE(3, 4); i++) root = mad(__rounded(a / (root * root) - root), (T)(1.0 / 3), root);
-  return x == 0 | !isfinite(x) ? x : copysign(root * (is_tiny ? 0x1p-20f : 1), x);
+  return !isfinite(x) ? x : copysign(__is_zero(x) ? 0 : root * (is_tiny ? 0x1p-20f : 1), x);
 }

@@ -9,11 +9,13 @@ U __significand(T x) { return as_U(x) & ~(T_SIGN | T_INFINITY) | (U)1 << T_FRACT
 
 @ T: floats; N: each; P: writable
 T frexp(T x, P intN *exponent) {
-  int is_subnormal = fabs(x) < T_MIN, is_special = x == 0 | !isfinite(x);
-  U bits = as_U(is_subnormal ? x * 0x1p60f : x);
-  int biased = (bits & T_INFINITY) >> T_FRACTION;
-  *exponent = is_special ? 0 : biased - (is_subnormal ? T_BIAS + 59 : T_BIAS - 1);
-  return is_special ? x : as_T(bits & ~T_INFINITY | as_U((T)0.5f));
+  I magnitude = as_I(x) & ~T_SIGN;
+  int is_subnormal = magnitude < as_I((T)T_MIN), is_special = magnitude == 0 | !isfinite(x);
+  /* The bits of a subnormal number, taken as an integer. No step here is one that a GPU would flush. */
+  const T unit_step = BY_TYPE(0x1p23f, 0x1p52);
+  U bits = is_subnormal ? as_U(as_T(magnitude | as_I(unit_step)) - unit_step) : magnitude;
+  *exponent = is_special ? 0 : (int)(bits >> T_FRACTION) - (is_subnormal ? 2 * T_BIAS + T_FRACTION - 2 : T_BIAS - 1);
+  return is_special ? x : copysign(as_T(bits & ~T_INFINITY | as_U((T)0.5f)), x);
 }
 
 @ T: floats; N: each
@@ -28,8 +30,8 @@ T ldexp(T x, intN n) {
 
 intN ilogb(T x) {
   int exponent;
-  frexp(x, &exponent);
-  return isnan(x) ? FP_ILOGBNAN : isinf(x) ? INT_MAX : x == 0 ? FP_ILOGB0 : exponent - 1;
+  T fraction = frexp(x, &exponent);
+  return isnan(x) ? FP_ILOGBNAN : isinf(x) ? INT_MAX : fraction == 0 ? FP_ILOGB0 : exponent - 1;
 }
 
 T logb(T x) { return !isfinite(x) ? fabs(x) : x == 0 ? -INFINITY : (T)ilogb(x); }

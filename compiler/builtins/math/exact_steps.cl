@@ -60,6 +60,9 @@ T __rounder(T type) { return BY_TYPE(0x1.8p23f, 0x1.8p52); }
 /* y, negated if x has its sign bit set. */
 T __times_sign(T y, T x) { return as_T(as_U(y) ^ as_U(x) & T_SIGN); }
 
+/* Whether x is zero to the device. A GPU need not be consistent about which operations flush a subnormal number. */
+int __is_zero(T x) { return ON_GPU && T_BITS == 32 ? fabs(x) < T_MIN : x == 0; }
+
 /* Keeps NaN, and costs less than clamp. */
 T __bounded(T x, T low, T high) {
   x = x < low ? low : x;

@@ -35,8 +35,8 @@ T __log_tail(T f) {
 
 /* `result` where x is positive and finite, and else what any logarithm of x is. */
 T __log_or_special(T result, T x) {
-  T special = x == 0 ? -INFINITY : x < 0 ? NAN : x;
-  return x > 0 & x < INFINITY ? result : special;
+  T special = __is_zero(x) ? -INFINITY : x < 0 ? NAN : x;
+  return (ON_GPU && T_BITS == 32 ? x >= T_MIN : x > 0) & x < INFINITY ? result : special;
 }
 
 /* log(x) as a pair, for powers: the sum of 2 s + 2/3 s^3 + ..., where s = f / (2 + f). */
