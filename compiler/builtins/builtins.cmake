@@ -10,3 +10,8 @@ add_custom_command(
   VERBATIM)
 target_sources(wasmcl_compiler PRIVATE ${builtin_table})
 target_include_directories(wasmcl_compiler PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
+if(NOT EMSCRIPTEN)
+  add_executable(compile-builtins EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/builtins/compile_builtins.c)
+  target_link_libraries(compile-builtins PRIVATE wasmcl_compiler m)
+endif()

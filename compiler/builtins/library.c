@@ -80,6 +80,26 @@ static void find_parameters(const Instance *instance, LibraryType *parameters) {
   for (uint32_t i = 0; i < instance->template->parameter_count; i++) parameters[i] = signature_type(instance, i + 1);
 }
 
+static void describe(IrModule *module, uint32_t candidate, LibraryOverload *overload) {
+  Instance instance;
+  find_instance(candidate, &instance);
+  const char *name = words + entries[candidate >> OVERLOAD_BITS].name;
+  overload->symbol = arena_format(module->c, "__%s_%x", name + strspn(name, "_"), candidate);
+  overload->result = signature_type(&instance, 0);
+  find_parameters(&instance, overload->parameters);
+  overload->parameter_count = instance.template->parameter_count;
+  overload->instance = arena_copy(module->c, &instance, sizeof instance);
+}
+
+const char *library_next(IrModule *module, uint32_t *cursor, LibraryOverload *overload) {
+  uint32_t entry = *cursor >> OVERLOAD_BITS;
+  if (entry == COUNT_OF(entries)) return NULL;
+  describe(module, *cursor, overload);
+  Instance next;
+  if (!find_instance(++*cursor, &next)) *cursor = (entry + 1) << OVERLOAD_BITS;
+  return words + entries[entry].name;
+}
+
 LibraryMatch library_resolve(IrModule *module, const char *name, const LibraryType *arguments, uint32_t count,
                              LibraryOverload *overload) {
   Ranking ranking = {.arguments = arguments, .argument_count = count};
@@ -93,15 +113,8 @@ LibraryMatch library_resolve(IrModule *module, const char *name, const LibraryTy
   }
   uint32_t winner = 0;
   LibraryMatch match = ranking_winner(&ranking, &winner);
-  if (match != LIBRARY_FOUND) return match;
-
-  find_instance(winner, &instance);
-  overload->symbol = arena_format(module->c, "__%s_%x", name + strspn(name, "_"), winner);
-  overload->result = signature_type(&instance, 0);
-  find_parameters(&instance, overload->parameters);
-  overload->parameter_count = count;
-  overload->instance = arena_copy(module->c, &instance, sizeof instance);
-  return LIBRARY_FOUND;
+  if (match == LIBRARY_FOUND) describe(module, winner, overload);
+  return match;
 }
 
 const char *library_source(IrModule *module, const LibraryOverload *overload) {

@@ -68,5 +68,7 @@ LibraryMatch library_resolve(IrModule *module, const char *name, const LibraryTy
                              LibraryOverload *overload);
 /* The text that defines the overload. */
 const char *library_source(IrModule *module, const LibraryOverload *overload);
+/* Steps through every overload, from a `cursor` of 0. Returns its built-in's name, or NULL after the last. */
+const char *library_next(IrModule *module, uint32_t *cursor, LibraryOverload *overload);
 
 #endif

@@ -33,8 +33,8 @@ static Rank rank_number(const LibraryType *from, const LibraryType *to) {
   if (from->base == to->base && from->lanes == to->lanes) return RANK_EXACT;
   if (from->lanes > 1) return RANK_NOT_VIABLE;
   if (to->lanes > 1) return RANK_SPLAT;
-  bool promotes = from->base < LIBRARY_INT ? to->base == LIBRARY_INT
-                                           : from->base >= LIBRARY_HALF && to->base == from->base + 1;
+  bool promotes =
+      from->base < LIBRARY_INT ? to->base == LIBRARY_INT : from->base >= LIBRARY_HALF && to->base == from->base + 1;
   return promotes ? RANK_PROMOTION : RANK_CONVERSION;
 }
 

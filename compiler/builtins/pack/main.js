@@ -29,7 +29,8 @@ function typeCode(text) {
     if (/^\d/.test(word)) return `CODE_LANES(${word})`;
     if (/^(private|global|local|generic)$/.test(word)) return `CODE_SPACE(IR_${upper})`;
     if (/^(read|write)_/.test(word)) return `CODE_ACCESS(WCL_${upper})`;
-    if (word.startsWith('image')) return `LIBRARY_IMAGE|CODE_IMAGE_KIND(WCL_IMAGE_${upper.slice('IMAGE'.length, -'_T'.length)})`;
+    if (word.startsWith('image'))
+      return `LIBRARY_IMAGE|CODE_IMAGE_KIND(WCL_IMAGE_${upper.slice('IMAGE'.length, -'_T'.length)})`;
     return `LIBRARY_${upper}`;
   });
   return codes.join('|') || '0';
@@ -64,7 +65,8 @@ const wordPlace = (word) => words.add(...word, '\0');
 /** @param {Text} text */
 const selectorsOf = (text) => text.filter((piece) => typeof piece !== 'string').filter(({ words }) => words.length > 1);
 /** @param {Text} text */
-const fixedPart = (text) => text.map((piece) => (typeof piece === 'string' ? piece : piece.words.length > 1 ? ' ' : piece.words[0]));
+const fixedPart = (text) =>
+  text.map((piece) => (typeof piece === 'string' ? piece : piece.words.length > 1 ? ' ' : piece.words[0]));
 
 /** @param {Template} template */
 function addTemplate({ name, result, parameters, source, lanes }) {
@@ -85,9 +87,13 @@ function addTemplate({ name, result, parameters, source, lanes }) {
     return String(types.add(`{${typeCode(fixedPart(type).join(''))},{${parts.join(',') || 0}}}`));
   };
   const signature = signatures.add(...[result, ...parameters].map(addType));
-  const laneCount = counts.has('N') ? addSelector(lanes, Number) : addSelector({ ...lanes, words: [lanes.words[0] ?? '1'] }, Number);
+  const laneCount = counts.has('N')
+    ? addSelector(lanes, Number)
+    : addSelector({ ...lanes, words: [lanes.words[0] ?? '1'] }, Number);
   const choices = [...counts.values()].join(',') || 0;
-  records.push(`{${sources.length},${signature},${laneCount},${parameters.length},${nameVariables.size},${counts.size},{${choices}}}`);
+  records.push(
+    `{${sources.length},${signature},${laneCount},${parameters.length},${nameVariables.size},${counts.size},{${choices}}}`,
+  );
 
   const fixed = fixedPart(source);
   source.forEach((piece, place) => {
@@ -99,8 +105,11 @@ function addTemplate({ name, result, parameters, source, lanes }) {
   let names = [name];
   for (const variable of nameVariables) {
     /** @type {(text: Text, choice: number) => Text} */
-    const bind = (text, choice) => text.map((p) => (typeof p !== 'string' && p.variable === variable ? (p.words[choice] ?? '') : p));
-    names = names.flatMap((text) => Array.from({ length: counts.get(variable) ?? 0 }, (_, choice) => bind(text, choice)));
+    const bind = (text, choice) =>
+      text.map((p) => (typeof p !== 'string' && p.variable === variable ? (p.words[choice] ?? '') : p));
+    names = names.flatMap((text) =>
+      Array.from({ length: counts.get(variable) ?? 0 }, (_, choice) => bind(text, choice)),
+    );
   }
   names.forEach((text, first) => entries.push({ name: fixedPart(text).join(''), record: records.length - 1, first }));
 }

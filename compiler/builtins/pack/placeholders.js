@@ -123,7 +123,10 @@ export class Scope {
       case 'U':
         return [this.select('T', (scalar) => unsigned[sizeRank(scalar)]), lanes];
       case 'W':
-        return [this.select('T', (scalar) => (signed.includes(scalar) ? signed : unsigned)[sizeRank(scalar) + 1]), lanes];
+        return [
+          this.select('T', (scalar) => (signed.includes(scalar) ? signed : unsigned)[sizeRank(scalar) + 1]),
+          lanes,
+        ];
       default:
         return [this.select(placeholder)];
     }

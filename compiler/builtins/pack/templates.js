@@ -42,7 +42,11 @@ function replaceCalls(text, name, replace) {
  */
 function compact(text) {
   /** @param {string} code */
-  const squeeze = (code) => code.replace(/\s+/g, ' ').replace(/ ?([,;{}()[\]?:]) ?/g, '$1').replace(/(\w) (?=\W)|([^\w]) (?=\w)/g, '$1$2');
+  const squeeze = (code) =>
+    code
+      .replace(/\s+/g, ' ')
+      .replace(/ ?([,;{}()[\]?:]) ?/g, '$1')
+      .replace(/(\w) (?=\W)|([^\w]) (?=\w)/g, '$1$2');
   return text
     .split(/^\s*(#.*)$/m)
     .map((part, index) => (index % 2 ? `\n${part.replace(/\s+/g, ' ')}\n` : squeeze(part.trim())))
