@@ -31,13 +31,17 @@ static Variants *variants_of(const DeviceLaunch *launch) {
   return &cache->kernels[launch->kernel_index];
 }
 
+static bool are_equal(CodeKey a, CodeKey b) {
+  return a.count == b.count && memcmp(a.words, b.words, a.count * sizeof *a.words) == 0;
+}
+
 CachedCode *code_cache_find(const DeviceLaunch *launch, CodeKey key) {
   pthread_mutex_lock(&lock);
   Variants *variants = variants_of(launch);
   CachedCode *code = NULL;
   if (variants) {
     CachedCode **link = &variants->most_recent;
-    while (*link && memcmp((*link)->key, key.words, key.count * sizeof *key.words) != 0) link = &(*link)->next;
+    while (*link && !are_equal((*link)->key, key)) link = &(*link)->next;
     code = *link;
     if (code) {
       *link = code->next;
@@ -61,9 +65,9 @@ static CachedCode *remove_oldest(Variants *variants) {
 
 void code_cache_add(const DeviceLaunch *launch, CodeKey key, CachedCode *code) {
   code->references = 1;
-  code->key = malloc(key.count * sizeof *key.words);
-  if (!code->key) return;
-  memcpy(code->key, key.words, key.count * sizeof *key.words);
+  code->key = (CodeKey){malloc(key.count * sizeof *key.words), key.count};
+  if (!code->key.words) return;
+  memcpy(code->key.words, key.words, key.count * sizeof *key.words);
   CachedCode *evicted = NULL;
   pthread_mutex_lock(&lock);
   Variants *variants = variants_of(launch);
@@ -87,7 +91,7 @@ uint32_t code_cache_variants(const DeviceLaunch *launch) {
 
 void code_release(CachedCode *code) {
   if (!code || --code->references) return;
-  free(code->key);
+  free(code->key.words);
   code->destroy(code);
 }
 

@@ -5,20 +5,19 @@
 
 #include "runtime/device.h"
 
+typedef struct CodeKey {
+  uint32_t *words, count;
+} CodeKey;
+
 /* The first member of a device's own record. */
 typedef struct CachedCode {
   /* Frees the record, once the cache and every user have released it. */
   void (*destroy)(struct CachedCode *code);
   /* The cache's own. */
   _Atomic uint32_t references;
-  uint32_t *key;
+  CodeKey key;
   struct CachedCode *next;
 } CachedCode;
-
-/* All keys of one kernel have the same number of words. */
-typedef struct CodeKey {
-  uint32_t *words, count;
-} CodeKey;
 
 /* Gives the caller a reference, or NULL. */
 CachedCode *code_cache_find(const DeviceLaunch *launch, CodeKey key);

@@ -1,5 +1,5 @@
 /* The CPU device: kernels run as wasm SIMD on the host's background threads, in the host's memory. */
-#include "devices/code_cache.h"
+#include "devices/wasm-threads/code.h"
 #include "devices/wasm-threads/engine.h"
 #include "devices/wasm-threads/kernel.h"
 #include "devices/wasm-threads/scheduler.h"
@@ -22,7 +22,7 @@ static void discover(DeviceFound *found, void *user) {
     return;
   }
   scheduler_set_workers(workers);
-  kernel_set_vector_width((uint32_t)width);
+  code_set_vector_width((uint32_t)width);
   host_warm_up();
   DeviceInfo info = {.name = "WebAssembly SIMD",
                      .vendor = "wasmcl",

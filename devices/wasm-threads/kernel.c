@@ -1,36 +1,20 @@
 #include "devices/wasm-threads/kernel.h"
 
-#include "devices/code_cache.h"
 #include "devices/launch.h"
+#include "devices/wasm-threads/code.h"
 #include "devices/wasm-threads/engine.h"
 #include "devices/wasm-threads/scheduler.h"
-#include "runtime/host.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-  /* A kernel that keeps meeting new local sizes gets code that serves them all. */
-  MAX_SPECIALIZED_VARIANTS = 12,
   GROUPS_PER_WORKER = 8,
   LOCAL_ARGUMENT_ALIGN = 16,
   /* Guesses in nanoseconds, for code that has not run yet. */
   UNKNOWN_GROUP_TIME = 10000,
   UNKNOWN_ITEM_TIME = 20
 };
-
-/* A key goes on with the format of each image and the bits of each sampler. */
-enum { KEY_LOCAL_SIZE, KEY_UNIFORM_GROUPS = 3, KEY_ZERO_OFFSET, KEY_DISTINCT_BUFFERS, KEY_ARGUMENTS };
-
-typedef struct Code {
-  CachedCode cached;
-  uint32_t id;
-  uint8_t *bytes;
-  size_t size;
-  WasmNeeds needs;
-  /* From its last launch, or negative. */
-  _Atomic float nanoseconds_per_item;
-} Code;
 
 /* The units are work-groups. */
 typedef struct KernelJob {
@@ -42,10 +26,6 @@ typedef struct KernelJob {
   CodeKey key;
   uint32_t key_words[];
 } KernelJob;
-
-static uint32_t vector_width;
-
-void kernel_set_vector_width(uint32_t width) { vector_width = width; }
 
 /* Long rows suit the vectorizer and the prefetcher, as long as every worker still gets several groups. */
 void kernel_choose_local_size(const WclKernel *kernel, uint32_t dimensions, const uint32_t global_size[3],
@@ -60,25 +40,6 @@ void kernel_choose_local_size(const WclKernel *kernel, uint32_t dimensions, cons
   }
 }
 
-static uint32_t address_of(const DeviceBinding *binding) {
-  return (uint32_t)((binding->memory ? (uintptr_t)binding->memory->host : 0) + binding->offset);
-}
-
-static bool has_distinct_buffers(const WclKernel *kernel, const DeviceBinding *bindings) {
-  for (uint32_t i = 0; i < kernel->slot_count; i++) {
-    uint64_t start = address_of(&bindings[i]);
-    if (kernel->slots[i].space == WCL_LOCAL || !start) continue;
-    /* An SVM pointer has no known extent. */
-    if (!bindings[i].memory) return false;
-    for (uint32_t j = 0; j < i; j++) {
-      if (!bindings[j].memory || !(kernel->slots[i].writes || kernel->slots[j].writes)) continue;
-      uint64_t other = address_of(&bindings[j]);
-      if (start < other + bindings[j].size && other < start + bindings[i].size) return false;
-    }
-  }
-  return true;
-}
-
 static void describe_range(KernelJob *k, const DeviceLaunch *launch) {
   WasmLaunch *range = &k->launch;
   range->dimensions = launch->dimensions;
@@ -91,32 +52,6 @@ static void describe_range(KernelJob *k, const DeviceLaunch *launch) {
   k->job.units = count_groups(range->global_size, range->local_size);
 }
 
-static void make_key(KernelJob *k, const DeviceLaunch *launch) {
-  uint32_t *words = k->key_words, count = KEY_ARGUMENTS;
-  words[KEY_UNIFORM_GROUPS] = words[KEY_ZERO_OFFSET] = true;
-  for (int i = 0; i < 3; i++) {
-    words[KEY_LOCAL_SIZE + i] = k->launch.local_size[i];
-    words[KEY_UNIFORM_GROUPS] &= launch->global_size[i] % k->launch.local_size[i] == 0;
-    words[KEY_ZERO_OFFSET] &= launch->global_offset[i] == 0;
-  }
-  words[KEY_DISTINCT_BUFFERS] = has_distinct_buffers(k->kernel, launch->bindings);
-  for (uint32_t i = 0; i < k->kernel->argument_count; i++) {
-    const WclArgument *argument = &k->kernel->arguments[i];
-    const void *value = launch->arguments + argument->offset;
-    const WclImage *image = value;
-    if (argument->kind == WCL_ARGUMENT_IMAGE) words[count++] = image->channel_order << 16 | image->channel_type;
-    if (argument->kind == WCL_ARGUMENT_SAMPLER) words[count++] = *(const uint32_t *)value;
-  }
-  k->key = (CodeKey){words, count};
-}
-
-static Code *find_code(KernelJob *k, const DeviceLaunch *launch) {
-  CachedCode *code = code_cache_find(launch, k->key);
-  if (code || code_cache_variants(launch) < MAX_SPECIALIZED_VARIANTS) return (Code *)code;
-  memset(k->key_words, 0, KEY_ZERO_OFFSET * sizeof *k->key_words);
-  return (Code *)code_cache_find(launch, k->key);
-}
-
 static float group_items(const KernelJob *k) {
   return (float)(k->launch.local_size[0] * k->launch.local_size[1] * k->launch.local_size[2]);
 }
@@ -127,7 +62,7 @@ static void bind(KernelJob *k) {
   uint32_t local_end = k->code->needs.local_bytes;
   for (uint32_t i = 0; i < k->kernel->slot_count; i++) {
     const WclSlot *slot = &k->kernel->slots[i];
-    uint32_t value = address_of(&launch->bindings[i]);
+    uint32_t value = binding_address(&launch->bindings[i]);
     if (slot->space == WCL_LOCAL) {
       value = align_up(local_end, (uint32_t)max_u64(k->kernel->arguments[slot->argument].align, LOCAL_ARGUMENT_ALIGN));
       local_end = value + (uint32_t)launch->bindings[i].size;
@@ -144,40 +79,11 @@ static void bind(KernelJob *k) {
       per_item < 0 ? UNKNOWN_GROUP_TIME + UNKNOWN_ITEM_TIME * group_items(k) : per_item * group_items(k);
 }
 
-static void destroy_code(CachedCode *cached) {
-  free(((Code *)cached)->bytes);
-  free(cached);
-}
-
-static void generate_code(KernelJob *k, const DeviceLaunch *launch) {
-  const uint32_t *key = k->key_words;
-  WasmOptions options = {.known = {.uniform_groups = key[KEY_UNIFORM_GROUPS],
-                                   .zero_offset = key[KEY_ZERO_OFFSET],
-                                   .distinct_buffers = key[KEY_DISTINCT_BUFFERS],
-                                   .arguments = launch->arguments},
-                         .width = vector_width,
-                         .shared_memory = HOST_HAS_THREADS};
-  memcpy(options.known.local_size, key + KEY_LOCAL_SIZE, sizeof options.known.local_size);
-  WasmCode made = wasm_generate(launch->program->program, launch->kernel_index, &options);
-  k->code = made.status == WCL_OK ? malloc(sizeof(Code)) : NULL;
-  if (k->code) {
-    *k->code = (Code){{.destroy = destroy_code}, engine_new_id(), made.bytes, made.size, made.needs, -1};
-    code_cache_add(launch, k->key, &k->code->cached);
-  } else {
-    if (made.status == WCL_FAILED)
-      job_fail(&k->job, DEVICE_FAULT, "no code could be made for kernel %s: %s", k->kernel->name, made.log);
-    else
-      job_fail(&k->job, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while compiling kernel %s", k->kernel->name);
-    free(made.bytes);
-  }
-  free(made.log);
-}
-
 static bool prepare(Job *job) {
   KernelJob *k = (KernelJob *)job;
   /* A launch that was ahead of this one may have made it by now. */
-  k->code = find_code(k, &job->command->launch);
-  if (!k->code) generate_code(k, &job->command->launch);
+  k->code = code_find(&job->command->launch, k->key);
+  if (!k->code) k->code = code_generate(job, k->key);
   if (k->code) bind(k);
   return k->code;
 }
@@ -218,6 +124,7 @@ static void end(Job *job) {
   KernelJob *k = (KernelJob *)job;
   if (!k->code) return;
   k->code->nanoseconds_per_item = job->status == DEVICE_OK ? job->nanoseconds_per_unit / group_items(k) : -1;
+  k->code->busy_nanoseconds += job->busy_nanoseconds;
   code_release(&k->code->cached);
 }
 
@@ -226,7 +133,7 @@ static const JobKind kernel_kind = {.prepare = prepare, .join = join, .run = run
 void kernel_submit(DeviceCommand *command) {
   const DeviceLaunch *launch = &command->launch;
   const WclKernel *kernel = launch_kernel(launch);
-  KernelJob *k = calloc(1, sizeof(KernelJob) + (KEY_ARGUMENTS + kernel->argument_count) * sizeof(uint32_t));
+  KernelJob *k = calloc(1, sizeof(KernelJob) + code_key_words(kernel) * sizeof(uint32_t));
   if (!k) {
     command->finished(command, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while launching a kernel");
     return;
@@ -235,8 +142,8 @@ void kernel_submit(DeviceCommand *command) {
   k->job.command = command;
   k->kernel = kernel;
   describe_range(k, launch);
-  make_key(k, launch);
-  k->code = find_code(k, launch);
+  k->key = code_key(launch, k->launch.local_size, k->key_words);
+  k->code = code_find(launch, k->key);
   k->job.prepared = k->code;
   if (k->code) bind(k);
   scheduler_submit(&k->job);

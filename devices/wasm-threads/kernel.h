@@ -6,8 +6,6 @@
 
 enum { KERNEL_MAX_GROUP_SIZE = 1024 };
 
-/* As WasmOptions.width. */
-void kernel_set_vector_width(uint32_t width);
 void kernel_choose_local_size(const WclKernel *kernel, uint32_t dimensions, const uint32_t global_size[3],
                               uint32_t local_size[3]);
 void kernel_submit(DeviceCommand *command);

@@ -30,14 +30,18 @@ typedef enum GpuUsage {
   GPU_QUERY_RESULTS = 0x200 | 0x4
 } GpuUsage;
 
+typedef struct GpuOverride {
+  uint32_t number, value;
+} GpuOverride;
+
 /* Sets `facts` and settles `opened`. If that went well, `lost` may be settled later. */
 void gpu_open(bool default_limits, GpuFacts *facts, GpuWaiter *opened, GpuWaiter *lost);
 
 /* Without a waiter, these two report a failure through the batch that is being recorded. */
 GpuHandle gpu_create_buffer(size_t size, GpuUsage usage, GpuWaiter *created);
-/* The bindings are laid out as compiler/wgsl/wgsl.h says. `overrides` are pairs of a number and a value. */
+/* The bindings are laid out as compiler/wgsl/wgsl.h says. */
 GpuHandle gpu_create_pipeline(const char *wgsl, uint32_t binding_count, uint32_t writable_bindings,
-                              const uint32_t *overrides, uint32_t override_count, GpuWaiter *created);
+                              const GpuOverride *overrides, uint32_t override_count, GpuWaiter *created);
 GpuHandle gpu_create_bind_group(GpuHandle pipeline, GpuHandle uniforms, uint32_t uniform_size, const GpuHandle *buffers,
                                 uint32_t count);
 GpuHandle gpu_create_query_set(uint32_t count);

@@ -1,5 +1,6 @@
 #include "devices/webgpu/shader.h"
 
+#include "compiler/driver/program.h"
 #include "devices/webgpu/queue.h"
 
 #include <stdlib.h>
@@ -48,11 +49,32 @@ static void generate(HostTask *task) {
   host_run_on_main(task);
 }
 
+/* The generic shader of a precompiled binary takes its sizes as overrides. */
+static bool use_ready_shader(Shader *shader, const Work *work) {
+  const DeviceLaunch *launch = &work->command->launch;
+  const WclKernel *kernel = work->launch.kernel;
+  const WgslShader *ready = program_ready_wgsl(launch->program->program, launch->kernel_index);
+  if (!ready || !wgsl_generic_serves(&work->launch)) return false;
+  GpuOverride *overrides = malloc((3 + kernel->slot_count) * sizeof *overrides);
+  if (!overrides) return false;
+  uint32_t count = 0;
+  for (; count < 3; count++) overrides[count] = (GpuOverride){count, work->launch.local_size[count]};
+  for (uint32_t i = 0; i < kernel->slot_count; i++)
+    if (kernel->slots[i].space == WCL_LOCAL) overrides[count++] = (GpuOverride){3 + i, work->launch.places[i].size};
+  shader->code = *ready;
+  shader->code.text = shader->code.log = NULL;
+  shader->pipeline = gpu_create_pipeline(ready->text, ready->binding_count, ready->writable_bindings, overrides, count,
+                                         &shader->created);
+  free(overrides);
+  return true;
+}
+
 static void start(Shader *shader, const Work *work) {
   outcome_clear(&shader->outcome);
   gpu_release(shader->pipeline);
   shader->pipeline = 0;
   shader->pending = work;
+  if (use_ready_shader(shader, work)) return;
   shader->task.run = generate;
   host_run_in_background(&shader->task);
 }

@@ -1,0 +1,127 @@
+#include "devices/wasm-threads/code.h"
+
+#include "compiler/driver/program.h"
+#include "devices/launch.h"
+#include "devices/wasm-threads/engine.h"
+#include "runtime/host.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  /* A kernel that keeps meeting new local sizes gets code that serves them all. */
+  MAX_SPECIALIZED_VARIANTS = 12,
+  /* Once precompiled code has run for this many nanoseconds, specializing is worth the compiler's time. */
+  READY_CODE_TIME = 20000000
+};
+
+/* A key goes on with the format of each image and the bits of each sampler. */
+enum { KEY_LOCAL_SIZE, KEY_UNIFORM_GROUPS = 3, KEY_ZERO_OFFSET, KEY_DISTINCT_BUFFERS, KEY_ARGUMENTS };
+
+static uint32_t vector_width;
+
+void code_set_vector_width(uint32_t width) { vector_width = width; }
+
+static bool has_distinct_buffers(const WclKernel *kernel, const DeviceBinding *bindings) {
+  for (uint32_t i = 0; i < kernel->slot_count; i++) {
+    uint64_t start = binding_address(&bindings[i]);
+    if (kernel->slots[i].space == WCL_LOCAL || !start) continue;
+    /* An SVM pointer has no known extent. */
+    if (!bindings[i].memory) return false;
+    for (uint32_t j = 0; j < i; j++) {
+      if (!bindings[j].memory || !(kernel->slots[i].writes || kernel->slots[j].writes)) continue;
+      uint64_t other = binding_address(&bindings[j]);
+      if (start < other + bindings[j].size && other < start + bindings[i].size) return false;
+    }
+  }
+  return true;
+}
+
+uint32_t code_key_words(const WclKernel *kernel) { return KEY_ARGUMENTS + kernel->argument_count; }
+
+CodeKey code_key(const DeviceLaunch *launch, const uint32_t local_size[3], uint32_t *words) {
+  const WclKernel *kernel = launch_kernel(launch);
+  uint32_t count = KEY_ARGUMENTS;
+  words[KEY_UNIFORM_GROUPS] = words[KEY_ZERO_OFFSET] = true;
+  for (int i = 0; i < 3; i++) {
+    words[KEY_LOCAL_SIZE + i] = local_size[i];
+    words[KEY_UNIFORM_GROUPS] &= launch->global_size[i] % local_size[i] == 0;
+    words[KEY_ZERO_OFFSET] &= launch->global_offset[i] == 0;
+  }
+  words[KEY_DISTINCT_BUFFERS] = has_distinct_buffers(kernel, launch->bindings);
+  for (uint32_t i = 0; i < kernel->argument_count; i++) {
+    const WclArgument *argument = &kernel->arguments[i];
+    const void *value = launch->arguments + argument->offset;
+    const WclImage *image = value;
+    if (argument->kind == WCL_ARGUMENT_IMAGE) words[count++] = image->channel_order << 16 | image->channel_type;
+    if (argument->kind == WCL_ARGUMENT_SAMPLER) words[count++] = *(const uint32_t *)value;
+  }
+  return (CodeKey){words, count};
+}
+
+static void destroy(CachedCode *cached) {
+  free(((Code *)cached)->bytes);
+  free(cached);
+}
+
+/* Takes the bytes, which are from malloc. */
+static Code *add_code(const DeviceLaunch *launch, CodeKey key, uint8_t *bytes, size_t size, WasmNeeds needs) {
+  Code *code = malloc(sizeof *code);
+  if (!code) {
+    free(bytes);
+    return NULL;
+  }
+  *code = (Code){{.destroy = destroy}, engine_new_id(), bytes, size, needs, -1, 0};
+  code_cache_add(launch, key, &code->cached);
+  return code;
+}
+
+static Code *adopt(const DeviceLaunch *launch, CodeKey key, const uint8_t *ready, size_t size) {
+  WasmNeeds needs;
+  uint8_t *bytes = malloc(size);
+  if (bytes && wasm_adopt(memcpy(bytes, ready, size), size, HOST_HAS_THREADS, &needs))
+    return add_code(launch, key, bytes, size, needs);
+  free(bytes);
+  return NULL;
+}
+
+static Code *find_ready_code(const DeviceLaunch *launch) {
+  size_t size = 0;
+  const uint8_t *ready = program_ready_wasm(launch->program->program, launch->kernel_index, &size);
+  if (!ready || vector_width) return NULL;
+  CodeKey key = {.words = (uint32_t[]){0}, .count = 1};
+  Code *code = (Code *)code_cache_find(launch, key);
+  if (!code) return adopt(launch, key, ready, size);
+  if (code->busy_nanoseconds < READY_CODE_TIME) return code;
+  code_release(&code->cached);
+  return NULL;
+}
+
+Code *code_find(const DeviceLaunch *launch, CodeKey key) {
+  Code *code = (Code *)code_cache_find(launch, key);
+  if (!code) code = find_ready_code(launch);
+  if (code || code_cache_variants(launch) < MAX_SPECIALIZED_VARIANTS) return code;
+  memset(key.words, 0, KEY_ZERO_OFFSET * sizeof *key.words);
+  return (Code *)code_cache_find(launch, key);
+}
+
+Code *code_generate(Job *job, CodeKey key) {
+  const DeviceLaunch *launch = &job->command->launch;
+  WasmOptions options = {.known = {.uniform_groups = key.words[KEY_UNIFORM_GROUPS],
+                                   .zero_offset = key.words[KEY_ZERO_OFFSET],
+                                   .distinct_buffers = key.words[KEY_DISTINCT_BUFFERS],
+                                   .arguments = launch->arguments},
+                         .width = vector_width,
+                         .shared_memory = HOST_HAS_THREADS};
+  memcpy(options.known.local_size, key.words + KEY_LOCAL_SIZE, sizeof options.known.local_size);
+  WasmCode made = wasm_generate(launch->program->program, launch->kernel_index, &options);
+  Code *code = made.status == WCL_OK ? add_code(launch, key, made.bytes, made.size, made.needs) : NULL;
+  const char *name = launch_kernel(launch)->name;
+  if (made.status == WCL_FAILED)
+    job_fail(job, DEVICE_FAULT, "no code could be made for kernel %s: %s", name, made.log);
+  else if (!code)
+    job_fail(job, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while compiling kernel %s", name);
+  if (made.status != WCL_OK) free(made.bytes);
+  free(made.log);
+  return code;
+}

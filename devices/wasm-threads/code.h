@@ -1,0 +1,36 @@
+/* A kernel's wasm for one shape of launch: generated for it, or the generic code of a precompiled binary. */
+#ifndef WCL_WASM_THREADS_CODE_H
+#define WCL_WASM_THREADS_CODE_H
+
+#include "compiler/wasm/wasm.h"
+#include "devices/code_cache.h"
+#include "devices/wasm-threads/scheduler.h"
+
+typedef struct Code {
+  CachedCode cached;
+  /* For engine_select. */
+  uint32_t id;
+  uint8_t *bytes;
+  size_t size;
+  WasmNeeds needs;
+  /* From its last launch, or negative. */
+  _Atomic float nanoseconds_per_item;
+  _Atomic uint64_t busy_nanoseconds;
+} Code;
+
+/* As WasmOptions.width. */
+void code_set_vector_width(uint32_t width);
+
+/* The room that the key of one of the kernel's launches takes. */
+uint32_t code_key_words(const WclKernel *kernel);
+CodeKey code_key(const DeviceLaunch *launch, const uint32_t local_size[3], uint32_t *words);
+/* Each gives the caller a reference, or NULL. code_find may make the key more general, and is quick. */
+Code *code_find(const DeviceLaunch *launch, CodeKey key);
+/* Runs the compiler, for the job's launch. Where it gives NULL it has failed the job. */
+Code *code_generate(Job *job, CodeKey key);
+
+static inline uint32_t binding_address(const DeviceBinding *binding) {
+  return (uint32_t)((binding->memory ? (uintptr_t)binding->memory->host : 0) + binding->offset);
+}
+
+#endif
