@@ -1,0 +1,63 @@
+// @ts-check
+// Builds the host program and the precompiled kernels into build/bench, and installs the native platforms.
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { BUILD_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
+
+// These exist once the package has been built.
+/** @type {typeof import('../web/cli/cache.js')} */
+const { condaPrefix } = await import(inCheckout('dist/cli/cache.js'));
+/** @type {typeof import('../web/cli/process.js')} */
+const { run } = await import(inCheckout('dist/cli/process.js'));
+
+/** @param {string} folder */
+const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, String(name)));
+const HOST_FILES = filesIn(inCheckout('bench/host'));
+const HOST_SOURCES = HOST_FILES.filter((path) => path.endsWith('.c'));
+const KERNELS = filesIn(KERNEL_FOLDER).filter((path) => path.endsWith('.cl'));
+const LIBRARY = inCheckout('build/threaded/libwasmcl.a');
+
+const PACKAGES = { pocl: 'pocl-cpu=7.1', intel: 'intel-opencl-rt' };
+
+/** @param {keyof PACKAGES} name */
+export const installPlatform = (name) => condaPrefix(PACKAGES[name].replace('=', '-'), [PACKAGES[name]]);
+
+/**
+ * Runs a command that writes `output` when given "-o output", unless that is newer than the inputs.
+ * @param {string} output
+ * @param {string[]} inputs
+ * @param {string} command
+ * @param {string[]} args
+ */
+function make(output, inputs, command, args) {
+  const path = join(BUILD_FOLDER, output);
+  if (existsSync(path) && inputs.every((input) => statSync(input).mtimeMs < statSync(path).mtimeMs)) return;
+  mkdirSync(dirname(path), { recursive: true });
+  run(command, [...args, '-o', path]);
+}
+
+/** @type {(output: string, inputs: string[], args: string[]) => void} */
+const makeWithWasmcl = (output, inputs, args) =>
+  make(output, [...inputs, LIBRARY], process.execPath, [inCheckout('dist/cli/main.js'), ...args]);
+
+/** Each takes the prefix of a native platform, for its OpenCL loader. */
+export const BUILDERS = {
+  /** @param {() => string} prefix */
+  native(prefix) {
+    const flags = ['-O2', `-I${inCheckout('dist/include')}`, ...HOST_SOURCES];
+    make('host', HOST_FILES, 'cc', [...flags, join(prefix(), 'lib/libOpenCL.so.1'), '-lm']);
+  },
+  node: () => makeWithWasmcl('host.js', HOST_FILES, ['cc', '-O3', '--profiling-funcs', ...HOST_SOURCES]),
+  page() {
+    const flags = ['cc', '-O3', `--embed-file=${KERNEL_FOLDER}@/kernels`, ...HOST_SOURCES];
+    makeWithWasmcl('page.html', [...HOST_FILES, ...KERNELS], flags);
+  },
+  binaries() {
+    for (const path of KERNELS)
+      makeWithWasmcl(`kernels${path.slice(KERNEL_FOLDER.length)}bin`, [path], ['compile', path]);
+  },
+  spirvBinaries() {
+    for (const path of KERNELS)
+      makeWithWasmcl(`spirv${path.slice(KERNEL_FOLDER.length)}bin`, [path], ['compile', '--clang', path]);
+  },
+};

@@ -1,0 +1,99 @@
+/* host cpu|gpu|loop FOLDER EXTENSION SCALE NAME...
+ *
+ * Prints a line of JSON for the device, and one for each case, with its times in milliseconds. The names are those of
+ * cases, or "overheads". */
+#include "bench.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A sample repeats a quick case, so that it measures the kernels rather than the wait for them. */
+enum { SAMPLES = 5, SAMPLE_MS = 12, WARM_UP_MS = 60, CASE_MS = 400, MAX_REPEATS = 1024, MAX_PLATFORMS = 8 };
+
+static void open_device(Bench *b, cl_device_type type) {
+  cl_platform_id platforms[MAX_PLATFORMS];
+  cl_uint count = 0;
+  check(clGetPlatformIDs(MAX_PLATFORMS, platforms, &count), "clGetPlatformIDs");
+  cl_int status = CL_DEVICE_NOT_FOUND;
+  for (cl_uint i = 0; i < count && i < MAX_PLATFORMS && status != CL_SUCCESS; i++)
+    status = clGetDeviceIDs(platforms[i], type, 1, &b->device, NULL);
+  check(status, "clGetDeviceIDs");
+  b->context = clCreateContext(NULL, 1, &b->device, NULL, NULL, &status);
+  check(status, "clCreateContext");
+  b->queue = clCreateCommandQueue(b->context, b->device, 0, &status);
+  check(status, "clCreateCommandQueue");
+  char name[256], version[256];
+  cl_uint units = 0;
+  check(clGetDeviceInfo(b->device, CL_DEVICE_NAME, sizeof name, name, NULL), "clGetDeviceInfo");
+  check(clGetDeviceInfo(b->device, CL_DRIVER_VERSION, sizeof version, version, NULL), "clGetDeviceInfo");
+  check(clGetDeviceInfo(b->device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL), "clGetDeviceInfo");
+  printf("{\"device\":\"%s\",\"driver\":\"%s\",\"units\":%u}\n", name, version, units);
+}
+
+static double time_steps(Bench *b, int repeats) {
+  double start = now_ms();
+  for (int i = 0; i < repeats; i++) run_steps(b);
+  check(clFinish(b->queue), "clFinish");
+  return (now_ms() - start) / repeats;
+}
+
+static void measure(Bench *b, const Case *c) {
+  double start = now_ms();
+  build(b, c->name, "");
+  double build_time = now_ms() - start;
+  c->set_up(b);
+  check(clFinish(b->queue), "clFinish");
+  double first = time_steps(b, 1), time = 0;
+  int repeats = 1;
+  start = now_ms();
+  do {
+    time = time_steps(b, repeats);
+    while (repeats < MAX_REPEATS && repeats * time < SAMPLE_MS) repeats *= 2;
+  } while (now_ms() - start < WARM_UP_MS);
+  printf("{\"name\":\"%s\",\"tolerance\":%g,\"is64Bit\":%s,\"build\":%.6g,\"first\":%.6g,\"times\":[", c->name,
+         c->tolerance, c->is_64_bit ? "true" : "false", build_time, first);
+  start = now_ms();
+  for (int i = 0; i < SAMPLES && now_ms() - start < CASE_MS; i++)
+    printf("%s%.6g", i ? "," : "", time_steps(b, repeats));
+  printf("],");
+  print_result(b);
+  printf("}\n");
+  clear(b);
+}
+
+static void measure_by_name(Bench *b, const char *name) {
+  const Case *c = cases;
+  while (c->name && strcmp(c->name, name) != 0) c++;
+  if (c->name)
+    measure(b, c);
+  else if (strcmp(name, "overheads") == 0)
+    measure_overheads(b);
+  else
+    check(CL_INVALID_KERNEL_NAME, name);
+}
+
+int main(int argc, char **argv) {
+  enum { DEVICE = 1, FOLDER, EXTENSION, SCALE, NAMES };
+  static Bench b = {.side_scale = 1};
+  if (argc >= NAMES) b.scale = strtoul(argv[SCALE], NULL, 10);
+  while (b.side_scale * b.side_scale < b.scale) b.side_scale *= 2;
+  if (b.side_scale * b.side_scale != b.scale) {
+    (void)fputs("usage: host cpu|gpu|loop FOLDER EXTENSION SCALE NAME..., where SCALE is a power of 4\n", stderr);
+    return EXIT_FAILURE;
+  }
+  if (strcmp(argv[DEVICE], "loop") == 0) {
+    for (int i = NAMES; i < argc; i++) measure_loop(&b, argv[i]);
+    return EXIT_SUCCESS;
+  }
+  b.folder = argv[FOLDER];
+  b.extension = argv[EXTENSION];
+  open_device(&b, strcmp(argv[DEVICE], "gpu") == 0 ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
+  for (int i = NAMES; i < argc; i++) {
+    (void)fflush(stdout);
+    measure_by_name(&b, argv[i]);
+  }
+  clReleaseCommandQueue(b.queue);
+  clReleaseContext(b.context);
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,8 @@
+// @ts-check
+import { fileURLToPath } from 'node:url';
+
+/** @param {string} path */
+export const inCheckout = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+
+export const KERNEL_FOLDER = inCheckout('bench/kernels');
+export const BUILD_FOLDER = inCheckout('build/bench');

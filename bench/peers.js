@@ -1,0 +1,113 @@
+// @ts-check
+// The platforms that the benchmark can run on, and how it runs the host program on one.
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { BUILD_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
+
+/**
+ * @typedef {object} Peer
+ * @property {string} label
+ * @property {string[]} command It goes on with the scale and the names of cases.
+ * @property {(keyof typeof import('./build.js').BUILDERS)[]} needs
+ * @property {Record<string, string>} [env]
+ * @property {'pocl' | 'intel'} [platform] The native platform whose loader it uses.
+ * @property {boolean} [isOnSystem] Its driver is the system's, or the one in OCL_ICD_VENDORS.
+ */
+
+/**
+ * One line of the host program's output. Times are in milliseconds.
+ * @typedef {object} Measurement
+ * @property {string} name
+ * @property {number} first
+ * @property {number[]} times
+ * @property {number} [build]
+ * @property {boolean} [isOverhead]
+ * @property {boolean} [is64Bit]
+ * @property {number} [tolerance]
+ * @property {number} [hash]
+ * @property {[sum: number | null, norm: number | null][]} [blocks] Nulls stand for what is not finite.
+ */
+
+/** @type {(device: string, folder?: string, extension?: string) => string[]} */
+const inNode = (device, folder = KERNEL_FOLDER, extension = 'cl') => [
+  ...[process.execPath, ...process.execArgv, join(BUILD_FOLDER, 'host.js')],
+  ...[device, folder, extension],
+];
+/** @param {string} device */
+const inChromium = (device) => [process.execPath, inCheckout('bench/chromium.js'), device, '/kernels', 'cl'];
+/** @param {string} device */
+const natively = (device) => [join(BUILD_FOLDER, 'host'), device, KERNEL_FOLDER, 'cl'];
+
+/** @type {Record<string, Peer>} */
+export const PEERS = {
+  cpu: { label: 'wasmcl', command: inNode('cpu'), needs: ['node'] },
+  chromium: { label: 'wasmcl in Chromium', command: inChromium('cpu'), needs: ['page'] },
+  scalar: { label: 'no vectorizer', command: inNode('cpu'), needs: ['node'], env: { WASMCL_VECTOR_WIDTH: '1' } },
+  'one-worker': { label: 'one worker', command: inNode('cpu'), needs: ['node'], env: { WASMCL_WORKERS: '1' } },
+  binary: {
+    label: 'precompiled',
+    command: inNode('cpu', join(BUILD_FOLDER, 'kernels'), 'clbin'),
+    needs: ['node', 'binaries'],
+  },
+  spirv: {
+    label: 'through SPIR-V',
+    command: inNode('cpu', join(BUILD_FOLDER, 'spirv'), 'clbin'),
+    needs: ['node', 'spirvBinaries'],
+  },
+  pocl: {
+    label: 'PoCL',
+    command: natively('cpu'),
+    needs: ['native'],
+    platform: 'pocl',
+    env: { POCL_KERNEL_CACHE: '0' },
+  },
+  intel: { label: 'Intel', command: natively('cpu'), needs: ['native'], platform: 'intel' },
+  'c-loop': { label: 'C loop in wasm', command: inNode('loop'), needs: ['node'] },
+  'js-loop': { label: 'JavaScript', command: [process.execPath, inCheckout('bench/loops.js')], needs: [] },
+  gpu: { label: 'wasmcl on WebGPU', command: inNode('gpu'), needs: ['node'] },
+  'chromium-gpu': { label: 'WebGPU in Chromium', command: inChromium('gpu'), needs: ['page'] },
+  'native-gpu': {
+    label: 'native driver',
+    command: natively('gpu'),
+    needs: ['native'],
+    platform: 'pocl',
+    isOnSystem: true,
+    env: { CUDA_CACHE_DISABLE: '1' },
+  },
+};
+
+const TIME_LIMIT = 600_000;
+
+/**
+ * Runs the cases in one process. If that dies, the case that it was in fails, and the rest get another.
+ * @param {Peer} peer
+ * @param {string | undefined} prefix Of its native platform.
+ * @param {number} scale
+ * @param {string[]} names
+ * @returns {{ device?: string, measurements: Measurement[], failures: string[] }}
+ */
+export function runPeer(peer, prefix, scale, names) {
+  const env = { ...process.env, ...peer.env };
+  if (prefix) env['LD_LIBRARY_PATH'] = [join(prefix, 'lib'), env['LD_LIBRARY_PATH']].filter(Boolean).join(':');
+  if (prefix && !peer.isOnSystem) env['OCL_ICD_VENDORS'] = join(prefix, 'etc/OpenCL/vendors');
+  const [command = '', ...args] = [...peer.command, String(scale), ...names];
+  const { status, signal, stdout, stderr, error } = spawnSync(command, args, {
+    env,
+    encoding: 'utf8',
+    timeout: TIME_LIMIT,
+  });
+  const lines = (stdout ?? '').split('\n').filter((line) => /^{.*}$/.test(line));
+  const records = lines.map((line) => JSON.parse(line));
+  const found = records.find((record) => record.device);
+  const device = found && `${found.device}, version ${found.driver}, ${found.units} compute units`;
+  /** @type {Measurement[]} */
+  const measurements = records.filter((record) => record.name);
+  if (status === 0) return { device, measurements, failures: [] };
+
+  const isDone = (/** @type {string} */ name) =>
+    measurements.some((m) => m.name === (name === 'overheads' ? 'launch-stream' : name));
+  const [failed, ...rest] = names.filter((name) => !isDone(name));
+  const failure = `${peer.label}, ${failed ?? 'at exit'}: ${error?.message ?? signal ?? stderr.trim()}`;
+  const more = device && rest.length ? runPeer(peer, prefix, scale, rest) : { measurements: [], failures: [] };
+  return { device, measurements: [...measurements, ...more.measurements], failures: [failure, ...more.failures] };
+}

@@ -1,0 +1,120 @@
+// @ts-check
+// `npm run bench`. docs/performance.md describes it.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { basename } from 'node:path';
+import { parseArgs } from 'node:util';
+import { chart } from './chart.js';
+import { inCheckout, KERNEL_FOLDER } from './paths.js';
+import { PEERS, runPeer } from './peers.js';
+import { report } from './report.js';
+import { disagreements } from './results.js';
+
+/** @import { PeerResults, Results } from './results.js' */
+
+const KERNELS = readdirSync(KERNEL_FOLDER).map((file) => basename(file, '.cl'));
+
+const USAGE = `usage: npm run bench -- [OPTION...] [KERNEL...]
+
+  --peers A,B,...  what to run on; the first is compared with the rest (cpu,pocl,intel)
+  --rounds N       how many times each peer takes its turn (3)
+  --scale N        the size of the work: 1, 4 or 16 (1)
+  --pocl PREFIX, --intel PREFIX
+                   use this installation, rather than one from conda-forge
+  --prebuilt       build and install nothing
+  --save FILE      write the results as JSON
+  --load FILE      report saved results, and run nothing
+  --publish NAME   put the report in section NAME of docs/performance.md
+
+Peers: ${Object.keys(PEERS).join(' ')}
+Kernels: ${KERNELS.join(' ')}`;
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+function refuse(message) {
+  console.error(`${message}\n\n${USAGE}`);
+  process.exit(2);
+}
+
+function readOptions() {
+  const text = /** @type {const} */ ({ type: 'string' });
+  const options = {
+    ...{ peers: { ...text, default: 'cpu,pocl,intel' }, rounds: { ...text, default: '3' } },
+    ...{ scale: { ...text, default: '1' }, prebuilt: /** @type {const} */ ({ type: 'boolean' }) },
+    ...{ pocl: text, intel: text, save: text, load: text, publish: text },
+  };
+  try {
+    return parseArgs({ options, allowPositionals: true });
+  } catch (error) {
+    refuse(/** @type {Error} */ (error).message);
+  }
+}
+
+const { values: options, positionals } = readOptions();
+
+/** @returns {Promise<Results>} */
+async function measure() {
+  const peers = options.peers.split(',').map((name) => PEERS[name] ?? refuse(`there is no peer "${name}"`));
+  for (const name of positionals) if (!KERNELS.includes(name)) refuse(`there is no kernel "${name}"`);
+  if (!['1', '4', '16'].includes(options.scale)) refuse('--scale takes 1, 4 or 16');
+  if (!/^[1-9]\d*$/.test(options.rounds)) refuse('--rounds takes a whole number from 1');
+
+  const tools = options.prebuilt ? undefined : await import('./build.js');
+  /** @param {'pocl' | 'intel'} platform */
+  const prefixOf = (platform) =>
+    options[platform] ?? tools?.installPlatform(platform) ?? refuse(`--prebuilt needs --${platform}`);
+  for (const peer of peers)
+    for (const need of peer.needs) tools?.BUILDERS[need](() => prefixOf(peer.platform ?? 'pocl'));
+
+  /** @type {PeerResults[]} */
+  const found = peers.map(({ label }) => ({ label, measurements: [] }));
+  const failures = new Set();
+  // The overheads come first, as they include the first build of the process.
+  const names = positionals.length ? positionals : ['overheads', ...KERNELS.filter((name) => name !== 'overheads')];
+  for (let round = 1; round <= Number(options.rounds); round++) {
+    peers.forEach((peer, i) => {
+      console.error(`round ${round}: ${peer.label}`);
+      const turn = runPeer(peer, peer.platform && prefixOf(peer.platform), Number(options.scale), names);
+      found[i] = {
+        label: peer.label,
+        device: turn.device,
+        measurements: [...(found[i]?.measurements ?? []), ...turn.measurements],
+      };
+      for (const failure of turn.failures) failures.add(failure);
+    });
+  }
+  const flags = `--peers ${options.peers} --scale ${options.scale} --rounds ${options.rounds}`;
+  return {
+    command: ['npm run bench --', flags, ...positionals].join(' '),
+    machine: `${cpus()[0]?.model.trim()} with ${availableParallelism()} logical cores, under Node ${process.versions.node}`,
+    peers: found,
+    failures: [...failures],
+  };
+}
+
+/**
+ * A section that shows a chart gets that drawn again too.
+ * @param {Results} results
+ * @param {string} name
+ */
+function publish(results, name) {
+  const path = inCheckout('docs/performance.md');
+  const page = readFileSync(path, 'utf8');
+  const [opening, closing] = [`<!-- bench ${name} -->`, '<!-- end -->'];
+  const start = page.indexOf(opening);
+  if (start < 0) refuse(`docs/performance.md has no line "${opening}"`);
+  const rest = page.slice(page.indexOf(closing, start));
+  writeFileSync(path, `${page.slice(0, start)}${opening}\n\n${report(results)}\n\n${rest}`);
+  const image = `images/performance-${name}.svg`;
+  if (page.includes(image)) writeFileSync(inCheckout(`docs/${image}`), chart(results));
+}
+
+/** @type {Results} */
+const results = options.load ? JSON.parse(readFileSync(options.load, 'utf8')) : await measure();
+if (options.save) writeFileSync(options.save, JSON.stringify(results));
+results.failures.push(...disagreements(results));
+console.log(report(results));
+if (options.publish) publish(results, options.publish);
+if (results.failures.length) process.exitCode = 1;
