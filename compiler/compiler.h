@@ -118,6 +118,41 @@ typedef struct WclSlot {
   bool reads, writes;
 } WclSlot;
 
+typedef enum WclProbeKind {
+  WCL_PROBE_READ,
+  WCL_PROBE_WRITE,
+  WCL_PROBE_READ_AFTER_WRITE,
+  WCL_PROBE_WRITE_AFTER_WRITE,
+  WCL_PROBE_WRITE_AFTER_READ,
+  WCL_PROBE_BARRIER
+} WclProbeKind;
+
+typedef struct WclProbe {
+  /* "file:line:column: ", or empty. */
+  const char *place;
+  WclProbeKind kind;
+  uint32_t size;
+} WclProbe;
+
+/* A pointer lies `start` bytes into an object of `size` bytes. */
+typedef struct WclBounds {
+  uint32_t start, size;
+} WclBounds;
+
+/* What a kernel from a checked build has besides. It reports in the header of the printf buffer. */
+typedef struct WclChecks {
+  /* In the argument block: a WclBounds for each argument, then one for the global memory that is no argument's. */
+  uint32_t bounds_offset;
+  /* The bytes of local memory that share a record of who used them, and the size of the variables without these. */
+  uint32_t shadow_unit, local_size;
+  const WclProbe *probes;
+  const char *const *objects;
+  uint32_t probe_count, object_count;
+} WclChecks;
+
+/* What a local argument of `size` bytes takes, together with those records. */
+uint32_t wcl_checked_local_size(const WclChecks *checks, uint32_t size);
+
 typedef struct WclKernel {
   const char *name;
   /* As CL_KERNEL_ATTRIBUTES gives them. */
@@ -141,12 +176,27 @@ typedef struct WclKernel {
   bool has_barrier;
   /* False when the work-groups make no difference to it, so that a device may form others than were asked for. */
   bool sees_groups;
+  /* NULL in an ordinary build. */
+  const WclChecks *checks;
 } WclKernel;
+
+#define WCL_UNKNOWN_ITEM UINT32_MAX
+
+/* The first fault that a checked launch has met. `probe` and `object` count from 1. `detail` is the object's size, or
+ * in a race the other work-item. */
+typedef struct WclFault {
+  uint32_t probe, object, offset, detail, item[3], unused;
+} WclFault;
+
+/* Returns false when there was none. */
+bool wcl_describe_fault(const WclKernel *kernel, const WclFault *fault, char *text, size_t size);
 
 /* The printf buffer: 32-bit words. The runtime sets `used` to 0 and `capacity` to the bytes after the header. A call
  * adds its record's size to `used` atomically, and writes the record if it fits. */
 typedef struct WclPrintfHeader {
   uint32_t used, capacity;
+  /* Starts zeroed. */
+  WclFault fault;
 } WclPrintfHeader;
 
 typedef struct WclProgram WclProgram;

@@ -1,6 +1,7 @@
 /* From a linked module to an executable one. */
 #include <string.h>
 
+#include "compiler/check/check.h"
 #include "compiler/ir/kernel.h"
 #include "compiler/ir/usage.h"
 #include "compiler/opt/opt.h"
@@ -17,11 +18,8 @@ static void report(const IrModule *module, IrPosition position, const char *prob
 
 static void check_references(IrModule *module) {
   Compilation *c = module->c;
-  LIST(IrFunction *) entries = {0};
-  for (uint32_t i = 0; i < module->functions.count; i++)
-    if (module->functions.items[i]->kernel) SCRATCH_PUSH(c, entries, module->functions.items[i]);
   uint32_t count;
-  IrFunction **order = ir_reachable_from(module, entries.items, entries.count, &count);
+  IrFunction **order = ir_reachable_from_kernels(module, &count);
   /* Callees come first, unless they are on a cycle. */
   bool *is_settled = SCRATCH_ARRAY(c, bool, module->functions.count);
   for (uint32_t i = 0; i < count; i++) {
@@ -35,6 +33,15 @@ static void check_references(IrModule *module) {
       is_settled[value->callee->index] = true;
     }
     is_settled[order[i]->index] |= order[i]->body.first != NULL;
+  }
+}
+
+static bool is_that_call(IrValue *call, void *that) { return call == that; }
+
+static void inline_kernel_code(const IrModule *module) {
+  for (uint32_t i = 0; i < module->functions.count; i++) {
+    IrFunction *entry = module->functions.items[i];
+    if (entry->kernel) opt_inline_where(entry, is_that_call, entry->body.last->previous);
   }
 }
 
@@ -119,6 +126,8 @@ void ir_finish_module(IrModule *module, WclSegment *segments) {
   Arena mark = scratch_begin(c);
   check_references(module);
   if (c->error_count) compilation_stop(c, OUTCOME_ERRORS);
+  inline_kernel_code(module);
+  if (module->checked) check_instrument(module);
   opt_program(module);
   lay_out_segments(module, segments);
   if (c->error_count) compilation_stop(c, OUTCOME_ERRORS);

@@ -221,7 +221,7 @@ struct IrModule {
   IrVariableList variables;
   LIST(const char *) files;
   /* From the build options. */
-  bool optimize, fast_math, uniform_work_groups;
+  bool optimize, fast_math, uniform_work_groups, checked;
   /* From ir_extract_kernel: see IrSpecialization. */
   uint32_t local_size[3];
   bool distinct_buffers;
@@ -279,6 +279,7 @@ uint32_t *ir_count_uses(const IrFunction *function);
 /* The functions that `root` reaches, callees before their callers and `root` last, in the scratch arena. */
 IrFunction **ir_reachable_functions(IrFunction *root, uint32_t *count);
 IrFunction **ir_reachable_from(IrModule *module, IrFunction *const *roots, uint32_t root_count, uint32_t *count);
+IrFunction **ir_reachable_from_kernels(IrModule *module, uint32_t *count);
 /* Whether the function, or one that it calls, holds `op`. */
 bool ir_reaches_op(IrFunction *function, IrOp op);
 

@@ -32,10 +32,22 @@ static bool same_signature(const IrFunction *a, const IrFunction *b) {
   return true;
 }
 
+static const WclChecks *clone_checks(const IrCloner *cloner, Compilation *c, const WclChecks *from) {
+  WclChecks *checks = arena_copy(c, from, sizeof *from);
+  WclProbe *probes = arena_copy(c, from->probes, from->probe_count * sizeof *probes);
+  const char **objects = NEW_ARRAY(c, const char *, from->object_count);
+  for (uint32_t i = 0; i < from->probe_count; i++) probes[i].place = ir_clone_name(cloner, c, probes[i].place);
+  for (uint32_t i = 0; i < from->object_count; i++) objects[i] = ir_clone_name(cloner, c, from->objects[i]);
+  checks->probes = probes;
+  checks->objects = objects;
+  return checks;
+}
+
 static WclKernel *clone_kernel(const IrCloner *cloner, Compilation *c, const WclKernel *from) {
   WclKernel *kernel = arena_copy(c, from, sizeof *from);
   kernel->name = ir_clone_name(cloner, c, from->name);
   kernel->attributes = ir_clone_name(cloner, c, from->attributes);
+  if (from->checks) kernel->checks = clone_checks(cloner, c, from->checks);
   kernel->slots = arena_copy(c, from->slots, from->slot_count * sizeof *from->slots);
   kernel->arguments = arena_copy(c, from->arguments, from->argument_count * sizeof *from->arguments);
   for (uint32_t i = 0; i < kernel->argument_count; i++) {
@@ -108,6 +120,7 @@ void ir_link(IrModule *into, const IrModule *from) {
   bool is_first = !into->functions.count;
   into->optimize = from->optimize && (is_first || into->optimize);
   into->fast_math = from->fast_math && (is_first || into->fast_math);
+  into->checked |= from->checked;
   into->uniform_work_groups |= from->uniform_work_groups;
 
   uint16_t *files = SCRATCH_ARRAY(c, uint16_t, from->files.count);

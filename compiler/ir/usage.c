@@ -140,6 +140,8 @@ void ir_describe_kernels(IrModule *module, const WclSegment *segments) {
     kernel->sees_groups = usage->sees_groups || usage->uses_local_variables || kernel->required_size[0];
     kernel->private_size = saturate(usage->private_size);
     kernel->local_size = usage->uses_local_variables ? local_size_of(order[i]) : 0;
+    if (kernel->checks && order[i]->module->target.back_end == WCL_WASM)
+      kernel->local_size = kernel->checks->local_size;
     list_slots(c, kernel, usage, segments);
   }
 }

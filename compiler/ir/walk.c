@@ -106,6 +106,13 @@ IrFunction **ir_reachable_functions(IrFunction *root, uint32_t *count) {
   return ir_reachable_from(root->module, &root, 1, count);
 }
 
+IrFunction **ir_reachable_from_kernels(IrModule *module, uint32_t *count) {
+  LIST(IrFunction *) entries = {0};
+  for (uint32_t i = 0; i < module->functions.count; i++)
+    if (module->functions.items[i]->kernel) SCRATCH_PUSH(module->c, entries, module->functions.items[i]);
+  return ir_reachable_from(module, entries.items, entries.count, count);
+}
+
 bool ir_reaches_op(IrFunction *function, IrOp op) {
   Compilation *c = function->module->c;
   Arena mark = scratch_begin(c);

@@ -100,10 +100,7 @@ static bool is_called(const Inliner *inliner, const IrFunction *function) {
 
 /* Lists the functions that the kernels reach, callees first. */
 static IrFunction **survey(Inliner *inliner, IrModule *module, uint32_t *count) {
-  LIST(IrFunction *) entries = {0};
-  for (uint32_t i = 0; i < module->functions.count; i++)
-    if (module->functions.items[i]->kernel) SCRATCH_PUSH(module->c, entries, module->functions.items[i]);
-  IrFunction **order = ir_reachable_from(module, entries.items, entries.count, count);
+  IrFunction **order = ir_reachable_from_kernels(module, count);
   inliner->callees = SCRATCH_ARRAY(module->c, Callee, module->functions.count);
   for (uint32_t i = 0; i < *count; i++) {
     inliner->callees[order[i]->index].extent = extent_of(&order[i]->body);
@@ -128,14 +125,8 @@ static void drop_unreachable(IrModule *module) {
   module->library = NULL;
 }
 
-static bool is_that_call(IrValue *call, void *that) { return call == that; }
-
 void opt_program(IrModule *module) {
   Arena mark = scratch_begin(module->c);
-  for (uint32_t i = 0; i < module->functions.count; i++) {
-    IrFunction *entry = module->functions.items[i];
-    if (entry->kernel) opt_inline_where(entry, is_that_call, entry->body.last->previous);
-  }
   Inliner inliner;
   uint32_t count;
   IrFunction **order = survey(&inliner, module, &count);

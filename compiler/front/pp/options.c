@@ -127,6 +127,8 @@ bool options_parse(Compilation *c, const char *text, OptionsUse use, Options *op
     if (read_math_option(word, options)) continue;
     if (!strcmp(word, "-wasmcl-validate")) {
       c->validate = true;
+    } else if (use == OPTIONS_COMPILE && !strcmp(word, "-wasmcl-check")) {
+      options->checked = true;
     } else if (use == OPTIONS_LINK && !strcmp(word, "-create-library")) {
       options->create_library = true;
     } else if (use == OPTIONS_LINK && !strcmp(word, "-enable-link-options")) {

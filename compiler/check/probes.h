@@ -1,0 +1,55 @@
+/* What the parts of the checked build share while they work on one kernel. */
+#ifndef WCL_CHECK_PROBES_H
+#define WCL_CHECK_PROBES_H
+
+#include "compiler/ir/builder.h"
+
+/* A buffer or a variable. Its number is its index plus one, and 0 stands for one that is not known. */
+typedef struct Object {
+  IrValue *address, *size;
+  /* The offset that `address` has in it. */
+  IrValue *start;
+} Object;
+
+/* Where a pointer points: three i32 values that travel with it. */
+typedef union Bounds {
+  struct {
+    IrValue *object, *offset, *size;
+  };
+  IrValue *parts[3];
+} Bounds;
+
+typedef struct Checker {
+  IrFunction *entry, *recorder;
+  WclChecks *checks;
+  LIST(WclProbe) probes;
+  LIST(Object) objects;
+  LIST(const char *) object_names;
+  /* For the probes of local memory and barriers, which only the CPU device has. NULL without them. */
+  IrValue *stamp, *group_size, *arrivals;
+  uint32_t barrier_count;
+} Checker;
+
+/* `offset` and `detail` go into the WclFault. */
+void probe_record(Checker *k, IrBuilder *b, WclProbeKind kind, uint32_t size, Bounds bounds, IrValue *detail);
+/* Records the fault and ends the work-item, if `is_wrong`. */
+void probe_stop_if(Checker *k, IrBuilder *b, IrValue *is_wrong, WclProbeKind kind, uint32_t size, Bounds bounds,
+                   IrValue *detail);
+IrFunction *probe_new_recorder(IrModule *module);
+
+/* bounds.c */
+void bounds_list_objects(Checker *k, IrBuilder *b);
+void bounds_check_accesses(Checker *k, IrValue *first, const uint64_t *may_be_lost);
+uint64_t *bounds_find_lost_pointers(IrFunction *function);
+
+/* races.c */
+void races_prepare(Checker *k, IrBuilder *b);
+/* The cursor is before the instruction. */
+void races_check_access(Checker *k, IrBuilder *b, IrValue *access, Bounds bounds);
+void races_check_barrier(Checker *k, IrBuilder *b, IrValue *barrier);
+
+static inline IrType accessed_type(const IrValue *access) {
+  return access->type.kind == IR_VOID ? access->operands[1]->type : access->type;
+}
+
+#endif
