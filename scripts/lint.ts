@@ -1,7 +1,7 @@
 // `npm run lint [-- PATH...]`: the formatters and the linters, on the files that git knows or would add.
 // With --fix the formatters rewrite the files.
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -15,11 +15,29 @@ import { gatherHeaders } from './headers.js';
 type Check = [command: string, ...args: string[]];
 
 /** These build natively. All other C is checked as Emscripten sees it. */
-const NATIVE = /^(compiler|tools)\//;
+const NATIVE = /^(compiler|tools|tests\/builtins)\//;
+
+/** The folder of the headers that CMake generates. */
+function generatedHeaders(): string {
+  const [folder, library] = [inPackage('build/lint'), inPackage('compiler/builtins')];
+  const templates = readdirSync(library, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.cl'));
+  mkdirSync(folder, { recursive: true });
+  run(process.execPath, ['pack/main.js', join(folder, 'library_table.h'), ...templates], { cwd: library });
+  return folder;
+}
 
 function tidyChecks(files: string[]): Check[] {
+  if (!files.length) return [];
   const cache = run('em-config', ['CACHE'], { env: pinnedToolchain().env, stdio: 'pipe' }).trim();
-  const common = ['-std=gnu11', '-Wall', '-Wextra', '-I.', '-Iruntime/include', `-isystem${INCLUDE_FOLDER}`];
+  const common = [
+    '-std=gnu11',
+    '-Wall',
+    '-Wextra',
+    '-I.',
+    '-Iruntime/include',
+    `-isystem${INCLUDE_FOLDER}`,
+    `-isystem${generatedHeaders()}`,
+  ];
   const forWasm = [
     ...['--target=wasm32-unknown-emscripten', '-pthread', '-msimd128', `--sysroot=${join(cache, 'sysroot')}`],
     `-isystem${join(cache, 'sysroot/include/compat')}`,
@@ -38,7 +56,7 @@ function checksOf(files: string[], fix: boolean): Check[] {
     checks.push(['eslint', '--max-warnings=0', ...scripts]);
     checks.push(['prettier', fix ? '--write' : '--check', '--log-level=warn', ...scripts, ...named(/\.(css|html)$/)]);
   }
-  if (named(/^(scripts|web|tools|bench)\/.*\.[jt]s$/).length) checks.push(['tsc', '--strict']);
+  if (named(/^(scripts|web|tools|bench|compiler)\/.*\.[jt]s$/).length) checks.push(['tsc', '--strict']);
   if (named(/^(runtime|devices)\/.*\.[jt]s$/).length) checks.push(['tsc', '-p', 'tsconfig.glue.json']);
   if (c.length) checks.push(['clang-format', ...(fix ? ['-i'] : ['--dry-run', '--Werror']), ...c]);
   return [...checks, ...tidyChecks(named(/\.c$/))];

@@ -94,10 +94,10 @@ function checkText(what: string, text: unknown): string {
 export async function buildProgram(
   session: Session,
   source: string | Uint8Array,
-  { options = '', headers = {} }: BuildOptions,
+  { options: flags = '', headers = {}, check = false }: BuildOptions,
 ): Promise<ProgramObject> {
   const { runtime } = session;
-  checkText('options', options);
+  const options = `${check ? '-wasmcl-check ' : ''}${checkText('options', flags)}`;
   const made: ProgramObject[] = [];
   const names: number[] = [];
   const keep = (program: ProgramObject): ProgramObject => (made.push(program), program);

@@ -150,7 +150,7 @@ export interface CommandProfile {
 }
 
 /** An enqueued command. It runs whether or not it is awaited. */
-export interface CommandEvent extends Promise<void> {
+export interface CommandEvent extends Pick<Promise<void>, 'then' | 'catch' | 'finally'> {
   /** Set once the command has succeeded, on a profiling queue. */
   readonly profile: CommandProfile | undefined;
   cancel(): void;
@@ -161,6 +161,8 @@ export interface BuildOptions {
   options?: string;
   /** The text of each file that the source includes, by its name. */
   headers?: Record<string, string>;
+  /** Makes kernels fail, with the line, at an access out of bounds; on the CPU also at races and divergent barriers. */
+  check?: boolean;
 }
 
 export interface Program<Kernels = Record<string, Kernel>> extends Releasable {
