@@ -1,0 +1,125 @@
+/* Takes each access's address apart, and from the accesses chooses each array's type of element. */
+#include "compiler/wgsl/memory.h"
+
+static bool is_atomic(const IrValue *value) { return ir_ops[value->op].shape == IR_SHAPE_ATOMIC; }
+
+static bool is_store(const IrValue *value) { return value->op == IR_STORE || value->op == IR_ATOMIC_STORE; }
+
+static bool writes(const IrValue *value) { return value->op != IR_LOAD && value->op != IR_ATOMIC_LOAD; }
+
+/* Moves constant factors from the index to the scale, as long as the scale might not be a multiple of the element. */
+static Term normalize(Term term, uint32_t size) {
+  while (term.scale < size && (term.index->op == IR_MUL || term.index->op == IR_SHL)) {
+    const IrValue *factor = term.index->operands[1];
+    if (!ir_is_constant(factor)) break;
+    term.scale *= term.index->op == IR_MUL ? (uint32_t)factor->bits : 1U << (factor->bits & 31);
+    term.index = term.index->operands[0];
+  }
+  return term;
+}
+
+static void decompose(Compilation *c, Access *access) {
+  Term terms[MAX_TERMS];
+  uint32_t first = MAX_TERMS;
+  IrValue *root = access->instruction->operands[0];
+  for (; root->op == IR_POINTER_CAST || (root->op == IR_OFFSET && first); root = root->operands[0]) {
+    if (root->op == IR_POINTER_CAST) continue;
+    IrValue *index = root->operands[1];
+    if (ir_is_constant(index))
+      access->constant += (uint32_t)index->bits * root->immediate;
+    else
+      terms[--first] = normalize((Term){index, root->immediate}, ir_size(access->type));
+  }
+  access->root = root;
+  access->term_count = MAX_TERMS - first;
+  access->terms = arena_copy(c, terms + first, access->term_count * sizeof *terms);
+}
+
+/* The stated alignment is believed up to a word. Programs that cast a float pointer to float4 often lack more. */
+static void find_alignment(Access *access, uint32_t root_bits) {
+  uint32_t bits = root_bits | WIDEST_ELEMENT;
+  for (uint32_t i = 0; i < access->term_count; i++)
+    bits |= access->terms[i].scale * known_multiple(access->terms[i].index);
+  const IrValue *instruction = access->instruction;
+  uint32_t stated = is_atomic(instruction) || instruction->align > 4 ? 4 : instruction->align;
+  access->modulus = bits & -bits;
+  access->remainder = access->constant % access->modulus;
+  if (access->modulus >= stated) return;
+  access->modulus = access->remainder ? 1 : stated;
+  access->remainder = 0;
+}
+
+static void add_access(Memory *m, IrFunction *function, IrValue *value) {
+  Access access = {.function = function, .instruction = value};
+  access.type = is_store(value) ? value->operands[1]->type : value->type;
+  if (is_atomic(value) && access.type.kind == IR_I64)
+    compilation_fail(m->s->c, "kernel '%s' uses 64-bit atomics, which the GPU device does not have", m->s->entry->name);
+  decompose(m->s->c, &access);
+  access.is_direct = object_at(m, access.root) != NULL;
+  access.targets = targets_of(m, function, access.root);
+  access.targets.groups &= groups_in(value->operands[0]->type.space);
+  if (writes(value)) access.targets.groups &= ~(GROUP_BIT(GROUP_ARGUMENTS) | GROUP_BIT(GROUP_CONSTANTS));
+  find_alignment(&access, access.targets.offset_bits);
+  LIST_PUSH(m->s->c, m->accesses, access);
+}
+
+void collect_accesses(Memory *m) {
+  for (uint32_t i = 0; i < m->function_count; i++) {
+    IR_WALK(value, m->functions[i]) {
+      if (value->op == IR_LOAD || value->op == IR_STORE || is_atomic(value)) add_access(m, m->functions[i], value);
+    }
+  }
+}
+
+uint32_t candidate_regions(const Memory *m, const Access *access, Region **regions) {
+  uint32_t count = 0;
+  for (uint32_t group = GROUP_COUNT; group--;)
+    if (access->targets.groups & GROUP_BIT(group))
+      regions[count++] = access->targets.object ? access->targets.object->region : m->groups[group];
+  return count;
+}
+
+static uint32_t widest_fit(const Access *access, uint32_t size) {
+  uint32_t bits = access->modulus | access->remainder | size;
+  return bits & -bits;
+}
+
+static void constrain(const Access *access, const Region *region) {
+  Array *array = region->array;
+  const IrValue *value = access->instruction;
+  uint32_t size = ir_size(access->type), fit = widest_fit(access, size);
+  /* A load may take a part of an element, if it is known which. A store may not: its neighbours could be lost. */
+  uint32_t allowed = writes(value) ? fit : access->modulus;
+  uint32_t wanted = size == 12 ? widest_fit(access, WIDEST_ELEMENT) : fit;
+  if (allowed < array->allowed_width) array->allowed_width = allowed;
+  if (wanted > array->wanted_width) array->wanted_width = wanted;
+  array->is_written |= writes(value);
+  array->has_integers |= access->type.kind != IR_F32 || fit < 4;
+  if (region->group == GROUP_PRIVATE) return;
+  array->is_atomic |= is_atomic(value) || value->flags & IR_VOLATILE || (writes(value) && fit < 4);
+  array->has_signed_order |= value->op == IR_ATOMIC_SMIN || value->op == IR_ATOMIC_SMAX;
+  array->has_unsigned_order |= value->op == IR_ATOMIC_UMIN || value->op == IR_ATOMIC_UMAX;
+}
+
+void choose_elements(Memory *m) {
+  for (uint32_t i = 0; i < m->accesses.count; i++) {
+    Region *regions[GROUP_COUNT];
+    const Access *access = &m->accesses.items[i];
+    for (uint32_t j = candidate_regions(m, access, regions); j--;) constrain(access, regions[j]);
+  }
+  for (uint32_t i = 0; i < m->s->arrays.count; i++) {
+    Array *array = m->s->arrays.items[i];
+    /* What nobody writes needs no atomics to be read. */
+    array->is_atomic &= array->is_written;
+    array->has_integers |= array->is_atomic;
+    if (array->kind == ARRAY_STORAGE && array->is_written) m->s->result.writable_bindings |= 1U << array->binding;
+  }
+}
+
+bool has_signed_atomics(const Array *array) { return array->has_signed_order && !array->has_unsigned_order; }
+
+IrType element_type(const Array *array) {
+  if (array->kind == ARRAY_UNIFORM) return ir_type(IR_I32, WIDEST_ELEMENT / 4);
+  uint32_t width = array->wanted_width < array->allowed_width ? array->wanted_width : array->allowed_width;
+  return ir_type(array->has_integers ? IR_I32 : IR_F32, array->is_atomic || width < 4 ? 1 : width / 4);
+}

@@ -1,0 +1,58 @@
+/* Writes WGSL: emit_module.c the declarations, statements.c the control flow, and expressions.c the values. */
+#ifndef WCL_WGSL_EMIT_H
+#define WCL_WGSL_EMIT_H
+
+#include "compiler/support/buffer.h"
+#include "compiler/wgsl/control.h"
+
+/* What the emitter knows about one value or construct. */
+typedef struct Spelling {
+  const char *name;
+  /* It has no statement of its own, and is written out where it is used. */
+  bool is_inline;
+  /* It is a variable that a flat construct has declared. */
+  bool is_declared;
+  /* A loop's counter that is kept as an i32, for its signed comparison. */
+  bool is_signed;
+  /* Of a construct: some `break` has been written for it, and the names of its flags. */
+  bool is_left;
+  const char *flags[2];
+  /* The last `continue` whose operands were found to mention this carried value. */
+  const IrValue *mentioned_by;
+} Spelling;
+
+typedef struct Emitter {
+  Shader *s;
+  Buffer out;
+  /* By index. */
+  const char **function_names;
+  /* Bit i is set once helper i has been used. */
+  uint32_t helpers;
+  uint32_t indent;
+
+  IrFunction *function;
+  Map names;
+  Shape *shapes;
+  /* By id. */
+  Spelling *spellings;
+  uint32_t *uses;
+} Emitter;
+
+/* expressions.c */
+void choose_inline_values(Emitter *e);
+const char *type_name(Emitter *e, IrType type);
+/* Claims a name on first use. */
+const char *value_name(Emitter *e, const IrValue *value);
+/* Writes `text` with its placeholders replaced by the values that they number: $0 is one as it stands, #0 the same
+ * as an operand of an operator, and @0 that converted to i32. */
+void write_text(Emitter *e, const char *text, IrValue *const *values);
+/* The operation itself, even if the value has a name. */
+void write_operation(Emitter *e, const IrValue *value);
+/* The opposite of a condition. */
+void write_negation(Emitter *e, IrValue *condition);
+void write_helpers(Emitter *e);
+
+/* statements.c */
+void write_function_body(Emitter *e);
+
+#endif

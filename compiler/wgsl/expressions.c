@@ -1,0 +1,349 @@
+/* Values as WGSL expressions. All integers are u32. */
+#include "compiler/ir/evaluate.h"
+#include "compiler/wgsl/emit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_INLINE_DEPTH = 5, FLOAT_EXPONENT = 0x7f800000, FLOAT_MAGNITUDE = 0x7fffffff };
+
+/* A helper comes before those that it uses. */
+static const struct {
+  const char *name, *text;
+} helpers[] = {
+    /* WGSL refuses constant expressions that overflow or are not finite. A call of these makes one no longer constant.
+     */
+    {"float_bits(", "bits: u32) -> f32 { return bitcast<f32>(bits); }"},
+    {"opaque_u32(", "x: u32) -> u32 { return x; }"},
+    {"opaque_f32(", "x: f32) -> f32 { return x; }"},
+    {"float_min(", "x: f32, y: f32) -> f32 { return select(x, y, (y < x) | is_nan(x)); }"},
+    {"float_max(", "x: f32, y: f32) -> f32 { return select(x, y, (x < y) | is_nan(x)); }"},
+    {"is_nan(", "x: f32) -> bool { return (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u; }"},
+    /* WGSL's division is accurate only for divisors up to 2^126. */
+    {"divide(", "x: f32, y: f32) -> f32 {\n"
+                "  let scale = select(1f, 0.25f, abs(y) > 0x1p126f);\n"
+                "  return (x * scale) / (y * scale);\n}"},
+    {"rotate_left(", "x: u32, count: u32) -> u32 { return (x << count) | (x >> (32u - count)); }"},
+    {"signed_mul_high(", "x: u32, y: u32) -> u32 {\n"
+                         "  return mul_high(x, y) - (u32(i32(x) >> 31u) & y) - (u32(i32(y) >> 31u) & x);\n}"},
+    {"mul_high(", "x: u32, y: u32) -> u32 {\n"
+                  "  let first = (x >> 16u) * (y & 0xffffu) + (((x & 0xffffu) * (y & 0xffffu)) >> 16u);\n"
+                  "  let second = (x & 0xffffu) * (y >> 16u) + (first & 0xffffu);\n"
+                  "  return (x >> 16u) * (y >> 16u) + (first >> 16u) + (second >> 16u);\n}"},
+};
+
+static const char *const operation_texts[IR_OP_COUNT] = {
+    [IR_ADD] = "#0 + #1",
+    [IR_SUB] = "#0 - #1",
+    [IR_MUL] = "#0 * #1",
+    [IR_UMUL_HIGH] = "mul_high($0, $1)",
+    [IR_SMUL_HIGH] = "signed_mul_high($0, $1)",
+    [IR_UDIV] = "#0 / #1",
+    [IR_SDIV] = "u32(@0 / @1)",
+    [IR_UREM] = "#0 % #1",
+    [IR_SREM] = "u32(@0 % @1)",
+    [IR_UMIN] = "min($0, $1)",
+    [IR_UMAX] = "max($0, $1)",
+    [IR_SMIN] = "u32(min(@0, @1))",
+    [IR_SMAX] = "u32(max(@0, @1))",
+    [IR_SHL] = "#0 << #1",
+    [IR_USHR] = "#0 >> #1",
+    [IR_SSHR] = "u32(@0 >> #1)",
+    [IR_ROTL] = "rotate_left($0, $1)",
+    [IR_CLZ] = "countLeadingZeros($0)",
+    [IR_CTZ] = "countTrailingZeros($0)",
+    [IR_POPCOUNT] = "countOneBits($0)",
+    [IR_AND] = "#0 & #1",
+    [IR_OR] = "#0 | #1",
+    [IR_XOR] = "#0 ^ #1",
+    [IR_NOT] = "~#0",
+    [IR_FADD] = "#0 + #1",
+    [IR_FSUB] = "#0 - #1",
+    [IR_FMUL] = "#0 * #1",
+    [IR_FDIV] = "#0 / #1",
+    [IR_FNEG] = "-#0",
+    [IR_FABS] = "abs($0)",
+    [IR_SQRT] = "sqrt($0)",
+    [IR_FLOOR] = "floor($0)",
+    [IR_CEIL] = "ceil($0)",
+    [IR_TRUNC] = "trunc($0)",
+    [IR_RINT] = "round($0)",
+    [IR_FMIN] = "min($0, $1)",
+    [IR_FMAX] = "max($0, $1)",
+    [IR_MAD] = "fma($0, $1, $2)",
+    [IR_FMA] = "fma($0, $1, $2)",
+    [IR_NATIVE_DIVIDE] = "#0 / #1",
+    [IR_NATIVE_SQRT] = "sqrt($0)",
+    [IR_NATIVE_RSQRT] = "inverseSqrt($0)",
+    [IR_NATIVE_EXP2] = "exp2($0)",
+    [IR_NATIVE_LOG2] = "log2($0)",
+    [IR_NATIVE_SIN] = "sin($0)",
+    [IR_NATIVE_COS] = "cos($0)",
+    [IR_EQ] = "#0 == #1",
+    [IR_NE] = "#0 != #1",
+    [IR_ULT] = "#0 < #1",
+    [IR_ULE] = "#0 <= #1",
+    [IR_SLT] = "@0 < @1",
+    [IR_SLE] = "@0 <= @1",
+    [IR_FEQ] = "#0 == #1",
+    /* On Vulkan, != is false of NaN. */
+    [IR_FNE] = "!(#0 == #1)",
+    [IR_FLT] = "#0 < #1",
+    [IR_FLE] = "#0 <= #1",
+    [IR_SELECT] = "select($2, $1, $0)",
+    [IR_ZEXT] = "u32($0)",
+    [IR_SEXT] = "select(0u, 0xffffffffu, $0)",
+    [IR_FTOU] = "u32($0)",
+    [IR_FTOS] = "u32(i32($0))",
+    [IR_UTOF] = "f32($0)",
+    [IR_STOF] = "f32(@0)",
+};
+
+static void note_helpers(Emitter *e, const char *text, bool anywhere) {
+  for (uint32_t i = 0; i < COUNT_OF(helpers); i++)
+    if (anywhere ? strstr(text, helpers[i].name) != NULL : !strncmp(text, helpers[i].name, strlen(helpers[i].name)))
+      e->helpers |= 1U << i;
+}
+
+void write_helpers(Emitter *e) {
+  for (uint32_t i = 0; i < COUNT_OF(helpers); i++) {
+    if (!(e->helpers >> i & 1)) continue;
+    note_helpers(e, helpers[i].text, true);
+    buffer_format(&e->out, "\nfn %s%s\n", helpers[i].name, helpers[i].text);
+  }
+}
+
+const char *type_name(Emitter *e, IrType type) {
+  const char *lane = type.kind == IR_BOOL ? "bool" : type.kind == IR_F32 ? "f32" : "u32";
+  if (type.lanes == 1) return lane;
+  if (type.lanes > 4) return arena_format(e->s->c, "array<%s, %u>", lane, type.lanes);
+  return arena_format(e->s->c,
+                      type.kind == IR_BOOL  ? "vec%u<bool>"
+                      : type.kind == IR_F32 ? "vec%uf"
+                                            : "vec%uu",
+                      type.lanes);
+}
+
+const char *value_name(Emitter *e, const IrValue *value) {
+  const char **name = &e->spellings[value->id].name;
+  if (!*name) *name = claim_name(e->s, &e->names, value->name ? value->name : "v");
+  return *name;
+}
+
+static void write_float(Emitter *e, uint32_t bits) {
+  uint32_t exponent = (bits & FLOAT_EXPONENT) >> 23;
+  if (bits && (exponent == 0 || exponent >= 254)) {
+    note_helpers(e, "float_bits(", false);
+    buffer_format(&e->out, "float_bits(0x%xu)", bits);
+    return;
+  }
+  char digits[24];
+  double number = ir_float_from_bits(IR_TYPE_F32, bits);
+  for (int precision = 6; precision <= 9; precision++) {
+    (void)snprintf(digits, sizeof digits, "%.*g", precision, number);
+    if ((float)strtod(digits, NULL) == (float)number) break;
+  }
+  buffer_format(&e->out, "%sf", digits);
+}
+
+static void write_constant(Emitter *e, IrType type, uint32_t bits) {
+  if (type.lanes > 1) buffer_format(&e->out, "%s(", type_name(e, type));
+  for (uint32_t i = 0; i < (type.lanes > 4 ? type.lanes : 1U); i++) {
+    if (i) buffer_text(&e->out, ", ");
+    if (type.kind == IR_BOOL)
+      buffer_text(&e->out, bits ? "true" : "false");
+    else if (type.kind == IR_F32)
+      write_float(e, bits);
+    else
+      buffer_format(&e->out, bits > 9999 ? "0x%xu" : "%uu", bits);
+  }
+  if (type.lanes > 1) buffer_byte(&e->out, ')');
+}
+
+static bool is_finite(const IrValue *value) {
+  return ir_is_constant(value) && (value->bits & FLOAT_EXPONENT) != FLOAT_EXPONENT;
+}
+
+static bool is_infinite(const IrValue *value) {
+  return ir_is_constant(value) && (value->bits & FLOAT_MAGNITUDE) == FLOAT_EXPONENT;
+}
+
+/* WGSL may assume that there are no NaNs and infinities, so tests for them look at bits. */
+static const char *exact_float_text(const IrValue *value) {
+  const IrValue *x = value->operands[0], *y = value->operands[value->operand_count - 1];
+  switch (value->op) {
+  case IR_FEQ: return x == y ? "!is_nan($0)" : is_infinite(y) ? "bitcast<u32>($0) == bitcast<u32>($1)" : NULL;
+  case IR_FNE: return x == y ? "is_nan($0)" : is_infinite(y) ? "bitcast<u32>($0) != bitcast<u32>($1)" : NULL;
+  case IR_FMIN: return is_finite(y) ? "float_min($1, $0)" : "float_min($0, $1)";
+  case IR_FMAX: return is_finite(y) ? "float_max($1, $0)" : "float_max($0, $1)";
+  case IR_FDIV: return ir_is_constant(y) && (y->bits & FLOAT_MAGNITUDE) <= 0x7e800000 ? NULL : "divide($0, $1)";
+  default: return NULL;
+  }
+}
+
+static const char *text_of(Emitter *e, const IrValue *value) {
+  const Intrinsic *intrinsic = intrinsic_of(e->s, value);
+  if (intrinsic) return intrinsic->function->name;
+  bool is_boolean = value->type.kind == IR_BOOL;
+  if (value->op == IR_NOT && is_boolean) return "!#0";
+  if (value->op == IR_XOR && is_boolean) return "#0 != #1";
+  if (value->op == IR_BITCAST) return value->type.kind == IR_F32 ? "bitcast<f32>($0)" : "bitcast<u32>($0)";
+  if (value->op == IR_ADD && ir_is_constant(value->operands[1]) && value->operands[1]->bits > 0xffff0000)
+    return arena_format(e->s->c, "#0 - %uu", -(uint32_t)value->operands[1]->bits);
+  if (!operation_texts[value->op]) return NULL;
+  const char *exact = e->s->module->fast_math ? NULL : exact_float_text(value);
+  return exact ? exact : operation_texts[value->op];
+}
+
+static bool is_operator(Emitter *e, const IrValue *value) {
+  const char *text = text_of(e, value);
+  return text && (strchr("#-!~", *text) || ir_ops[value->op].shape == IR_SHAPE_COMPARE ||
+                  ir_ops[value->op].shape == IR_SHAPE_FLOAT_COMPARE);
+}
+
+static void write_value(Emitter *e, const IrValue *value, char form) {
+  const Spelling *spelling = &e->spellings[value->id];
+  if (ir_is_constant(value) && form == '@') {
+    int32_t number = (int32_t)(uint32_t)value->bits;
+    buffer_format(&e->out, number == INT32_MIN ? "i32(%d)" : "%di", number);
+  } else if (ir_is_constant(value)) {
+    write_constant(e, value->type, (uint32_t)value->bits);
+  } else if (!spelling->is_inline) {
+    const char *format = spelling->is_signed == (form == '@') ? "%s" : form == '@' ? "i32(%s)" : "u32(%s)";
+    buffer_format(&e->out, format, value_name(e, value));
+  } else {
+    /* Among arguments, `a < b, c >> d` would be read as a template's. */
+    bool compares = value->type.kind == IR_BOOL && form != '!';
+    bool is_wrapped = form == '@' || ((form == '#' || compares) && is_operator(e, value));
+    buffer_text(&e->out, form == '@' ? "i32(" : is_wrapped ? "(" : "");
+    write_operation(e, value);
+    if (is_wrapped) buffer_byte(&e->out, ')');
+  }
+}
+
+/* The operand that would make a constant expression, or a use of one, that WGSL refuses; or -1. */
+static int refused_operand(const Emitter *e, const IrValue *value) {
+  const Intrinsic *intrinsic = intrinsic_of(e->s, value);
+  IrValue *const *x = value->operands;
+  if (intrinsic) return intrinsic->bound && ir_is_constant(x[0]) && x[0]->bits >= intrinsic->bound ? 0 : -1;
+  if (value->op >= IR_UDIV && value->op <= IR_SREM && ir_is_bits(x[1], 0)) return 1;
+  if (value->op >= IR_SHL && value->op <= IR_SSHR && ir_is_constant(x[1]) && x[1]->bits > 31) return 1;
+  for (uint32_t i = 0; i < value->operand_count; i++)
+    if (!ir_is_constant(x[i])) return -1;
+  return x[0]->type.kind == IR_BOOL ? -1 : 0;
+}
+
+static void write_text_with(Emitter *e, const char *text, IrValue *const *values, int opaque) {
+  note_helpers(e, text + (*text == '!'), false);
+  for (const char *at = text; *at; at++) {
+    bool is_placeholder = strchr("$#@", *at) && at[1] >= '0' && at[1] <= '9';
+    if (!is_placeholder) {
+      buffer_byte(&e->out, (uint8_t)*at);
+      continue;
+    }
+    char form = *at++;
+    IrValue *value = values[*at - '0'];
+    if (*at - '0' == opaque) {
+      if (form == '@') buffer_text(&e->out, "i32(");
+      write_text(e, value->type.kind == IR_F32 ? "opaque_f32($0)" : "opaque_u32($0)", &value);
+      if (form == '@') buffer_byte(&e->out, ')');
+    } else {
+      /* A value that is all of the text is among no arguments. */
+      write_value(e, value, strcmp(text, "$0") ? form : '!');
+    }
+  }
+}
+
+void write_text(Emitter *e, const char *text, IrValue *const *values) { write_text_with(e, text, values, -1); }
+
+static void write_application(Emitter *e, const char *name, const IrValue *value) {
+  buffer_format(&e->out, "%s(", name);
+  for (uint32_t i = 0; i < value->operand_count; i++) {
+    if (i) buffer_text(&e->out, ", ");
+    write_value(e, value->operands[i], '$');
+  }
+  buffer_byte(&e->out, ')');
+}
+
+void write_operation(Emitter *e, const IrValue *value) {
+  const char *text = text_of(e, value);
+  bool is_lowered = value->type.kind <= IR_BOOL || value->type.kind == IR_I32 || value->type.kind == IR_F32;
+  if (text && is_lowered) {
+    write_text_with(e, text, value->operands, refused_operand(e, value));
+  } else if (value->op == IR_CALL) {
+    write_application(e, e->function_names[value->callee->index], value);
+  } else if (value->op == IR_VECTOR) {
+    write_application(e, type_name(e, value->type), value);
+  } else if (value->op == IR_EXTRACT) {
+    write_value(e, value->operands[0], '#');
+    if (value->operands[0]->type.lanes > 4)
+      buffer_format(&e->out, "[%u]", value->immediate);
+    else
+      buffer_format(&e->out, ".%c", "xyzw"[value->immediate]);
+  } else {
+    compilation_fail(e->s->c, "internal: WGSL has no form for this %s, in function '%s'", ir_ops[value->op].name,
+                     e->function->name);
+  }
+}
+
+void write_negation(Emitter *e, IrValue *condition) {
+  static const char *const opposites[] = {"#0 != #1", "#0 == #1", "#0 >= #1", "#0 > #1", "@0 >= @1", "@0 > @1"};
+  bool is_inline = e->spellings[condition->id].is_inline;
+  if (is_inline && ir_ops[condition->op].shape == IR_SHAPE_COMPARE)
+    write_text(e, opposites[condition->op - IR_EQ], condition->operands);
+  else if (is_inline && condition->op == IR_NOT)
+    write_text(e, "$0", condition->operands);
+  else
+    write_text(e, "!#0", &condition);
+}
+
+static bool is_pure(const IrValue *value) {
+  return ir_op_is(value->op, IR_PURE) || (value->op == IR_CALL && value->callee->is_pure);
+}
+
+static bool only_reads(const Emitter *e, const IrValue *value) {
+  const Intrinsic *intrinsic = intrinsic_of(e->s, value);
+  return intrinsic && (intrinsic->flags & ~(uint32_t)INTRINSIC_VARIES) == INTRINSIC_READS;
+}
+
+/* As short as a name, so it is written out at every use. */
+static bool is_trivial(const Emitter *e, const IrValue *value) {
+  return !value->name &&
+         (value->op == IR_EXTRACT || (!value->operand_count && is_pure(value) && intrinsic_of(e->s, value)));
+}
+
+typedef struct Evaluation {
+  /* Counts the effects before it: a read may move to where this is the same. */
+  uint32_t epoch;
+  uint32_t depth;
+} Evaluation;
+
+/* Goes backwards, so that it is known where a user is evaluated before its operands may follow it there. */
+static void choose_in_body(Emitter *e, const IrBody *body, Evaluation *evaluations) {
+  uint32_t epoch = 0;
+  IR_EACH(value, body) {
+    evaluations[value->id].epoch = epoch;
+    epoch += !is_pure(value) && !only_reads(e, value);
+  }
+  for (const IrValue *user = body->last; user; user = user->previous) {
+    for (uint32_t i = 0; i < ir_body_count(user); i++) choose_in_body(e, ir_body(user, i), evaluations);
+    Evaluation at = evaluations[user->id];
+    if (is_trivial(e, user) && !e->spellings[user->id].is_inline) {
+      e->spellings[user->id].is_inline = true;
+      continue;
+    }
+    bool hands_over = ir_op_is(user->op, IR_JUMP) || user->op == IR_LOOP || user->op == IR_EXTRACT;
+    for (uint32_t i = 0; i < user->operand_count && at.depth < MAX_INLINE_DEPTH; i++) {
+      const IrValue *value = user->operands[i];
+      if (value->parent != body || e->uses[value->id] != 1 || (value->name && !hands_over)) continue;
+      if (!is_pure(value) && !(only_reads(e, value) && evaluations[value->id].epoch == at.epoch)) continue;
+      e->spellings[value->id].is_inline = true;
+      evaluations[value->id] = (Evaluation){at.epoch, at.depth + 1};
+    }
+  }
+}
+
+void choose_inline_values(Emitter *e) {
+  choose_in_body(e, &e->function->body, SCRATCH_ARRAY(e->s->c, Evaluation, e->function->value_count));
+}

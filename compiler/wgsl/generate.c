@@ -1,0 +1,136 @@
+/* From a kernel and a launch to a shader: the order of the passes. */
+#include "compiler/driver/program.h"
+#include "compiler/ir/kernel.h"
+#include "compiler/opt/opt.h"
+#include "compiler/wgsl/shader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_PARAMETERS = 255, VOTE_STORAGE = 16 };
+
+typedef struct Request {
+  const WclProgram *program;
+  uint32_t kernel_index;
+  /* NULL for the generic shader. */
+  const WgslLaunch *launch;
+  WgslShader result;
+  const char *text;
+} Request;
+
+static bool is_too_wide(IrType type) { return ir_size(type) > IR_MAX_LANES * 4; }
+
+static bool has_unspeakable_signature(IrValue *call, void *state) {
+  (void)state;
+  bool is_unspeakable = call->operand_count > MAX_PARAMETERS || is_too_wide(call->type);
+  for (uint32_t i = 0; i < call->operand_count; i++) is_unspeakable |= is_too_wide(call->operands[i]->type);
+  return is_unspeakable;
+}
+
+static bool has_distinct_buffers(const WgslLaunch *launch) {
+  uint32_t used = 0, written = 0;
+  for (uint32_t i = 0; i < launch->kernel->slot_count; i++) {
+    const WclSlot *slot = &launch->kernel->slots[i];
+    if (slot->space == WCL_LOCAL || launch->places[i].binding == WGSL_NO_BINDING) continue;
+    uint32_t bit = 1U << launch->places[i].binding;
+    if (bit & (slot->writes ? used : written)) return false;
+    used |= bit;
+    if (slot->writes) written |= bit;
+  }
+  return true;
+}
+
+static void extract(Shader *s, const IrModule *module, uint32_t kernel_index) {
+  IrSpecialization known = {.uniform_groups = launch_has_uniform_groups(s->launch),
+                            .distinct_buffers = has_distinct_buffers(s->launch),
+                            .arguments = s->launch->arguments};
+  if (!s->is_generic) memcpy(known.local_size, s->launch->local_size, sizeof known.local_size);
+  s->entry = ir_extract_kernel(s->c, module, kernel_index, &known);
+  s->module = s->entry->module;
+  /* The lowerings count on being tidied up after, whatever the build options said. */
+  s->module->optimize = true;
+}
+
+static void for_each_function(Shader *s, void (*work)(IrFunction *)) {
+  uint32_t count;
+  IrFunction **functions = defined_functions(s, &count);
+  for (uint32_t i = 0; i < count; i++) work(functions[i]);
+}
+
+static void scalarize(IrFunction *function) {
+  OPT_RUN(function, lower_vectors);
+  opt_clean(function);
+}
+
+static void prepare(IrFunction *function) {
+  opt_inline_where(function, has_unspeakable_signature, NULL);
+  OPT_RUN(function, lower_copies);
+  scalarize(function);
+}
+
+static void scalarize_only(IrFunction *function) { OPT_RUN(function, lower_vectors); }
+
+static void lower(Shader *s) {
+  reserve_names(s);
+  for_each_function(s, prepare);
+  lower_memory(s);
+  lower_launch(s);
+  for_each_function(s, scalarize);
+  for_each_function(s, scalarize_only);
+  lower_soft(s);
+  lower_widths(s);
+  for_each_function(s, scalarize);
+  lower_barriers(s);
+}
+
+/* Each slot in a binding of its own. */
+static const WgslLaunch *generic_launch(Compilation *c, const WclKernel *kernel) {
+  WgslPlace *places = NEW_ARRAY(c, WgslPlace, kernel->slot_count);
+  uint32_t bindings = 0;
+  for (uint32_t i = 0; i < kernel->slot_count; i++)
+    if (kernel->slots[i].space != WCL_LOCAL) places[i].binding = bindings++;
+  if (bindings > WGSL_MAX_BINDINGS)
+    compilation_fail(c, "kernel '%s' has more buffers than a shader has bindings", kernel->name);
+  WgslLaunch launch = {kernel, 3, {0}, {1, 1, 1}, {1, 1, 1}, NULL, places, DEFAULT_WORKGROUP_STORAGE};
+  return arena_copy(c, &launch, sizeof launch);
+}
+
+static void generate(Compilation *c, void *data) {
+  Request *request = data;
+  const IrModule *module = program_module(c, request->program);
+  c->validate = module->c->validate;
+  const WgslLaunch *launch = request->launch;
+  if (!launch) launch = generic_launch(c, wcl_kernel(request->program, request->kernel_index));
+  /* Whether the barriers need a variable of their own is known only once the local memory has been laid out. */
+  for (uint32_t reserved = 0;; reserved = VOTE_STORAGE) {
+    Shader s = {.c = c, .launch = launch, .is_generic = !request->launch, .reserved_storage = reserved};
+    extract(&s, module, request->kernel_index);
+    lower(&s);
+    if (s.vote && !reserved && s.used_storage + VOTE_STORAGE > launch->workgroup_storage) continue;
+    request->text = emit_module(&s);
+    request->result = s.result;
+    return;
+  }
+}
+
+static WgslShader run(Request request) {
+  Compilation c = {0};
+  Outcome outcome = compilation_run(&c, generate, &request);
+  WgslShader shader = request.result;
+  size_t size = outcome == OUTCOME_OK ? strlen(request.text) + 1 : 0;
+  shader.text = size ? malloc(size) : NULL;
+  if (shader.text) memcpy(shader.text, request.text, size);
+  shader.status = shader.text ? WCL_OK : outcome == OUTCOME_ERRORS ? WCL_FAILED : WCL_OUT_OF_MEMORY;
+  shader.log = c.log;
+  c.log = NULL;
+  compilation_destroy(&c);
+  return shader;
+}
+
+WgslShader wgsl_generate(const WclProgram *program, uint32_t kernel_index, const WgslLaunch *launch) {
+  return run((Request){.program = program, .kernel_index = kernel_index, .launch = launch});
+}
+
+WgslShader wgsl_generate_generic(const WclProgram *program, uint32_t kernel_index) {
+  return run((Request){.program = program, .kernel_index = kernel_index});
+}

@@ -1,0 +1,118 @@
+/* C's memory on WGSL's arrays. pointers.c finds the objects that each pointer may point into, accesses.c takes each
+ * access apart, layout.c gives the objects arrays and addresses, and lower_memory.c rewrites the code. */
+#ifndef WCL_WGSL_MEMORY_H
+#define WCL_WGSL_MEMORY_H
+
+#include "compiler/wgsl/shader.h"
+
+/* A group is the memory that a pointer can range over with no choice of array at run time. They are in the order of
+ * their addresses, and the buffers of binding i are GROUP_BUFFERS + i. */
+enum { GROUP_ARGUMENTS, GROUP_PRIVATE, GROUP_LOCAL, GROUP_CONSTANTS, GROUP_GLOBALS, GROUP_BUFFERS };
+enum { GROUP_COUNT = GROUP_BUFFERS + WGSL_MAX_BINDINGS };
+#define GROUP_BIT(group) (1ULL << (group))
+
+/* A range of addresses that maps linearly to an array. */
+typedef struct Region {
+  Array *array;
+  uint32_t group;
+  /* From GROUP_CONSTANTS on: a slot in it, whose place in the uniform block gives the addresses. */
+  uint32_t slot;
+  /* Below GROUP_CONSTANTS. */
+  uint32_t address, size;
+  /* A region in the scratch buffer starts at `scratch_offset` in its group's share, or in its item's if private. */
+  bool in_scratch;
+  uint32_t scratch_offset;
+} Region;
+
+/* A variable, what a slot points to, or the argument block. */
+typedef struct Object {
+  const char *name;
+  uint32_t group, size, align;
+  /* Its slot, or -1. */
+  int32_t slot;
+  /* Some pointer may point into it or into another object, so it lies in its group's one shared region. */
+  bool is_pooled;
+  Region *region;
+  /* Below GROUP_CONSTANTS: where it lies in the region. */
+  uint32_t offset;
+} Object;
+
+/* What is known of a pointer. With no groups it points nowhere. */
+typedef struct Targets {
+  uint64_t groups;
+  /* The only object, or NULL for several. */
+  Object *object;
+  /* No bit that is clear here, or below the lowest that is set, is set in its offset from the object. */
+  uint32_t offset_bits;
+} Targets;
+
+typedef struct Term {
+  IrValue *index;
+  uint32_t scale;
+} Term;
+
+enum { MAX_TERMS = 12 };
+
+/* A load, a store or an atomic, at root + constant + the sum of the terms. */
+typedef struct Access {
+  IrFunction *function;
+  IrValue *instruction, *root;
+  Targets targets;
+  /* The root is the address of `targets.object` itself. */
+  bool is_direct;
+  Term *terms;
+  uint32_t term_count, constant;
+  /* The address is `remainder` more than a multiple of `modulus`, a power of two up to WIDEST_ELEMENT. */
+  uint32_t modulus, remainder;
+  IrType type;
+} Access;
+
+typedef struct Memory {
+  Shader *s;
+  IrFunction **functions;
+  uint32_t function_count;
+  LIST(Object *) objects;
+  Map object_map;
+  /* By the function's index, then by id; and what each function returns. */
+  Targets **targets, *returned;
+  LIST(Access) accesses;
+  Region *groups[GROUP_COUNT];
+  /* The parts of a group's share of the scratch buffer. */
+  uint32_t local_scratch, item_scratch;
+} Memory;
+
+/* pointers.c */
+void trace_pointers(Memory *m);
+/* The object whose address `value` is; NULL for any other value, and for a null argument. */
+Object *object_at(Memory *m, const IrValue *value);
+Object *argument_block(Memory *m);
+Targets targets_of(Memory *m, const IrFunction *function, const IrValue *pointer);
+/* The groups that a pointer into the space can point into. */
+uint64_t groups_in(IrSpace space);
+/* The largest power of two, up to WIDEST_ELEMENT, that the i32 is known to be a multiple of. */
+uint32_t known_multiple(const IrValue *value);
+
+/* accesses.c */
+void collect_accesses(Memory *m);
+/* The regions that an access may touch, highest address first. `regions` has room for GROUP_COUNT. */
+uint32_t candidate_regions(const Memory *m, const Access *access, Region **regions);
+void choose_elements(Memory *m);
+IrType element_type(const Array *array);
+bool has_signed_atomics(const Array *array);
+
+/* layout.c */
+void lay_out_memory(Memory *m);
+
+/* A byte offset in an array. */
+typedef struct Location {
+  Array *array;
+  /* Other work-items may write next to it. */
+  bool is_shared;
+  Term terms[MAX_TERMS + 4];
+  uint32_t term_count, constant;
+} Location;
+
+/* lower_access.c: performs the access at a location, and returns its value, or NULL if it has none. */
+IrValue *lower_access(Shader *s, IrBuilder *b, const Access *access, const Location *location);
+
+#endif

@@ -1,0 +1,313 @@
+/* A function's bodies as WGSL statements, by the plan of control.h. Results and carried values are variables. */
+#include "compiler/wgsl/emit.h"
+
+static void begin_line(Emitter *e) {
+  for (uint32_t i = 0; i < e->indent; i++) buffer_text(&e->out, "  ");
+}
+
+static void line(Emitter *e, const char *format, ...) PRINTF_LIKE(2);
+static void line(Emitter *e, const char *format, ...) {
+  begin_line(e);
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_vformat(&e->out, format, arguments);
+  va_end(arguments);
+  buffer_byte(&e->out, '\n');
+}
+
+static void open_brace(Emitter *e, const char *head) {
+  line(e, "%s {", head);
+  e->indent++;
+}
+
+static void close_brace(Emitter *e) {
+  e->indent--;
+  line(e, "}");
+}
+
+static void open_if(Emitter *e, IrValue *condition, bool is_negated) {
+  begin_line(e);
+  buffer_text(&e->out, "if ");
+  if (is_negated)
+    write_negation(e, condition);
+  else
+    write_text(e, "$0", &condition);
+  buffer_text(&e->out, " {\n");
+  e->indent++;
+}
+
+static void assign(Emitter *e, const char *keyword, const char *name, IrValue *value) {
+  begin_line(e);
+  buffer_format(&e->out, "%s%s = ", keyword, name);
+  write_text(e, "$0", &value);
+  buffer_text(&e->out, ";\n");
+}
+
+static void declare(Emitter *e, const IrValue *value) {
+  if (!e->spellings[value->id].is_declared) line(e, "var %s: %s;", value_name(e, value), type_name(e, value->type));
+  e->spellings[value->id].is_declared = true;
+}
+
+static void declare_all(Emitter *e, const IrValueList *values) {
+  for (uint32_t i = 0; i < values->count; i++) declare(e, values->items[i]);
+}
+
+static void write_instruction(Emitter *e, const IrValue *value) {
+  const Spelling *spelling = &e->spellings[value->id];
+  if (spelling->is_inline) return;
+  if (value->op == IR_BARRIER) {
+    bool is_local = ir_is_constant(value->operands[0]) && value->operands[0]->bits <= IR_FENCE_LOCAL;
+    /* Local memory may lie in the scratch buffer. */
+    if (!is_local || e->s->result.scratch_per_group) line(e, "storageBarrier();");
+    line(e, "workgroupBarrier();");
+    return;
+  }
+  begin_line(e);
+  if (value->type.kind != IR_VOID && !e->uses[value->id])
+    buffer_text(&e->out, "_ = ");
+  else if (value->type.kind != IR_VOID)
+    buffer_format(&e->out, spelling->is_declared ? "%s = " : "let %s = ", value_name(e, value));
+  write_operation(e, value);
+  buffer_text(&e->out, ";\n");
+}
+
+static void note_mentions(Emitter *e, const IrValue *value, const IrValue *jump) {
+  e->spellings[value->id].mentioned_by = jump;
+  if (!e->spellings[value->id].is_inline) return;
+  for (uint32_t i = 0; i < value->operand_count; i++) note_mentions(e, value->operands[i], jump);
+}
+
+static IrValue *receiver(const IrValue *jump, uint32_t index) {
+  const IrConstruct *target = jump->target->construct;
+  return (jump->op == IR_BREAK ? target->results : target->carried).items[index];
+}
+
+/* All values are handed over at once, so a variable that a later operand still reads is assigned last. */
+static void hand_over(Emitter *e, const IrValue *jump) {
+  const char **postponed = SCRATCH_ARRAY(e->s->c, const char *, jump->operand_count);
+  for (uint32_t i = jump->operand_count; i--;) {
+    IrValue *to = receiver(jump, i);
+    if (to == jump->operands[i]) continue;
+    if (e->spellings[to->id].mentioned_by == jump)
+      postponed[i] = claim_name(e->s, &e->names, arena_format(e->s->c, "next_%s", value_name(e, to)));
+    note_mentions(e, jump->operands[i], jump);
+  }
+  for (uint32_t i = 0; i < jump->operand_count; i++) {
+    IrValue *to = receiver(jump, i), *from = jump->operands[i];
+    if (to != from) assign(e, postponed[i] ? "let " : "", postponed[i] ? postponed[i] : value_name(e, to), from);
+  }
+  for (uint32_t i = 0; i < jump->operand_count; i++)
+    if (postponed[i]) line(e, "%s = %s;", value_name(e, receiver(jump, i)), postponed[i]);
+}
+
+static const char *flag_of(const Emitter *e, const IrValue *jump) {
+  return e->spellings[jump->target->id].flags[jump->op == IR_CONTINUE];
+}
+
+/* The statement that makes the jump from `place`, or that gets it one construct further. */
+static const char *step_towards(Emitter *e, const IrValue *place, const IrValue *jump) {
+  if (jump->op == IR_CONTINUE && is_direct(e->shapes, place, jump)) return "continue;";
+  e->spellings[innermost_breakable(e->shapes, place)->id].is_left = true;
+  return "break;";
+}
+
+static const IrValue *flat_root_around(const Emitter *e, const IrValue *value) {
+  return value->parent->owner ? e->shapes[value->parent->owner->id].flat_root : NULL;
+}
+
+/* The states of a flat construct: the start of a loop or of an else, and the end of a construct. */
+static uint32_t inner_state(const IrValue *construct) { return 2 * construct->id + 1; }
+static uint32_t end_state(const IrValue *construct) { return 2 * construct->id + 2; }
+
+static void go_to_state(Emitter *e, const IrValue *root, uint32_t state) {
+  line(e, "%s = %uu;", e->spellings[root->id].name, state);
+  line(e, "continue;");
+}
+
+static void write_jump(Emitter *e, const IrValue *jump) {
+  const IrValue *root = flat_root_around(e, jump);
+  bool is_implied = falls_through(e->shapes, jump);
+  if (jump->op != IR_RETURN) hand_over(e, jump);
+  if (root && jump->target && e->shapes[jump->target->id].flat_root) {
+    if (jump->op == IR_BREAK && jump->target == root)
+      line(e, "break;");
+    else
+      go_to_state(e, root, jump->op == IR_BREAK ? end_state(jump->target) : inner_state(jump->target));
+  } else if (is_implied) {
+    if (root) line(e, "break;");
+  } else if (jump->op == IR_RETURN) {
+    begin_line(e);
+    write_text(e, jump->operand_count ? "return $0;\n" : "return;\n", jump->operands);
+  } else {
+    if (!is_direct(e->shapes, jump, jump)) line(e, "%s = true;", flag_of(e, jump));
+    line(e, "%s", step_towards(e, jump, jump));
+  }
+}
+
+static void write_construct(Emitter *e, IrValue *construct);
+
+/* Returns the last instruction that can be reached. */
+static const IrValue *write_from(Emitter *e, IrValue *value) {
+  for (;; value = value->next) {
+    if (ir_op_is(value->op, IR_JUMP)) {
+      write_jump(e, value);
+      return value;
+    }
+    if (!ir_op_is(value->op, IR_CONSTRUCT)) {
+      write_instruction(e, value);
+      continue;
+    }
+    write_construct(e, value);
+    if (!e->shapes[value->id].has_breaks) return value;
+  }
+}
+
+static void write_body(Emitter *e, const IrValue *construct, uint32_t index) {
+  write_from(e, ir_body(construct, index)->first);
+}
+
+static bool is_silent(const Emitter *e, const IrBody *body) {
+  const IrValue *jump = body->first;
+  if (jump != body->last || !falls_through(e->shapes, jump)) return false;
+  for (uint32_t i = 0; i < jump->operand_count; i++)
+    if (jump->operands[i] != receiver(jump, i)) return false;
+  return true;
+}
+
+static bool is_straight(const IrBody *body) {
+  IR_EACH(value, body) {
+    if (ir_op_is(value->op, IR_CONSTRUCT)) return false;
+  }
+  return true;
+}
+
+static bool jumps_away(const Emitter *e, const IrBody *body) {
+  return is_straight(body) && !falls_through(e->shapes, body->last);
+}
+
+static void write_if(Emitter *e, const IrValue *branch) {
+  const IrBody *yes = ir_body(branch, 0), *no = ir_body(branch, 1);
+  bool is_swapped = is_silent(e, yes) || (jumps_away(e, no) && !jumps_away(e, yes));
+  open_if(e, branch->operands[0], is_swapped);
+  write_body(e, branch, is_swapped);
+  bool has_else = !is_silent(e, is_swapped ? yes : no) && !jumps_away(e, is_swapped ? no : yes);
+  e->indent--;
+  line(e, has_else ? "} else {" : "}");
+  e->indent += has_else;
+  write_body(e, branch, !is_swapped);
+  if (has_else) close_brace(e);
+}
+
+static void start_carried(Emitter *e, const IrValue *loop) {
+  for (uint32_t i = 0; i < loop->operand_count; i++) {
+    const IrValue *carried = loop->construct->carried.items[i];
+    assign(e, e->spellings[carried->id].is_declared ? "" : "var ", value_name(e, carried), loop->operands[i]);
+  }
+}
+
+static void declare_flag(Emitter *e, const IrValue *construct, bool restarts) {
+  if (!e->shapes[construct->id].has_flag[restarts]) return;
+  const char *name = claim_name(e->s, &e->names, restarts ? "restart" : "leave");
+  e->spellings[construct->id].flags[restarts] = name;
+  line(e, "var %s = false;", name);
+}
+
+static void write_loop(Emitter *e, const IrValue *loop) {
+  start_carried(e, loop);
+  open_brace(e, "loop");
+  declare_flag(e, loop, true);
+  write_body(e, loop, 0);
+  /* WGSL refuses a loop that has no way out. */
+  if (!e->spellings[loop->id].is_left) line(e, "continuing { break if false; }");
+  close_brace(e);
+}
+
+static void declare_inside(Emitter *e, const IrValue *construct) {
+  declare_all(e, &construct->construct->carried);
+  declare_all(e, &construct->construct->results);
+  for (uint32_t i = 0; i < ir_body_count(construct); i++) {
+    IR_EACH(value, ir_body(construct, i)) {
+      const Intrinsic *intrinsic = intrinsic_of(e->s, value);
+      if (ir_op_is(value->op, IR_CONSTRUCT)) declare_inside(e, value);
+      if (e->uses[value->id] && !e->spellings[value->id].is_inline &&
+          !(intrinsic && intrinsic->flags & INTRINSIC_UNTYPED))
+        declare(e, value);
+    }
+  }
+}
+
+static void next_state(Emitter *e, uint32_t state) {
+  close_brace(e);
+  open_brace(e, arena_format(e->s->c, "case %uu:", state));
+}
+
+static void write_states(Emitter *e, const IrValue *construct, const IrValue *root) {
+  if (construct->op == IR_LOOP) {
+    start_carried(e, construct);
+    go_to_state(e, root, inner_state(construct));
+    next_state(e, inner_state(construct));
+  }
+  if (construct->op == IR_IF) {
+    bool is_swapped = !is_straight(ir_body(construct, 0)), needs_state = !is_straight(ir_body(construct, is_swapped));
+    open_if(e, construct->operands[0], is_swapped);
+    if (needs_state)
+      go_to_state(e, root, inner_state(construct));
+    else
+      write_body(e, construct, is_swapped);
+    close_brace(e);
+    write_body(e, construct, !is_swapped);
+    if (needs_state) next_state(e, inner_state(construct));
+    if (needs_state) write_body(e, construct, is_swapped);
+  } else {
+    write_body(e, construct, 0);
+  }
+  if (construct != root && e->shapes[construct->id].has_breaks) next_state(e, end_state(construct));
+}
+
+static void write_flat(Emitter *e, const IrValue *root) {
+  declare_inside(e, root);
+  const char *state = e->spellings[root->id].name = claim_name(e->s, &e->names, "state");
+  line(e, "var %s = 0u;", state);
+  open_brace(e, "loop");
+  open_brace(e, arena_format(e->s->c, "switch %s", state));
+  line(e, "case %uu: {}", end_state(root));
+  open_brace(e, "default:");
+  write_states(e, root, root);
+  close_brace(e);
+  close_brace(e);
+  line(e, "break;");
+  close_brace(e);
+}
+
+static void write_construct(Emitter *e, IrValue *construct) {
+  const Shape *shape = &e->shapes[construct->id];
+  if (shape->flat_root && shape->flat_root != construct) {
+    write_states(e, construct, shape->flat_root);
+    return;
+  }
+  declare_all(e, &construct->construct->results);
+  declare_flag(e, construct, false);
+  if (shape->flat_root) {
+    write_flat(e, construct);
+  } else if (construct->op == IR_LOOP) {
+    write_loop(e, construct);
+  } else {
+    if (shape->is_breakable) open_brace(e, "switch 0u { default:");
+    if (construct->op == IR_IF)
+      write_if(e, construct);
+    else
+      write_body(e, construct, 0);
+    e->indent -= shape->is_breakable;
+    if (shape->is_breakable) line(e, "} }");
+  }
+  for (uint32_t i = 0; i < shape->passing.count; i++) {
+    const IrValue *jump = shape->passing.items[i];
+    line(e, "if %s { %s }", flag_of(e, jump), step_towards(e, construct, jump));
+  }
+}
+
+void write_function_body(Emitter *e) {
+  const IrValue *last = write_from(e, e->function->body.first);
+  if (last->op != IR_RETURN && e->function->result.kind != IR_VOID)
+    line(e, "return %s();", type_name(e, e->function->result));
+}
