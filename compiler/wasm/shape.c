@@ -1,0 +1,109 @@
+/* Finds shapes by walking the function until nothing changes. What a construct carries or gives only ever becomes
+ * less regular, so the walk ends. */
+#include "compiler/wasm/shape.h"
+
+typedef struct Analysis {
+  Shapes shapes;
+  /* By the id of a result or a carried value: the first operand that a jump hands it, and whether another differs. */
+  IrValue **sources;
+  bool *is_mixed;
+  bool changed;
+} Analysis;
+
+static const Shape VARYING = {.kind = SHAPE_VARYING};
+
+Shape join_shapes(Shape a, Shape b) {
+  if (!a.kind || !b.kind) return a.kind ? a : b;
+  if (is_varying(a) || is_varying(b)) return VARYING;
+  bool is_same_line = a.stride == b.stride && a.factor == b.factor;
+  if (is_same_line && a.kind == SHAPE_LINEAR && b.kind == SHAPE_LINEAR)
+    return (Shape){SHAPE_LINEAR, CHECK_NOTHING, a.zeros < b.zeros ? a.zeros : b.zeros, a.stride, a.factor};
+  if (a.factor || b.factor || (!is_same_line && a.stride && b.stride)) return VARYING;
+  return (Shape){SHAPE_GUARDED, CHECK_LANES, 0, a.stride ? a.stride : b.stride, NULL};
+}
+
+static void raise_flag(Analysis *a, bool *flag) {
+  a->changed |= !*flag;
+  *flag = true;
+}
+
+static void split_at(Analysis *a, Flow *flow, bool *flag, const IrValue *value) {
+  raise_flag(a, flag);
+  if (!flow->first_split || value->id < flow->first_split) flow->first_split = value->id;
+}
+
+/* With `is_blended`, lanes get their values at different times or from different places. */
+static void hand_over(Analysis *a, const IrValue *to, const IrValue *operand, bool is_blended) {
+  Shape old = shape_of(&a->shapes, to);
+  Shape shape = shape_of(&a->shapes, operand);
+  if (shape.factor && shape.factor->id > to->target->id) shape = VARYING;
+  if (is_blended && !is_varying(shape)) shape.kind = shape.stride || old.stride ? SHAPE_GUARDED : SHAPE_VARYING;
+  shape = join_shapes(old.kind ? old : shape, shape);
+  if (shape.kind == SHAPE_GUARDED && !is_word(to->type)) shape = VARYING;
+  a->changed |= shape.kind != old.kind || shape.stride != old.stride || shape.zeros != old.zeros;
+  a->shapes.values[to->id] = shape;
+}
+
+static void analyze_jump(Analysis *a, const IrValue *jump) {
+  const IrValue *target = jump->op == IR_RETURN ? NULL : jump->target;
+  bool is_split = false;
+  bool by_data = false;
+  bool repeats = false;
+  for (const IrValue *passed = jump->parent->owner; passed != target; passed = passed->parent->owner) {
+    Flow *flow = &a->shapes.flows[passed->id];
+    is_split |= flow->waits || flow->waits_to_continue;
+    repeats |= passed->op == IR_LOOP;
+    by_data |= passed->op == IR_IF ? is_varying(shape_of(&a->shapes, passed->operands[0])) : repeats && is_split;
+    if (is_split) split_at(a, flow, &flow->loses, jump);
+    if (is_split && by_data) raise_flag(a, &flow->loses_by_data);
+  }
+  if (!target) {
+    if (is_split) split_at(a, &a->shapes.exit, &a->shapes.exit.loses, jump);
+    return;
+  }
+  Flow *flow = &a->shapes.flows[target->id];
+  bool breaks = jump->op == IR_BREAK;
+  bool *waits = breaks ? &flow->waits : &flow->waits_to_continue;
+  if (is_split || (breaks && flow->waits_to_continue)) split_at(a, flow, waits, jump);
+  repeats |= breaks && target->op == IR_LOOP;
+  const IrValueList *list = breaks ? &target->construct->results : &target->construct->carried;
+  for (uint32_t i = 0; i < list->count; i++) {
+    uint32_t id = list->items[i]->id;
+    IrValue *operand = jump->operands[i];
+    if (!a->sources[id]) a->sources[id] = operand;
+    if (a->sources[id] != operand || (repeats && operand->id > target->id)) raise_flag(a, &a->is_mixed[id]);
+    hand_over(a, list->items[i], operand, *waits && a->is_mixed[id]);
+  }
+}
+
+static void analyze_value(Analysis *a, const IrValue *value) {
+  if (ir_op_is(value->op, IR_JUMP)) {
+    analyze_jump(a, value);
+  } else if (value->op == IR_LOOP) {
+    for (uint32_t i = 0; i < value->operand_count; i++)
+      hand_over(a, value->construct->carried.items[i], value->operands[i], false);
+  } else if (value->op == IR_IF) {
+    Flow *flow = &a->shapes.flows[value->id];
+    if (!is_uniform(shape_of(&a->shapes, value->operands[0]))) split_at(a, flow, &flow->waits, value);
+  } else {
+    a->shapes.values[value->id] = derive_shape(&a->shapes, value);
+  }
+}
+
+Shapes analyze_shapes(IrFunction *function, ShapeScope scope, uint32_t width, const Shape *parameters) {
+  Compilation *c = function->module->c;
+  ir_renumber(function);
+  uint32_t count = function->value_count;
+  Analysis a = {{function, scope, width, SCRATCH_ARRAY(c, Shape, count), SCRATCH_ARRAY(c, Flow, count), {0}},
+                SCRATCH_ARRAY(c, IrValue *, count),
+                SCRATCH_ARRAY(c, bool, count),
+                true};
+  for (uint32_t i = 0; i < function->parameters.count; i++)
+    a.shapes.values[i] = parameters ? parameters[i] : (Shape){.kind = SHAPE_LINEAR};
+  for (uint32_t i = 0; i < function->leaves.count; i++) analyze_value(&a, function->leaves.items[i]);
+  while (a.changed) {
+    a.changed = false;
+    IR_WALK(value, function) analyze_value(&a, value);
+  }
+  return a.shapes;
+}

@@ -1,0 +1,143 @@
+/* One kernel on its way to wasm, and the steps that take it there, in order.
+ *
+ * A worker's scratch memory:
+ *   padding | local variables | local arguments | state | padding
+ * and the state:
+ *   header | values that a group shares across barriers | private frames | a block for each step of the group
+ * The padding lets a partly active step read and rewrite whole vectors of local and private memory. */
+#ifndef WCL_WASM_UNIT_H
+#define WCL_WASM_UNIT_H
+
+#include "compiler/ir/builder.h"
+#include "compiler/wasm/code.h"
+#include "compiler/wasm/shape.h"
+#include "compiler/wasm/wasm.h"
+
+enum {
+  SCRATCH_PADDING = 128,
+  /* The header starts with room for what inactive lanes scatter. */
+  STATE_NEXT_REGION = 64,
+  STATE_HEADER_BYTES = 128
+};
+
+typedef enum NoteKind { NOTE_GATHER, NOTE_SCATTER, NOTE_DIVERGES, NOTE_BY_LANE } NoteKind;
+
+typedef struct Note {
+  IrPosition position;
+  NoteKind kind;
+} Note;
+
+typedef struct Unit {
+  Compilation *c;
+  const WasmOptions *options;
+  IrModule *module;
+  IrFunction *entry;
+  uint32_t width;
+  /* Neighbouring groups run as one, with longer rows. */
+  bool joins_groups;
+  /* Why the width is 1, if it is. */
+  const char *scalar_reason;
+  /* Local variables that only mark places in the scratch memory. */
+  IrVariable *scratch_start, *state_start, *scratch_end;
+  /* The functions that the entry calls, callees first. */
+  LIST(IrFunction *) callees;
+  /* The code before the first barrier, then that after each. */
+  LIST(IrFunction *) regions;
+  IrFunction *run;
+  /* Private memory is interleaved between lanes in pieces of this size, or not at all if it is 0. */
+  uint32_t granule;
+  /* The frames that no barrier outlives: their offset in the state, their size for one lane, and their alignment. */
+  uint32_t frames_start, frames_size, private_align;
+  WasmNeeds needs;
+  LIST(Note) notes;
+} Unit;
+
+/* width.c */
+uint32_t choose_width(Unit *unit);
+
+/* ids.c: work-item functions in callees become parameters. */
+void pass_ids_to_callees(Unit *unit);
+
+/* crossings.c: the values that live across barriers. */
+typedef enum Keeping { KEPT_NOWHERE, RECOMPUTED, KEPT_BY_GROUP, KEPT_BY_STEP, KEPT_BY_ITEM } Keeping;
+
+typedef struct Crossing {
+  Keeping keeping;
+  /* The id after which it is dead. */
+  uint32_t last_use;
+  /* In the state, or for one lane in the step's block. */
+  uint32_t offset;
+  /* Of a value that is kept by step. */
+  uint32_t stride;
+} Crossing;
+
+typedef struct Crossings {
+  IrValueList barriers, kept;
+  /* By id. */
+  Crossing *values;
+  /* Some work-items may miss a barrier that others reach, so each records where it waits, at `place_offset`. */
+  bool may_straggle;
+  uint32_t place_offset;
+} Crossings;
+
+/* By id, in a renumbered function: the id of the last user, or of the end of a loop that uses the value again. */
+uint32_t *find_last_uses(const IrFunction *function);
+/* Adds to the unit's `frames_start` and `needs.item_bytes`. */
+Crossings find_crossings(Unit *unit);
+
+/* steps.c: the loops over a group's work-items. */
+typedef struct Step {
+  Unit *unit;
+  IrBuilder b;
+  IrValue *lane, *local_id[3], *global_id[3], *group_id[3], *local_size[3];
+  /* The number in the group of the step's first work-item, with rows padded to whole steps. */
+  IrValue *first_item;
+  IrValue *loops[3], *inside_row;
+} Step;
+
+/* Whether the kernel cannot tell one group from the next. */
+bool can_join_groups(const Unit *unit);
+/* Starts a region's function. The cursor is then where its work-items have not begun. */
+Step begin_region(Unit *unit);
+/* Code between these runs for each work-item. */
+void begin_steps(Step *step);
+void end_steps(Step *step);
+/* What a work-item function gives, or NULL for another instruction. */
+IrValue *step_query(const Step *step, const IrValue *query);
+IrValue *state_address(const Unit *unit, IrBuilder *b, uint32_t offset);
+/* Makes the exported function, which runs the regions of each group. */
+void build_run(Unit *unit);
+
+/* regions.c */
+void build_regions(Unit *unit);
+
+/* private.c */
+/* Adds the entry's variables to `needs.item_bytes` if it has barriers. */
+void lay_out_private_memory(Unit *unit, bool has_barriers);
+/* The memory of the step that starts at `first_item`. */
+IrValue *step_block(const Unit *unit, IrBuilder *b, IrValue *first_item);
+/* `block` is the step's, for a variable that is kept there; else NULL. */
+IrValue *private_address(const Unit *unit, IrBuilder *b, const IrVariable *variable, IrValue *block);
+void lower_private_memory(Unit *unit, IrFunction *function);
+
+/* accesses.c */
+/* Turns vectors in memory and in the argument block into scalars. */
+void split_accesses(IrFunction *function);
+/* Joins neighbouring accesses of a work-item, which would each gather or scatter, into wider ones. */
+bool join_accesses(const Shapes *shapes);
+
+/* addresses.c: orders the terms of each address so that loops hoist and neighbours share the most. */
+bool order_address_terms(IrFunction *function);
+
+/* legalize.c: leaves only what the emitter takes. */
+void legalize(IrFunction *function);
+/* Turns returns into breaks, but for a last one. */
+void join_returns(IrFunction *function);
+
+/* emit_function.c: `functions` has callees first, and the unit's `run` last. NULL if one is too large for wasm. */
+EncodedFunction *emit_functions(Unit *unit, IrFunction *const *functions, uint32_t count);
+
+/* report.c */
+const char *write_report(Unit *unit);
+
+#endif

@@ -1,0 +1,187 @@
+/* Chooses how many work-items run at a step.
+ *
+ * Vectors across work-items are weighed against running one at a time, by a rough count of machine instructions.
+ * Wider steps then share more of the scalar work and hide more latency, until the registers run out. */
+#include "compiler/wasm/unit.h"
+
+enum { ASSUMED_TRIPS = 16, MAX_COUNTED_TRIPS = 64, VECTOR_REGISTERS = 16 };
+static const float MAX_WEIGHT = 1e6F;
+
+typedef struct Estimate {
+  Shapes shapes;
+  /* Instructions for four work-items: one at a time; and together, in the scalar and the vector unit. */
+  float alone, shared, across;
+  /* The sum over vector instructions of the v128s that are live there, for four work-items. */
+  float crowding;
+  /* The part of `across` that is inside loops which work-items leave at different times. */
+  float ragged;
+  /* By id: the registers that die there, and the function's weight. */
+  uint32_t *dying;
+  uint32_t live;
+  float *call_weights;
+} Estimate;
+
+static uint32_t word_count(IrType type) { return type.lanes * (ir_lane_bits(type) == 64 ? 2 : 1); }
+
+static IrType moved_type(const IrValue *value) {
+  bool is_about_operand = value->type.kind <= IR_BOOL && value->operand_count;
+  return is_about_operand ? value->operands[value->operand_count - 1]->type : value->type;
+}
+
+/* For four lanes of 32 bits, or two of 64. */
+static float simd_cost(const Shapes *shapes, const IrValue *value) {
+  bool is_long = moved_type(value).kind == IR_I64 || (value->operand_count && value->operands[0]->type.kind == IR_I64);
+  switch (value->op) {
+  case IR_VECTOR:
+  case IR_EXTRACT:
+  case IR_BITCAST: return 0;
+  case IR_MUL: return is_long ? 6 : 1;
+  case IR_UMUL_HIGH:
+  case IR_SMUL_HIGH: return is_long ? 30 : 6;
+  case IR_UDIV:
+  case IR_SDIV:
+  case IR_UREM:
+  case IR_SREM: return is_long ? 30 : 16;
+  case IR_SHL:
+  case IR_USHR:
+  case IR_SSHR:
+  case IR_ROTL: return !is_uniform(shape_of(shapes, value->operands[1])) ? 10 : value->op == IR_ROTL ? 3 : 1;
+  case IR_FDIV:
+  case IR_SQRT: return 8;
+  case IR_SELECT: return 2;
+  default: return is_long && ir_ops[value->op].shape == IR_SHAPE_CONVERT ? 3 : 1;
+  }
+}
+
+static float alone_cost(const IrValue *value) {
+  IrType type = moved_type(value);
+  float one = ir_op_is(value->op, IR_SLOW) ? 8 : value->op == IR_IF || value->op == IR_SELECT ? 2 : 1;
+  if (value->op == IR_VECTOR) return (float)type.lanes / 2;
+  uint32_t parts = (word_count(type) + 3) / 4;
+  return type.lanes == 1 ? one : one * (float)parts;
+}
+
+static float access_cost(const Shapes *shapes, const IrValue *access) {
+  IrType type = moved_type(access);
+  Shape address = shape_of(shapes, access->operands[0]);
+  float words = (float)(ir_size(type) + 3) / 4;
+  bool is_interleaved = access->operands[0]->type.space == IR_PRIVATE && is_uniform(address);
+  bool is_dense = !is_varying(address) && !address.factor && (uint32_t)address.stride <= ir_size(type);
+  if (is_interleaved) return words;
+  if (is_dense) return type.lanes == 1 || words < 2 ? words : 3 * words;
+  return (is_varying(address) ? 12 : 6) + (words < 2 ? 0 : 3 * words);
+}
+
+static void weigh(Estimate *e, const IrValue *value, float weight, bool is_ragged) {
+  bool is_access = value->op == IR_LOAD || value->op == IR_STORE;
+  bool is_split = value->op == IR_IF && e->shapes.flows[value->id].waits;
+  float alone = 4 * weight * alone_cost(value);
+  e->alone += alone;
+  if (value->op == IR_CALL) e->call_weights[value->callee->index] += weight;
+  float cost = 0;
+  if (is_access && is_varying(shape_of(&e->shapes, value)))
+    cost = access_cost(&e->shapes, value);
+  else if (is_split)
+    cost = 4;
+  else if (ir_ops[value->op].shape == IR_SHAPE_ATOMIC)
+    cost = 12;
+  else if (ir_op_is(value->op, IR_PURE) && is_varying(shape_of(&e->shapes, value)))
+    cost = simd_cost(&e->shapes, value) * (float)word_count(moved_type(value));
+  else
+    e->shared += weight * (float)(value->type.lanes ? value->type.lanes : 1);
+  e->across += weight * cost;
+  e->crowding += weight * cost * (float)e->live;
+  if (is_ragged) e->ragged += weight * cost;
+}
+
+static void define(Estimate *e, const IrValue *value, const uint32_t *last_uses) {
+  if (!is_varying(shape_of(&e->shapes, value)) || !last_uses[value->id] || value->op == IR_EXTRACT) return;
+  e->live += word_count(value->type);
+  e->dying[last_uses[value->id]] += word_count(value->type);
+}
+
+static void weigh_body(Estimate *e, const IrBody *body, const uint32_t *last_uses, float weight, bool is_ragged) {
+  IR_EACH(value, body) {
+    e->live -= e->dying[value->id];
+    if (!ir_op_is(value->op, IR_CONSTRUCT)) define(e, value, last_uses);
+    if (!ir_op_is(value->op, IR_JUMP) && value->op != IR_BLOCK) weigh(e, value, weight, is_ragged);
+    if (!ir_op_is(value->op, IR_CONSTRUCT)) continue;
+    const Flow *flow = &e->shapes.flows[value->id];
+    const IrConstruct *lists = value->construct;
+    for (uint32_t i = 0; i < lists->carried.count; i++) define(e, lists->carried.items[i], last_uses);
+    float inner = weight;
+    if (value->op == IR_LOOP && weight < MAX_WEIGHT) {
+      uint32_t trips = count_trips(value, MAX_COUNTED_TRIPS);
+      inner *= (float)(trips ? trips : ASSUMED_TRIPS);
+    }
+    bool parts_ways = value->op == IR_LOOP && (flow->waits || flow->loses);
+    for (uint32_t i = 0; i < ir_body_count(value); i++)
+      weigh_body(e, ir_body(value, i), last_uses, inner, is_ragged || parts_ways);
+    for (uint32_t i = 0; i < lists->results.count; i++) define(e, lists->results.items[i], last_uses);
+  }
+}
+
+static void weigh_function(Estimate *e, IrFunction *function, uint32_t width) {
+  Compilation *c = function->module->c;
+  Shape *parameters = SCRATCH_ARRAY(c, Shape, function->parameters.count);
+  for (uint32_t i = 0; i < function->parameters.count; i++)
+    parameters[i].kind = function->parameters.items[i]->type.kind == IR_POINTER ? SHAPE_LINEAR : SHAPE_VARYING;
+  e->shapes = analyze_shapes(function, SCOPE_ROW, width, parameters);
+  e->dying = SCRATCH_ARRAY(c, uint32_t, function->value_count);
+  e->live = 0;
+  weigh_body(e, &function->body, find_last_uses(function), e->call_weights[function->index], false);
+}
+
+/* A work-item that spins until another has run would wait for ever in a step with it. */
+static bool may_spin(const IrFunction *function) {
+  bool has_loop = false;
+  bool watches = false;
+  IR_WALK(value, function) {
+    has_loop |= value->op == IR_LOOP || value->op == IR_CALL;
+    watches |= value->op >= IR_ATOMIC_LOAD && value->op <= IR_ATOMIC_COMPARE_EXCHANGE && value->op != IR_ATOMIC_STORE;
+  }
+  return watches && (has_loop || !function->kernel);
+}
+
+static const char *reason_to_stay_scalar(const Unit *unit) {
+  const WclKernel *kernel = unit->entry->kernel;
+  for (uint32_t i = 0; i < kernel->slot_count; i++)
+    if (kernel->slots[i].offset == WCL_BLOCK_PRINTF) return "printf keeps the order of the work-items";
+  for (uint32_t i = 0; i <= unit->callees.count; i++)
+    if (may_spin(i < unit->callees.count ? unit->callees.items[i] : unit->entry))
+      return "a loop with an atomic exchange or load may be a lock";
+  return NULL;
+}
+
+static uint32_t run_alone(Unit *unit, const char *reason) {
+  unit->scalar_reason = reason;
+  return 1;
+}
+
+uint32_t choose_width(Unit *unit) {
+  uint32_t asked = unit->options->width;
+  if (asked && asked != 1 && asked != 4 && asked != 8 && asked != 16)
+    compilation_fail(unit->c, "the vector width is %u, but it must be 1, 4, 8 or 16", asked);
+  if (asked) return asked;
+  if (!unit->module->optimize) return run_alone(unit, "optimization is off");
+  if (reason_to_stay_scalar(unit)) return run_alone(unit, reason_to_stay_scalar(unit));
+  uint32_t row = unit->module->local_size[0];
+  uint32_t widest = !row || row > 8 || can_join_groups(unit) ? 16 : row > 4 ? 8 : 4;
+  if (row && row < 3 && widest == 4) return run_alone(unit, "the work-groups are too narrow");
+  if (widest == 16 && row % 16 && row % 8 == 0 && !can_join_groups(unit)) widest = 8;
+
+  Arena mark = scratch_begin(unit->c);
+  Estimate e = {.call_weights = SCRATCH_ARRAY(unit->c, float, unit->module->functions.count)};
+  e.call_weights[unit->entry->index] = 1;
+  weigh_function(&e, unit->entry, widest);
+  for (uint32_t i = unit->callees.count; i--;) weigh_function(&e, unit->callees.items[i], widest);
+  scratch_end(unit->c, mark);
+
+  float live = e.across > 0 ? e.crowding / e.across : 0;
+  uint32_t width = widest;
+  while (width > 4 && live * (float)width / 4 > 2 * VECTOR_REGISTERS) width /= 2;
+  if (width > 8 && e.ragged > e.across / 2) width = 8;
+  if (e.across + e.ragged / 2 + e.shared * 4 / (float)width > e.alone)
+    return run_alone(unit, "vectors across work-items would be slower");
+  return width;
+}
