@@ -124,7 +124,7 @@ static void store_rows(Emitter *e, Access a, Parts rows) {
     int lane_store = is_pair ? V128_STORE64_LANE : V128_STORE8_LANE + log2_size(&a);
     Opcode opcode = is_whole || a.size == 16 ? V128_STORE : lane_store;
     code_store(e->code, opcode, address, offset, rows[row], lane_number(&a, lane % per_part));
-    lane += is_whole ? per_part : 1 + is_pair;
+    lane += is_whole ? per_part : 1U + is_pair;
   }
 }
 
