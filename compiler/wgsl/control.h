@@ -31,15 +31,4 @@ IrValue *innermost_breakable(const Shape *shapes, const IrValue *place);
 /* Whether one WGSL statement at `place` can make the jump. */
 bool is_direct(const Shape *shapes, const IrValue *place, const IrValue *jump);
 
-/* uniformity.c: what WGSL's analysis concludes about the entry, or something more cautious. In the scratch arena. */
-typedef struct Uniformity {
-  Shape *shapes;
-  /* By id: the value may differ between the items of a group. */
-  bool *varies;
-  /* No barrier lies where only some items may be running. */
-  bool accepts_barriers;
-} Uniformity;
-
-Uniformity analyze_uniformity(const Shader *s);
-
 #endif
