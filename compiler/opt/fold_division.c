@@ -1,6 +1,6 @@
-/* Division by a constant becomes a multiplication, after Granlund and Montgomery, "Division by Invariant Integers
- * using Multiplication" (1994). It matters where the target has no division of its own: on vectors in wasm, and on
- * 64 bits in WGSL. */
+/* Division by a constant becomes shifts, or a multiplication after Granlund and Montgomery, "Division by Invariant
+ * Integers using Multiplication" (1994). The latter is for 64 bits in WGSL, which has no such division. The wasm back
+ * end wants to see the division itself, to follow an index such as `id / 100`. */
 #include "compiler/opt/fold.h"
 
 static uint32_t ceiling_log2(uint64_t number) { return number > 1 ? 64 - (uint32_t)__builtin_clzll(number - 1) : 0; }
@@ -54,8 +54,8 @@ IrValue *fold_division(IrBuilder *b, IrValue *value) {
   if (value->op == IR_UREM && is_power_of_two(y->bits)) return fold_with_bits(b, IR_AND, x, y->bits - 1);
   bool is_negative = is_signed && ir_signed_bits(y->type, y->bits) < 0;
   uint64_t magnitude = is_negative ? -y->bits & ir_lane_mask(y->type) : y->bits;
-  bool is_wanted = x->type.kind == (targets(b, WCL_WASM) ? IR_I32 : IR_I64);
-  if (!is_wanted && magnitude != 1 && !(is_power_of_two(magnitude) && targets(b, WCL_WASM))) return NULL;
+  bool is_wanted = targets(b, WCL_WASM) ? is_power_of_two(magnitude) : x->type.kind == IR_I64;
+  if (!is_wanted && magnitude != 1) return NULL;
   IrValue *quotient = is_signed ? signed_quotient(b, x, magnitude) : unsigned_quotient(b, x, magnitude);
   if (is_remainder) return fold_binary(b, IR_SUB, x, fold_with_bits(b, IR_MUL, quotient, magnitude));
   return is_negative ? fold_binary(b, IR_SUB, ir_constant(b, x->type, 0), quotient) : quotient;
