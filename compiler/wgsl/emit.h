@@ -12,8 +12,12 @@ typedef struct Spelling {
   bool is_inline;
   /* It is a variable that a flat construct has declared. */
   bool is_declared;
-  /* A loop's counter that is kept as an i32, for its signed comparison. */
-  bool is_signed;
+  /* The counter of a `for`, and one that is kept as an i32. */
+  bool is_counter, is_signed;
+  /* Of a loop's result: the carried value whose variable it shares. */
+  IrValue *shares;
+  /* Of an if whose test is in the head of a `for`: the body that is left. */
+  IrBody *remainder;
   /* Of a construct: some `break` has been written for it, and the names of its flags. */
   bool is_left;
   const char *flags[2];
@@ -51,6 +55,16 @@ void write_operation(Emitter *e, const IrValue *value);
 /* The opposite of a condition. */
 void write_negation(Emitter *e, IrValue *condition);
 void write_helpers(Emitter *e);
+
+/* counted.c */
+typedef struct Counting {
+  /* The if at the loop's start, and its side that only leaves the loop. */
+  IrValue *test, *exit;
+  IrValue *counter, *limit;
+  bool is_signed;
+} Counting;
+
+bool find_counting(const IrValue *loop, Counting *counting);
 
 /* statements.c */
 void write_function_body(Emitter *e);

@@ -77,27 +77,30 @@ static void note_mentions(Emitter *e, const IrValue *value, const IrValue *jump)
   for (uint32_t i = 0; i < value->operand_count; i++) note_mentions(e, value->operands[i], jump);
 }
 
-static IrValue *receiver(const IrValue *jump, uint32_t index) {
+/* The value whose variable gets the jump's operand, or NULL if that needs no assignment. */
+static IrValue *receiver(const Emitter *e, const IrValue *jump, uint32_t index) {
   const IrConstruct *target = jump->target->construct;
-  return (jump->op == IR_BREAK ? target->results : target->carried).items[index];
+  IrValue *to = (jump->op == IR_BREAK ? target->results : target->carried).items[index];
+  if (e->spellings[to->id].shares) to = e->spellings[to->id].shares;
+  return to == jump->operands[index] || e->spellings[to->id].is_counter ? NULL : to;
 }
 
 /* All values are handed over at once, so a variable that a later operand still reads is assigned last. */
 static void hand_over(Emitter *e, const IrValue *jump) {
   const char **postponed = SCRATCH_ARRAY(e->s->c, const char *, jump->operand_count);
   for (uint32_t i = jump->operand_count; i--;) {
-    IrValue *to = receiver(jump, i);
-    if (to == jump->operands[i]) continue;
+    IrValue *to = receiver(e, jump, i);
+    if (!to) continue;
     if (e->spellings[to->id].mentioned_by == jump)
       postponed[i] = claim_name(e->s, &e->names, arena_format(e->s->c, "next_%s", value_name(e, to)));
     note_mentions(e, jump->operands[i], jump);
   }
   for (uint32_t i = 0; i < jump->operand_count; i++) {
-    IrValue *to = receiver(jump, i), *from = jump->operands[i];
-    if (to != from) assign(e, postponed[i] ? "let " : "", postponed[i] ? postponed[i] : value_name(e, to), from);
+    IrValue *to = receiver(e, jump, i), *from = jump->operands[i];
+    if (to) assign(e, postponed[i] ? "let " : "", postponed[i] ? postponed[i] : value_name(e, to), from);
   }
   for (uint32_t i = 0; i < jump->operand_count; i++)
-    if (postponed[i]) line(e, "%s = %s;", value_name(e, receiver(jump, i)), postponed[i]);
+    if (postponed[i]) line(e, "%s = %s;", value_name(e, receiver(e, jump, i)), postponed[i]);
 }
 
 static const char *flag_of(const Emitter *e, const IrValue *jump) {
@@ -170,7 +173,7 @@ static bool is_silent(const Emitter *e, const IrBody *body) {
   const IrValue *jump = body->first;
   if (jump != body->last || !falls_through(e->shapes, jump)) return false;
   for (uint32_t i = 0; i < jump->operand_count; i++)
-    if (jump->operands[i] != receiver(jump, i)) return false;
+    if (receiver(e, jump, i)) return false;
   return true;
 }
 
@@ -186,6 +189,10 @@ static bool jumps_away(const Emitter *e, const IrBody *body) {
 }
 
 static void write_if(Emitter *e, const IrValue *branch) {
+  if (e->spellings[branch->id].remainder) {
+    write_from(e, e->spellings[branch->id].remainder->first);
+    return;
+  }
   const IrBody *yes = ir_body(branch, 0), *no = ir_body(branch, 1);
   bool is_swapped = is_silent(e, yes) || (jumps_away(e, no) && !jumps_away(e, yes));
   open_if(e, branch->operands[0], is_swapped);
@@ -201,6 +208,7 @@ static void write_if(Emitter *e, const IrValue *branch) {
 static void start_carried(Emitter *e, const IrValue *loop) {
   for (uint32_t i = 0; i < loop->operand_count; i++) {
     const IrValue *carried = loop->construct->carried.items[i];
+    if (e->spellings[carried->id].is_counter) continue;
     assign(e, e->spellings[carried->id].is_declared ? "" : "var ", value_name(e, carried), loop->operands[i]);
   }
 }
@@ -212,9 +220,58 @@ static void declare_flag(Emitter *e, const IrValue *construct, bool restarts) {
   line(e, "var %s = false;", name);
 }
 
-static void write_loop(Emitter *e, const IrValue *loop) {
+static void prepare_results(Emitter *e, const IrValue *loop, const Counting *counting) {
+  for (uint32_t i = 0; i < counting->exit->operand_count; i++) {
+    IrValue *result = loop->construct->results.items[i], *value = counting->exit->operands[i];
+    if (value == counting->counter) {
+      begin_line(e);
+      buffer_format(&e->out, "var %s = ", value_name(e, result));
+      write_text(e, counting->is_signed ? "u32(max(@0, @1));\n" : "max($0, $1);\n",
+                 (IrValue *[]){loop->operands[value->immediate], counting->limit});
+    } else if (ir_is_inside(value, loop)) {
+      e->spellings[result->id] = (Spelling){.name = value_name(e, value), .shares = value};
+    } else {
+      assign(e, "var ", value_name(e, result), value);
+    }
+  }
+}
+
+static void open_for(Emitter *e, const IrValue *loop, const Counting *counting) {
+  IrValue *counter = counting->counter, *condition = counting->test->operands[0];
+  const char *name = value_name(e, counter), *form = counting->is_signed ? "@0" : "$0", *limit = NULL;
+  e->spellings[counter->id].is_counter = true;
+  e->spellings[counter->id].is_signed = counting->is_signed;
+  e->spellings[counting->test->id].remainder =
+      ir_body(counting->test, counting->exit->parent == ir_body(counting->test, 0));
+  e->spellings[condition->id].is_inline |= e->uses[condition->id] == 1;
+  e->spellings[loop->id].is_left = true;
+  prepare_results(e, loop, counting);
   start_carried(e, loop);
-  open_brace(e, "loop");
+  if (!ir_is_constant(counting->limit)) {
+    limit = claim_name(e->s, &e->names, arena_format(e->s->c, "%s_limit", name));
+    begin_line(e);
+    buffer_format(&e->out, "let %s = ", limit);
+    write_text(e, form, &counting->limit);
+    buffer_text(&e->out, ";\n");
+  }
+  begin_line(e);
+  buffer_format(&e->out, "for (var %s = ", name);
+  write_text(e, form, &loop->operands[counter->immediate]);
+  buffer_format(&e->out, "; %s < ", name);
+  write_text(e, limit ? limit : form, &counting->limit);
+  buffer_format(&e->out, "; %s++) {\n", name);
+  e->indent++;
+}
+
+static void write_loop(Emitter *e, const IrValue *loop) {
+  Counting counting;
+  if (find_counting(loop, &counting) && !e->shapes[counting.test->id].flat_root) {
+    open_for(e, loop, &counting);
+  } else {
+    declare_all(e, &loop->construct->results);
+    start_carried(e, loop);
+    open_brace(e, "loop");
+  }
   declare_flag(e, loop, true);
   write_body(e, loop, 0);
   /* WGSL refuses a loop that has no way out. */
@@ -285,7 +342,7 @@ static void write_construct(Emitter *e, IrValue *construct) {
     write_states(e, construct, shape->flat_root);
     return;
   }
-  declare_all(e, &construct->construct->results);
+  if (construct->op != IR_LOOP) declare_all(e, &construct->construct->results);
   declare_flag(e, construct, false);
   if (shape->flat_root) {
     write_flat(e, construct);
