@@ -104,6 +104,8 @@ enum {
   WCL_BLOCK_CONSTANTS = 0,
   WCL_BLOCK_GLOBALS = 4,
   WCL_BLOCK_PRINTF = 8,
+  /* No slot: the host's address of a profiling build's counters. */
+  WCL_BLOCK_COUNTERS = 12,
   WCL_BLOCK_FIRST_ARGUMENT = 16,
   WCL_BLOCK_ALIGN = 128
 };
@@ -178,6 +180,8 @@ typedef struct WclKernel {
   bool sees_groups;
   /* NULL in an ordinary build. */
   const WclChecks *checks;
+  /* In a profiling build for wasm: how many WclCounters the kernels of the program share. Else 0. */
+  uint32_t counter_count;
 } WclKernel;
 
 #define WCL_UNKNOWN_ITEM UINT32_MAX
@@ -258,6 +262,21 @@ WclProgramKind wcl_program_kind(const WclProgram *program);
 uint32_t wcl_kernel_count(const WclProgram *program);
 const WclKernel *wcl_kernel(const WclProgram *program, uint32_t index);
 const WclSegment *wcl_segment(const WclProgram *program, WclSegmentKind kind);
+
+/* The work-items that came by, the SIMD lanes that they took up, and the steps that gathered or scattered. */
+typedef struct WclCounter {
+  uint64_t items, lanes, gathers;
+} WclCounter;
+
+typedef struct WclProfileLine {
+  const char *file;
+  uint32_t line;
+  WclCounter counter;
+} WclProfileLine;
+
+/* Fills `lines`, which has room for one for each counter, in the source's order. Returns how many there are, which
+ * is 0 when memory runs out. */
+uint32_t wcl_read_profile(const WclProgram *program, const WclCounter *counters, WclProfileLine *lines);
 
 /* The program's binary, from malloc; NULL when memory runs out. */
 uint8_t *wcl_save_binary(const WclProgram *program, size_t *size);

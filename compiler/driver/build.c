@@ -22,6 +22,7 @@ static IrModule *compile_input(Compilation *c, const WclTarget *target, const Wc
   module->fast_math = options->unsafe_math;
   module->uniform_work_groups = options->uniform_work_groups;
   module->checked = options->checked;
+  module->profiled = options->profiled;
   if (input->is_spirv)
     spirv_read(module, input, options);
   else

@@ -13,7 +13,7 @@ typedef struct Options {
   bool no_warnings, warnings_are_errors;
   bool single_precision_constants, no_optimization, uniform_work_groups;
   bool mad_enable, finite_math, unsafe_math, fast_relaxed_math;
-  bool create_library, checked;
+  bool create_library, checked, profiled;
 } Options;
 
 typedef enum OptionsUse { OPTIONS_COMPILE, OPTIONS_LINK } OptionsUse;

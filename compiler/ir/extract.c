@@ -105,6 +105,7 @@ IrFunction *ir_extract_kernel(Compilation *c, const IrModule *module, uint32_t k
                               const IrSpecialization *known) {
   IrModule *own = ir_new_module(c, &module->target);
   for (uint32_t i = 0; i < module->files.count; i++) LIST_PUSH(c, own->files, module->files.items[i]);
+  own->counted = module->counted;
   own->optimize = module->optimize;
   own->fast_math = module->fast_math;
   own->uniform_work_groups = module->uniform_work_groups;

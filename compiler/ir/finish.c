@@ -126,6 +126,7 @@ void ir_finish_module(IrModule *module, WclSegment *segments) {
   Arena mark = scratch_begin(c);
   check_references(module);
   if (c->error_count) compilation_stop(c, OUTCOME_ERRORS);
+  if (module->profiled && module->target.back_end == WCL_WASM) check_add_counters(module);
   inline_kernel_code(module);
   if (module->checked) check_instrument(module);
   opt_program(module);

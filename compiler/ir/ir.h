@@ -221,7 +221,9 @@ struct IrModule {
   IrVariableList variables;
   LIST(const char *) files;
   /* From the build options. */
-  bool optimize, fast_math, uniform_work_groups, checked;
+  bool optimize, fast_math, uniform_work_groups, checked, profiled;
+  /* The place of each of a profiling build's counters. */
+  LIST(IrPosition) counted;
   /* From ir_extract_kernel: see IrSpecialization. */
   uint32_t local_size[3];
   bool distinct_buffers;

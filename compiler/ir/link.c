@@ -121,10 +121,15 @@ void ir_link(IrModule *into, const IrModule *from) {
   into->optimize = from->optimize && (is_first || into->optimize);
   into->fast_math = from->fast_math && (is_first || into->fast_math);
   into->checked |= from->checked;
+  into->profiled |= from->profiled;
   into->uniform_work_groups |= from->uniform_work_groups;
 
   uint16_t *files = SCRATCH_ARRAY(c, uint16_t, from->files.count);
   for (uint32_t i = 0; i < from->files.count; i++) files[i] = ir_add_file(into, from->files.items[i]);
+  for (uint32_t i = 0; i < from->counted.count; i++) {
+    IrPosition at = from->counted.items[i];
+    LIST_PUSH(c, into->counted, (IrPosition){at.line, at.column, files[at.file]});
+  }
   Linker linker = {.into = into,
                    .cloner = {.variables = SCRATCH_ARRAY(c, IrVariable *, from->variables.count),
                               .functions = SCRATCH_ARRAY(c, IrFunction *, from->functions.count),

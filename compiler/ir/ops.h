@@ -141,6 +141,9 @@ OP(ATOMIC_SMAX, atomic_smax, 2, ATOMIC, IR_SYNCHRONIZES)
 OP(BARRIER, barrier, 1, OTHER, IR_SYNCHRONIZES)
 OP(FENCE, fence, 1, OTHER, IR_SYNCHRONIZES)
 
+/* Only in a profiling build for wasm: the work-item adds itself to the WclCounter with that constant number. */
+OP(COUNT, count, 1, OTHER, IR_WRITES)
+
 OP(CALL, call, IR_MANY, OTHER, IR_SYNCHRONIZES) /* of `callee`; there is no recursion */
 
 /* Constructs have no value of their own: see IrConstruct. */

@@ -142,6 +142,7 @@ void ir_describe_kernels(IrModule *module, const WclSegment *segments) {
     kernel->local_size = usage->uses_local_variables ? local_size_of(order[i]) : 0;
     if (kernel->checks && order[i]->module->target.back_end == WCL_WASM)
       kernel->local_size = kernel->checks->local_size;
+    kernel->counter_count = module->counted.count;
     list_slots(c, kernel, usage, segments);
   }
 }

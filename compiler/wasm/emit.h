@@ -142,6 +142,10 @@ void load_uniform(Emitter *e, const IrValue *value, Local address, uint32_t offs
 /* emit_atomic.c */
 void emit_atomic(Emitter *e, const IrValue *atomic);
 
+/* emit_counter.c */
+void emit_count(Emitter *e, const IrValue *count);
+void emit_gather_count(Emitter *e, const IrValue *access);
+
 /* emit_control.c */
 void emit_body(Emitter *e, const IrBody *body);
 

@@ -105,6 +105,7 @@ bool set_cold(Emitter *e, bool is_cold) {
 }
 
 void add_note(Emitter *e, const IrValue *value, NoteKind kind) {
+  if (kind == NOTE_GATHER || kind == NOTE_SCATTER) emit_gather_count(e, value);
   if (e->unit->options->report && e->width > 1 && !e->is_cold && value->position.line)
     LIST_PUSH(e->unit->c, e->unit->notes, (Note){value->position, kind});
 }

@@ -93,6 +93,8 @@ void emit_instruction(Emitter *e, const IrValue *value) {
     emit_store(e, value);
   else if (value->op == IR_CALL)
     emit_call(e, value);
+  else if (value->op == IR_COUNT)
+    emit_count(e, value);
   else if (value->op != IR_FENCE)
     emit_atomic(e, value);
   else if (!ir_is_bits(value->operands[0], IR_FENCE_LOCAL))

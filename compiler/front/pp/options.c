@@ -129,6 +129,8 @@ bool options_parse(Compilation *c, const char *text, OptionsUse use, Options *op
       c->validate = true;
     } else if (use == OPTIONS_COMPILE && !strcmp(word, "-wasmcl-check")) {
       options->checked = true;
+    } else if (use == OPTIONS_COMPILE && !strcmp(word, "-wasmcl-profile")) {
+      options->profiled = true;
     } else if (use == OPTIONS_LINK && !strcmp(word, "-create-library")) {
       options->create_library = true;
     } else if (use == OPTIONS_LINK && !strcmp(word, "-enable-link-options")) {
