@@ -1,0 +1,180 @@
+/* Setting a kernel's arguments. */
+#include "runtime/api/request.h"
+#include "runtime/core/kernel.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static cl_int fail_argument(cl_int code, const Kernel *kernel, cl_uint index, const char *problem) {
+  const WclArgument *argument = &kernel->signature->arguments[index];
+  return fail(code, "argument %u of '%s' (%s %s): %s", index, kernel->signature->name,
+              argument->type_name ? argument->type_name : "", argument->name ? argument->name : "", problem);
+}
+
+static uint8_t *place_in_block(const Kernel *kernel, cl_uint index) {
+  return kernel->block + kernel->signature->arguments[index].offset;
+}
+
+/* The object whose handle `value` points to, if it is of the class and of the kernel's context. */
+static void *object_at(const Kernel *kernel, const ObjectClass *type, const void *value) {
+  void *handle = NULL;
+  memcpy((void *)&handle, value, sizeof handle);
+  Object *object = object_lookup(type, handle);
+  return object && object->context == kernel->object.context ? object : NULL;
+}
+
+static cl_int set_buffer(Kernel *kernel, cl_uint index, const void *value) {
+  bool is_null = !value || memcmp(value, (void *)&(cl_mem){NULL}, sizeof(cl_mem)) == 0;
+  const Memory *buffer = is_null ? NULL : object_at(kernel, &memory_class, value);
+  if (!is_null && (!buffer || is_image(buffer)))
+    return fail_argument(CL_INVALID_MEM_OBJECT, kernel, index, "the value is not a live buffer of this context");
+  kernel->arguments[index] = (Argument){.is_set = true, .memory = buffer ? buffer->object.handle : NULL};
+  return CL_SUCCESS;
+}
+
+static cl_int set_image(Kernel *kernel, cl_uint index, const void *value) {
+  static const cl_mem_object_type types[] = {[WCL_IMAGE_1D] = CL_MEM_OBJECT_IMAGE1D,
+                                             [WCL_IMAGE_1D_BUFFER] = CL_MEM_OBJECT_IMAGE1D_BUFFER,
+                                             [WCL_IMAGE_1D_ARRAY] = CL_MEM_OBJECT_IMAGE1D_ARRAY,
+                                             [WCL_IMAGE_2D] = CL_MEM_OBJECT_IMAGE2D,
+                                             [WCL_IMAGE_2D_ARRAY] = CL_MEM_OBJECT_IMAGE2D_ARRAY,
+                                             [WCL_IMAGE_3D] = CL_MEM_OBJECT_IMAGE3D};
+  const WclArgument *argument = &kernel->signature->arguments[index];
+  const Memory *image = object_at(kernel, &memory_class, value);
+  if (!image || image->type != types[argument->image_kind])
+    return fail_argument(CL_INVALID_MEM_OBJECT, kernel, index,
+                         "the value is not a live image of this type and context");
+  if ((image->flags & CL_MEM_WRITE_ONLY && argument->access != WCL_WRITE_ONLY) ||
+      (image->flags & CL_MEM_READ_ONLY && argument->access != WCL_READ_ONLY))
+    return fail_argument(CL_INVALID_ARG_VALUE, kernel, index, "the image's flags forbid the access that is declared");
+  const ImageLayout *layout = &image->image;
+  bool is_array = is_image_array(image->type);
+  WclImage description = {.width = layout->extent[0],
+                          .height = layout->extent[1],
+                          .depth = is_array ? 1 : layout->extent[2],
+                          .layers = is_array ? layout->extent[2] : 1,
+                          .row_pitch = layout->row_pitch,
+                          .slice_pitch = layout->slice_pitch,
+                          .channel_order = layout->format.image_channel_order,
+                          .channel_type = layout->format.image_channel_data_type};
+  memcpy(place_in_block(kernel, index), &description, sizeof description);
+  kernel->arguments[index] = (Argument){.is_set = true, .memory = image->object.handle};
+  return CL_SUCCESS;
+}
+
+static cl_int set_sampler(Kernel *kernel, cl_uint index, const void *value) {
+  /* From CL_ADDRESS_NONE on. */
+  static const uint8_t addressing[] = {0, WCL_SAMPLER_CLAMP_TO_EDGE, WCL_SAMPLER_CLAMP, WCL_SAMPLER_REPEAT,
+                                       WCL_SAMPLER_MIRRORED_REPEAT};
+  const Sampler *sampler = object_at(kernel, &sampler_class, value);
+  if (!sampler)
+    return fail_argument(CL_INVALID_SAMPLER, kernel, index, "the value is not a live sampler of this context");
+  uint32_t bits = (sampler->normalized ? WCL_SAMPLER_NORMALIZED : 0) |
+                  addressing[sampler->addressing - CL_ADDRESS_NONE] |
+                  (sampler->filter == CL_FILTER_LINEAR ? WCL_SAMPLER_LINEAR : WCL_SAMPLER_NEAREST);
+  memcpy(place_in_block(kernel, index), &bits, sizeof bits);
+  kernel->arguments[index].is_set = true;
+  return CL_SUCCESS;
+}
+
+static cl_int set_local(Kernel *kernel, cl_uint index, size_t size, const void *value) {
+  if (value) return fail_argument(CL_INVALID_ARG_VALUE, kernel, index, "a local pointer takes a size, and no value");
+  if (!size) return fail_argument(CL_INVALID_ARG_SIZE, kernel, index, "the size of local memory is 0");
+  kernel->arguments[index] = (Argument){.is_set = true, .size = size};
+  return CL_SUCCESS;
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
+  API_CALL;
+  Kernel *found = NULL;
+  TRY(find_argument(kernel, arg_index, &found));
+  const WclArgument *argument = &found->signature->arguments[arg_index];
+  if (argument->kind == WCL_ARGUMENT_LOCAL) return set_local(found, arg_index, arg_size, arg_value);
+  if (!arg_value && argument->kind != WCL_ARGUMENT_BUFFER)
+    return fail_argument(CL_INVALID_ARG_VALUE, found, arg_index, "arg_value is NULL");
+  if (arg_size != argument_size(argument)) {
+    char problem[64];
+    (void)snprintf(problem, sizeof problem, "it takes %zu bytes, but arg_size is %zu", argument_size(argument),
+                   arg_size);
+    return fail_argument(CL_INVALID_ARG_SIZE, found, arg_index, problem);
+  }
+  if (argument->kind == WCL_ARGUMENT_BUFFER) return set_buffer(found, arg_index, arg_value);
+  if (argument->kind == WCL_ARGUMENT_IMAGE) return set_image(found, arg_index, arg_value);
+  if (argument->kind == WCL_ARGUMENT_SAMPLER) return set_sampler(found, arg_index, arg_value);
+  memcpy(place_in_block(found, arg_index), arg_value, arg_size);
+  found->arguments[arg_index].is_set = true;
+  return CL_SUCCESS;
+}
+
+static cl_int check_takes_addresses(const Kernel *kernel) {
+  if (context_has_svm(kernel->object.context)) return CL_SUCCESS;
+  return fail(CL_INVALID_OPERATION, "only the CPU device takes addresses");
+}
+
+static cl_int set_address(cl_kernel handle, cl_uint index, uint64_t address, cl_int not_a_pointer) {
+  Kernel *kernel = NULL;
+  TRY(find_argument(handle, index, &kernel));
+  TRY(check_takes_addresses(kernel));
+  if (kernel->signature->arguments[index].kind != WCL_ARGUMENT_BUFFER)
+    return fail_argument(not_a_pointer, kernel, index, "it is not a global or constant pointer");
+  if (address > SIZE_MAX) return fail_argument(CL_INVALID_ARG_VALUE, kernel, index, "the address has over 32 bits");
+  Argument argument = {.is_set = true, .offset = (size_t)address};
+  /* A buffer may have to be fetched from the GPU first. */
+  const AddressRange *range = address_map_find(&kernel->object.context->addresses, (void *)argument.offset);
+  if (range && range->buffer) {
+    argument.memory = range->buffer->object.handle;
+    argument.offset -= (size_t)range->start;
+  }
+  argument.is_address = address != 0;
+  kernel->arguments[index] = argument;
+  return CL_SUCCESS;
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {
+  API_CALL;
+  return set_address(kernel, arg_index, (uintptr_t)arg_value, CL_INVALID_ARG_VALUE);
+}
+
+cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_mem_device_address_ext arg_value) {
+  API_CALL;
+  return set_address(kernel, arg_index, arg_value, CL_INVALID_ARG_INDEX);
+}
+
+static cl_int set_indirect_buffers(Kernel *kernel, const cl_mem_device_address_ext *addresses, size_t count) {
+  cl_mem *buffers = (cl_mem *)malloc(count * sizeof(cl_mem) + 1);
+  if (!buffers) return fail_out_of_memory();
+  for (size_t i = 0; i < count; i++) {
+    const AddressRange *range = address_map_find(&kernel->object.context->addresses, (void *)(uintptr_t)addresses[i]);
+    buffers[i] = range && range->buffer ? range->buffer->object.handle : NULL;
+  }
+  free((void *)kernel->indirect);
+  kernel->indirect = buffers;
+  kernel->indirect_count = count;
+  return CL_SUCCESS;
+}
+
+static cl_int check_items(const void *items, size_t size, size_t item_size) {
+  if (size) TRY(check_not_null(items, "param_value"));
+  if (size % item_size == 0) return CL_SUCCESS;
+  return fail(CL_INVALID_VALUE, "param_value_size is %zu, not a multiple of %zu", size, item_size);
+}
+
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
+                           const void *param_value) {
+  API_CALL;
+  Kernel *found = find_kernel(kernel);
+  if (!found) return CL_INVALID_KERNEL;
+  TRY(check_takes_addresses(found));
+  switch (param_name) {
+  /* Kernels reach all of the host's memory anyway. */
+  case CL_KERNEL_EXEC_INFO_SVM_PTRS: return check_items(param_value, param_value_size, sizeof(void *));
+  case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+    if (param_value_size != sizeof(cl_bool)) return fail(CL_INVALID_VALUE, "the value has to be one cl_bool");
+    return check_not_null(param_value, "param_value");
+  case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
+    TRY(check_items(param_value, param_value_size, sizeof(cl_mem_device_address_ext)));
+    return set_indirect_buffers(found, param_value, param_value_size / sizeof(cl_mem_device_address_ext));
+  default: return fail(CL_INVALID_VALUE, "param_name 0x%X is not a setting of kernels", param_name);
+  }
+}

@@ -1,0 +1,27 @@
+/* Finding extension functions by name. */
+#include "runtime/core/platform.h"
+
+#include <string.h>
+
+#define FUNCTION(name) \
+  { #name, (void *)(name) }
+
+static const struct {
+  const char *name;
+  void *address;
+} functions[] = {FUNCTION(clCreateCommandQueueWithPropertiesKHR),
+                 FUNCTION(clCreateProgramWithILKHR),
+                 FUNCTION(clSetKernelArgDevicePointerEXT),
+                 FUNCTION(clDiscoverDevicesWASMCL),
+                 FUNCTION(clGetLastErrorWASMCL),
+                 FUNCTION(clCancelCommandWASMCL)};
+
+void *clGetExtensionFunctionAddress(const char *func_name) {
+  for (size_t i = 0; func_name && i < sizeof functions / sizeof *functions; i++)
+    if (strcmp(functions[i].name, func_name) == 0) return functions[i].address;
+  return NULL;
+}
+
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *func_name) {
+  return platform == platform_handle() ? clGetExtensionFunctionAddress(func_name) : NULL;
+}

@@ -1,0 +1,16 @@
+/* Lists of extensions and features, which are asked for as one string or as names with versions. */
+#ifndef WCL_API_NAMES_H
+#define WCL_API_NAMES_H
+
+#include "runtime/api/reply.h"
+
+#define WASMCL_VERSION "0.1.0"
+#define OPENCL_VERSION_TEXT "OpenCL 3.0 wasmcl " WASMCL_VERSION
+
+/* With `processor` NULL, those that every device has. */
+cl_int reply_extensions(const Reply *reply, const Processor *processor, bool with_versions);
+cl_int reply_features(const Reply *reply, const Processor *processor);
+/* `name` with each of the versions. */
+cl_int reply_versions(const Reply *reply, const char *name, const cl_version *versions, size_t count);
+
+#endif

@@ -1,0 +1,129 @@
+/* Shared virtual memory. The CPU device works in the host's memory, so every grain is the finest. */
+#include "runtime/api/memory.h"
+#include "runtime/api/request.h"
+#include "runtime/core/host_commands.h"
+
+#include <stdlib.h>
+
+static cl_int check_allocation(const Context *context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
+  const cl_svm_mem_flags grain = CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS;
+  if (!context_has_svm(context)) return fail(CL_INVALID_OPERATION, "only the CPU device has SVM");
+  if (flags & ~(DEVICE_ACCESS_FLAGS | grain) || (flags & grain) == CL_MEM_SVM_ATOMICS)
+    return fail(CL_INVALID_VALUE, "0x%llX is not a valid set of SVM flags", flags);
+  TRY(check_memory_flags(flags & ~grain));
+  uint64_t limit = processor_on(&context->processors, SIDE_HOST)->info.max_allocation_size;
+  if (!size || size > limit) return fail(CL_INVALID_VALUE, "the size is %zu, not from 1 to %llu", size, limit);
+  if (alignment & (alignment - 1)) return fail(CL_INVALID_VALUE, "the alignment %u is not a power of two", alignment);
+  return CL_SUCCESS;
+}
+
+void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
+  API_CALL;
+  Context *owner = find_context(context);
+  if (!owner || check_allocation(owner, flags, size, alignment)) return NULL;
+  void *start = NULL;
+  if (posix_memalign(&start, alignment > MEMORY_ALIGNMENT ? alignment : MEMORY_ALIGNMENT, size) == 0 &&
+      address_map_add(&owner->addresses, (AddressRange){start, size, NULL}))
+    return start;
+  free(start);
+  fail_out_of_memory();
+  return NULL;
+}
+
+void clSVMFree(cl_context context, void *svm_pointer) {
+  API_CALL;
+  Context *owner = find_context(context);
+  if (owner && svm_pointer && !svm_free(owner, svm_pointer))
+    fail(CL_INVALID_VALUE, "the pointer is not one that clSVMAlloc gave for this context");
+}
+
+static cl_int open_svm_request(Request *request, cl_command_queue queue, cl_command_type type, cl_bool is_blocking,
+                               cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  TRY(open_request(request, queue, type, is_blocking, wait_count, wait_list, event));
+  if (request->queue->processor->info.shares_host_memory) return CL_SUCCESS;
+  return fail(CL_INVALID_OPERATION, "only the CPU device has SVM");
+}
+
+/* Memory that is not ours can be checked only against the end of the address space. */
+static cl_int check_svm_range(const Request *request, const void *pointer, size_t size) {
+  TRY(check_not_null(pointer, "an SVM pointer"));
+  const AddressRange *range = address_map_find(&request->queue->object.context->addresses, pointer);
+  size_t room = (range ? (size_t)range->start + range->size : SIZE_MAX) - (size_t)pointer;
+  if (size <= room) return CL_SUCCESS;
+  return fail(CL_INVALID_VALUE, "%zu bytes reach past the end of the allocation, which is %zu away", size, room);
+}
+
+cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers, void *svm_pointers[],
+                        SvmFreeFunction *pfn_free_func, void *user_data, cl_uint num_events_in_wait_list,
+                        const cl_event *event_wait_list, cl_event *event) {
+  API_CALL;
+  Request request;
+  TRY(open_svm_request(&request, command_queue, CL_COMMAND_SVM_FREE, CL_FALSE, num_events_in_wait_list, event_wait_list,
+                       event));
+  if (!num_svm_pointers != !svm_pointers) return fail(CL_INVALID_VALUE, "svm_pointers and its length disagree");
+  return enqueue_svm_free(&request, num_svm_pointers, svm_pointers, pfn_free_func, user_data);
+}
+
+cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy, void *dst_ptr, const void *src_ptr,
+                          size_t size, cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                          cl_event *event) {
+  API_CALL;
+  Request request;
+  TRY(open_svm_request(&request, command_queue, CL_COMMAND_SVM_MEMCPY, blocking_copy, num_events_in_wait_list,
+                       event_wait_list, event));
+  TRY(check_svm_range(&request, dst_ptr, size));
+  TRY(check_svm_range(&request, src_ptr, size));
+  if ((size_t)dst_ptr - (size_t)src_ptr < size || (size_t)src_ptr - (size_t)dst_ptr < size)
+    return fail(CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
+  return enqueue_copy(&request, linear_place(NULL, dst_ptr, 0, size), linear_place(NULL, src_ptr, 0, size),
+                      (size_t[]){size, 1, 1});
+}
+
+cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void *svm_ptr, const void *pattern, size_t pattern_size,
+                           size_t size, cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                           cl_event *event) {
+  API_CALL;
+  Request request;
+  TRY(open_svm_request(&request, command_queue, CL_COMMAND_SVM_MEMFILL, CL_FALSE, num_events_in_wait_list,
+                       event_wait_list, event));
+  TRY(check_svm_range(&request, svm_ptr, size));
+  TRY(check_pattern(pattern, pattern_size, (size_t)svm_ptr, size));
+  return enqueue_fill(&request, linear_place(NULL, svm_ptr, 0, size), (size_t[]){size, 1, 1}, pattern, pattern_size);
+}
+
+cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_map_flags flags, void *svm_ptr,
+                       size_t size, cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event) {
+  API_CALL;
+  Request request;
+  TRY(open_svm_request(&request, command_queue, CL_COMMAND_SVM_MAP, blocking_map, num_events_in_wait_list,
+                       event_wait_list, event));
+  TRY(check_svm_range(&request, svm_ptr, size));
+  if (!size) return fail(CL_INVALID_VALUE, "the size is 0");
+  TRY(check_map_flags(flags));
+  Command *command = command_new(&request, sizeof(Command), 0, NULL);
+  if (command) command->gives_results = flags != CL_MAP_WRITE_INVALIDATE_REGION;
+  return command_enqueue(command, &request);
+}
+
+cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_ptr, cl_uint num_events_in_wait_list,
+                         const cl_event *event_wait_list, cl_event *event) {
+  API_CALL;
+  Request request;
+  TRY(open_svm_request(&request, command_queue, CL_COMMAND_SVM_UNMAP, CL_FALSE, num_events_in_wait_list,
+                       event_wait_list, event));
+  TRY(check_not_null(svm_ptr, "svm_ptr"));
+  return enqueue_marker(&request);
+}
+
+cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_pointers, const void **svm_pointers,
+                              const size_t *sizes, cl_mem_migration_flags flags, cl_uint num_events_in_wait_list,
+                              const cl_event *event_wait_list, cl_event *event) {
+  API_CALL;
+  Request request;
+  TRY(open_svm_request(&request, command_queue, CL_COMMAND_SVM_MIGRATE_MEM, CL_FALSE, num_events_in_wait_list,
+                       event_wait_list, event));
+  if (!num_svm_pointers || !svm_pointers) return fail(CL_INVALID_VALUE, "the list of pointers is empty");
+  TRY(check_migration_flags(flags));
+  for (cl_uint i = 0; i < num_svm_pointers; i++) TRY(check_svm_range(&request, svm_pointers[i], sizes ? sizes[i] : 0));
+  return enqueue_marker(&request);
+}

@@ -1,0 +1,97 @@
+#include "runtime/core/launch.h"
+
+#include "runtime/core/coherence.h"
+#include "runtime/core/printing.h"
+#include "runtime/core/transfer.h"
+
+#include <string.h>
+
+/* The argument block follows the bindings. */
+typedef struct Launch {
+  Command command;
+  DeviceBinding bindings[];
+} Launch;
+
+static void run(Command *command) {
+  if (command_gather(command, command->event.queue->processor->side)) command_submit(command, NULL);
+}
+
+static void run_printing(Command *command) {
+  if (printing_take_turn(command) && command_gather(command, command->event.queue->processor->side))
+    command_submit(command, printing_collect);
+}
+
+static DeviceBinding bind_storage(Command *command, Access access) {
+  command_use(command, access);
+  DeviceMemory *copy = &access.storage->copies[command->event.queue->processor->side];
+  return (DeviceBinding){copy, access.range.start, access.range.end - access.range.start};
+}
+
+static DeviceBinding bind_hidden(Command *command, Compiled *executable, const WclSlot *slot) {
+  Storage *storage =
+      &executable->segments[slot->offset == WCL_BLOCK_GLOBALS ? WCL_SEGMENT_GLOBAL : WCL_SEGMENT_CONSTANT];
+  if (slot->offset == WCL_BLOCK_PRINTF) {
+    storage = &command->event.object.context->printf_buffer;
+    command->step = run_printing;
+    command->clean_up = printing_pass_turn;
+    command->may_pipeline = false;
+  }
+  if (!storage->owner) return (DeviceBinding){0};
+  bool writes = slot->offset != WCL_BLOCK_CONSTANTS;
+  return bind_storage(command, (Access){storage, storage->owner, storage_range(storage), true, writes});
+}
+
+/* Any address of the host's will do, so what lies in no allocation of ours reaches to the end of memory. */
+static DeviceBinding bind_address(const Context *context, size_t address) {
+  if (!address) return (DeviceBinding){0};
+  const AddressRange *range = address_map_find(&context->addresses, (void *)address);
+  return (DeviceBinding){NULL, address, range ? (size_t)range->start + range->size - address : SIZE_MAX - address};
+}
+
+static DeviceBinding bind_argument(Command *command, const Argument *argument, const WclSlot *slot) {
+  if (slot->space == WCL_LOCAL) return (DeviceBinding){.size = argument->size};
+  if (!argument->memory) return bind_address(command->event.object.context, argument->offset);
+  Memory *memory = object_lookup(&memory_class, argument->memory);
+  bool writes = slot->writes && !(memory->flags & CL_MEM_READ_ONLY);
+  DeviceBinding binding =
+      bind_storage(command, memory_access(memory, memory_range(memory), slot->reads || slot->writes, writes));
+  binding.offset += argument->offset;
+  binding.size -= argument->offset;
+  return binding;
+}
+
+static void use_indirect_buffers(Command *command, const Kernel *kernel) {
+  for (uint32_t i = 0; i < kernel->indirect_count; i++) {
+    Memory *memory = object_lookup(&memory_class, kernel->indirect[i]);
+    if (memory) command_use(command, memory_access(memory, memory_range(memory), true, true));
+  }
+}
+
+cl_int enqueue_launch(const Request *request, const Kernel *kernel, const DeviceLaunch *range) {
+  const Processor *processor = request->queue->processor;
+  const WclKernel *code = kernel_on(kernel, processor);
+  Compiled *executable = program_executable(kernel->program, processor->side);
+  size_t size = sizeof(Launch) + code->slot_count * sizeof(DeviceBinding) + WCL_BLOCK_ALIGN + code->block_size;
+  Launch *launch = command_new(request, size, 1 + code->slot_count + kernel->indirect_count, run);
+  if (!launch) return fail_out_of_memory();
+  Command *command = &launch->command;
+  command->may_pipeline = true;
+  command_use(command, (Access){.holder = &executable->object});
+
+  DeviceLaunch *work = &command->work.launch;
+  command->work.kind = DEVICE_LAUNCH;
+  *work = *range;
+  work->program = &executable->code;
+  work->kernel_index = (uint32_t)kernel->indices[processor->side];
+  work->bindings = launch->bindings;
+  uint8_t *after = (uint8_t *)(launch->bindings + code->slot_count);
+  work->arguments = after + (-(uintptr_t)after & (WCL_BLOCK_ALIGN - 1));
+  memcpy(work->arguments, kernel->block, code->block_size);
+  for (uint32_t i = 0; i < code->slot_count; i++) {
+    const WclSlot *slot = &code->slots[i];
+    launch->bindings[i] = slot->argument < 0 ? bind_hidden(command, executable, slot)
+                                             : bind_argument(command, &kernel->arguments[slot->argument], slot);
+  }
+  if (processor->side == SIDE_HOST) use_indirect_buffers(command, kernel);
+  return command_enqueue(command, request);
+}
