@@ -46,9 +46,11 @@ S2 __exact_product(T a, T b) {
 
 /* a / b for a moderate quotient, refined where the GPU's division may be 2.5 ULP off. */
 T __quotient(T a, T b) {
-#if ON_GPU && FUSED
+#if ON_GPU && T_BITS == 32
   T inverse = native_recip(b), estimate = __rounded(a * inverse);
-  return __ir(FMA, T, __rounded(__ir(FMA, T, -estimate, b, a)), inverse, estimate);
+  S2 back = __exact_product(estimate, b);
+  /* The remainder of a tiny dividend is subnormal, and half of it might be flushed. */
+  return fabs(a) < 0x1p-80f ? estimate : mad(__rounded(__rounded(a - back.x) - back.y), inverse, estimate);
 #else
   return a / b;
 #endif
