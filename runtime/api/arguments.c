@@ -166,6 +166,7 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, siz
   Kernel *found = find_kernel(kernel);
   if (!found) return CL_INVALID_KERNEL;
   TRY(check_takes_addresses(found));
+  found->reaches_anywhere = true;
   switch (param_name) {
   /* Kernels reach all of the host's memory anyway. */
   case CL_KERNEL_EXEC_INFO_SVM_PTRS: return check_items(param_value, param_value_size, sizeof(void *));

@@ -171,6 +171,15 @@ static cl_int reply_kernel_names(const Reply *reply, const WclProgram *code) {
   return CL_SUCCESS;
 }
 
+static cl_int reply_profile(const Reply *reply, const Compiled *executable) {
+  if (!executable || !executable->profile) return reply_bytes(reply, NULL, 0);
+  uint32_t count = 0;
+  cl_profile_line_wasmcl *lines = profile_read(executable->profile, &count);
+  cl_int status = lines ? reply_bytes(reply, lines, count * sizeof *lines) : fail_out_of_memory();
+  free(lines);
+  return status;
+}
+
 static cl_int reply_about_executable(const Reply *reply, const Program *program, cl_program_info name) {
   const Compiled *executable = find_any_executable(program);
   if (!executable) return CL_INVALID_PROGRAM_EXECUTABLE;
@@ -195,6 +204,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t p
   case CL_PROGRAM_IL: return reply_bytes(reply, found->text, found->origin == FROM_IL ? found->length : 0);
   case CL_PROGRAM_BINARY_SIZES: return reply_binaries(reply, found, true);
   case CL_PROGRAM_BINARIES: return reply_binaries(reply, found, false);
+  case CL_PROGRAM_PROFILE_WASMCL: return reply_profile(reply, program_executable(found, SIDE_HOST));
   case CL_PROGRAM_NUM_KERNELS:
   case CL_PROGRAM_KERNEL_NAMES:
   case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:

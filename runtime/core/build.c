@@ -97,6 +97,17 @@ static bool take_parts(Target *target, const BuildOrder *order) {
   return true;
 }
 
+/* With the options that the environment adds. From malloc. */
+static char *complete_options(const BuildOrder *order) {
+  const char *given = order->options ? order->options : "";
+  bool compiles = order->program->text;
+  const char *check = compiles && is_switched_on("WASMCL_CHECK") ? "-wasmcl-check " : "";
+  const char *profile = compiles && is_switched_on("WASMCL_PROFILE") ? "-wasmcl-profile " : "";
+  char *options = malloc(strlen(check) + strlen(profile) + strlen(given) + 1);
+  if (options) stpcpy(stpcpy(stpcpy(options, check), profile), given);
+  return options;
+}
+
 static bool take_order(Build *build, const BuildOrder *order) {
   Program *program = order->program;
   build->kind = order->kind;
@@ -107,7 +118,7 @@ static bool take_order(Build *build, const BuildOrder *order) {
       (WclInput){.bytes = program->text,
                  .length = program->length,
                  .is_spirv = program->origin == FROM_IL,
-                 .options = duplicate_text(order->options),
+                 .options = complete_options(order),
                  .read_file = read_file,
                  .constants = duplicate_bytes(program->constants, program->constant_count * sizeof *program->constants),
                  .constant_count = program->constant_count};
@@ -240,8 +251,8 @@ static void run_and_wait(Build *build, bool has_stack) {
   while (!build->has_ended) monitor_sleep(NULL);
 }
 
-static bool reset_outcomes(const Build *build) {
-  char *options[SIDE_COUNT] = {duplicate_text(build->input.options), duplicate_text(build->input.options)};
+static bool reset_outcomes(const Build *build, const char *given_options) {
+  char *options[SIDE_COUNT] = {duplicate_text(given_options), duplicate_text(given_options)};
   bool has_room = options[0] && options[1];
   for (uint32_t i = 0; has_room && i < build->target_count; i++) {
     Outcome *outcome = &build->program->outcomes[build->targets[i].processor->side];
@@ -262,7 +273,7 @@ cl_int build_program(const BuildOrder *order) {
   bool has_stack = emscripten_stack_get_free() >= COMPILER_STACK_BYTES;
   if (!is_unattended && !has_stack) TRY(check_may_sleep());
   Build *build = object_new(&build_class, sizeof *build, order->program->object.context);
-  if (!build || !take_order(build, order) || !reset_outcomes(build)) {
+  if (!build || !take_order(build, order) || !reset_outcomes(build, order->options)) {
     object_release(build);
     return fail_out_of_memory();
   }

@@ -49,8 +49,8 @@ cl_int check_may_sleep(void) {
 
 const char *last_error(void) { return last_sentence; }
 
-static bool is_debugging(void) {
-  const char *setting = getenv("WASMCL_DEBUG");
+bool is_switched_on(const char *variable) {
+  const char *setting = getenv(variable);
   return setting && *setting && strcmp(setting, "0") != 0;
 }
 
@@ -58,7 +58,7 @@ void report_error(Context *context, const char *subject, const char *sentence) {
   char text[2 * SENTENCE_SIZE];
   snprintf(text, sizeof text, "%s: %s", subject, sentence);
   monitor_unlock();
-  if (is_debugging()) fprintf(stderr, "wasmcl: %s\n", text);
+  if (is_switched_on("WASMCL_DEBUG")) (void)fprintf(stderr, "wasmcl: %s\n", text);
   if (context && context->notify && !is_reporting) {
     is_reporting = true;
     context->notify(text, NULL, 0, context->user_data);

@@ -39,6 +39,8 @@ cl_int fail_out_of_memory(void);
 cl_int check_may_sleep(void);
 const char *last_error(void);
 
+/* Whether the environment variable is set, and neither empty nor 0. */
+bool is_switched_on(const char *variable);
 /* Tells the context's callback, if there is one, and stderr under WASMCL_DEBUG. Releases the lock meanwhile. */
 void report_error(Context *context, const char *subject, const char *sentence);
 

@@ -7,6 +7,7 @@ static void destroy_compiled(Object *object) {
   Compiled *compiled = (Compiled *)object;
   for (WclSegmentKind kind = 0; kind < WCL_SEGMENT_COUNT; kind++)
     if (compiled->segments[kind].owner) storage_destroy(&compiled->segments[kind]);
+  profile_free(compiled->profile);
   monitor_unlock();
   if (compiled->code.state) compiled->processor->driver->release_program(&compiled->code);
   if (compiled->code.program) wcl_free_program((WclProgram *)compiled->code.program);
@@ -65,7 +66,8 @@ Compiled *compiled_from_program(Context *context, Processor *processor, WclProgr
     return NULL;
   }
   compiled->code.program = program;
-  if (compiled->kind != WCL_EXECUTABLE || make_segments(compiled)) return compiled;
+  if (compiled->kind != WCL_EXECUTABLE || (make_segments(compiled) && profile_new(program, &compiled->profile)))
+    return compiled;
   object_release(compiled);
   return NULL;
 }

@@ -3,6 +3,7 @@
 #ifndef WCL_CORE_COMPILED_H
 #define WCL_CORE_COMPILED_H
 
+#include "runtime/core/profile.h"
 #include "runtime/core/storage.h"
 
 typedef struct Compiled {
@@ -16,6 +17,8 @@ typedef struct Compiled {
   size_t binary_size;
   /* Of an executable; those that it lacks have no owner. */
   Storage segments[WCL_SEGMENT_COUNT];
+  /* NULL unless it is the executable of a profiling build. */
+  Profile *profile;
 } Compiled;
 
 /* Both give NULL when memory runs out. The first takes over the program in any case. */

@@ -27,6 +27,8 @@ typedef struct Kernel {
   /* The buffers that it reaches by their device addresses alone. */
   cl_mem *indirect;
   uint32_t indirect_count;
+  /* The user has said that it follows pointers that are not its arguments. */
+  bool reaches_anywhere;
   uint8_t *block;
   Argument arguments[];
 } Kernel;

@@ -60,6 +60,25 @@ static DeviceBinding bind_argument(Command *command, const Argument *argument, c
   return binding;
 }
 
+/* Where the pointer lies in its object. Of the host's memory at large nothing is known. */
+static WclBounds bounds_of(const Context *context, const Argument *argument) {
+  const Memory *memory = object_lookup(&memory_class, argument->memory);
+  if (memory) return (WclBounds){argument->offset, memory->size};
+  if (!argument->is_address) return (WclBounds){0, argument->size};
+  const AddressRange *range = address_map_find(&context->addresses, (void *)argument->offset);
+  return range ? (WclBounds){argument->offset - (size_t)range->start, range->size} : (WclBounds){1U << 31, UINT32_MAX};
+}
+
+static void prepare_checks(Launch *launch, const Kernel *kernel, const WclKernel *code) {
+  const Context *context = kernel->object.context;
+  WclBounds *bounds = (WclBounds *)(launch->command.work.launch.arguments + code->checks->bounds_offset);
+  for (uint32_t i = 0; i < code->argument_count; i++) bounds[i] = bounds_of(context, &kernel->arguments[i]);
+  bounds[code->argument_count] = (WclBounds){0, context->addresses.tree || kernel->reaches_anywhere ? UINT32_MAX : 0};
+  for (uint32_t i = 0; i < code->slot_count; i++)
+    if (code->slots[i].space == WCL_LOCAL)
+      launch->bindings[i].size = wcl_checked_local_size(code->checks, launch->bindings[i].size);
+}
+
 static void use_indirect_buffers(Command *command, const Kernel *kernel) {
   for (uint32_t i = 0; i < kernel->indirect_count; i++) {
     Memory *memory = object_lookup(&memory_class, kernel->indirect[i]);
@@ -92,6 +111,8 @@ cl_int enqueue_launch(const Request *request, const Kernel *kernel, const Device
     launch->bindings[i] = slot->argument < 0 ? bind_hidden(command, executable, slot)
                                              : bind_argument(command, &kernel->arguments[slot->argument], slot);
   }
+  if (code->checks) prepare_checks(launch, kernel, code);
+  if (executable->profile) *(WclCounter **)(work->arguments + WCL_BLOCK_COUNTERS) = executable->profile->counters;
   if (processor->side == SIDE_HOST) use_indirect_buffers(command, kernel);
   return command_enqueue(command, request);
 }

@@ -13,11 +13,15 @@ typedef struct ChannelType {
   uint8_t size, encoding;
 } ChannelType;
 
+/* The channel types that OpenCL allows with an order. */
+typedef enum Allowed { ANY_TYPE, BYTES, NO_INTEGERS } Allowed;
+
 typedef struct ChannelOrder {
   uint16_t name;
   /* For each channel in memory, its place in a colour. */
   char channels[5];
-  bool is_supported, is_only_for_bytes;
+  uint8_t allowed;
+  bool is_supported;
 } ChannelOrder;
 
 static const ChannelType types[] = {
@@ -26,13 +30,15 @@ static const ChannelType types[] = {
     {CL_SIGNED_INT32, 4, SIGNED},     {CL_UNSIGNED_INT8, 1, UNSIGNED}, {CL_UNSIGNED_INT16, 2, UNSIGNED},
     {CL_UNSIGNED_INT32, 4, UNSIGNED}, {CL_HALF_FLOAT, 2, FLOATING},    {CL_FLOAT, 4, FLOATING}};
 
-static const ChannelOrder orders[] = {
-    {CL_RGBA, "0123", true, false},    {CL_BGRA, "2103", true, true},  {CL_R, "0", true, false},
-    {CL_RG, "01", true, false},        {CL_A, "3", false, false},      {CL_RA, "03", false, false},
-    {CL_ARGB, "3012", false, true},    {CL_ABGR, "3210", false, true}, {CL_INTENSITY, "0", false, false},
-    {CL_LUMINANCE, "0", false, false}, {CL_Rx, "0", false, false},     {CL_RGx, "01", false, false},
-    {CL_DEPTH, "0", false, false},     {CL_sRGB, "012", false, true},  {CL_sRGBx, "0123", false, true},
-    {CL_sRGBA, "0123", false, true},   {CL_sBGRA, "2103", false, true}};
+static const ChannelOrder orders[] = {{CL_RGBA, "0123", ANY_TYPE, true},      {CL_BGRA, "2103", BYTES, true},
+                                      {CL_ARGB, "3012", BYTES, true},         {CL_R, "0", ANY_TYPE, true},
+                                      {CL_RG, "01", ANY_TYPE, true},          {CL_A, "3", ANY_TYPE, true},
+                                      {CL_INTENSITY, "0", NO_INTEGERS, true}, {CL_LUMINANCE, "0", NO_INTEGERS, true},
+                                      {CL_RA, "03", ANY_TYPE, false},         {CL_ABGR, "3210", BYTES, false},
+                                      {CL_Rx, "0", ANY_TYPE, false},          {CL_RGx, "01", ANY_TYPE, false},
+                                      {CL_DEPTH, "0", NO_INTEGERS, false},    {CL_sRGB, "012", BYTES, false},
+                                      {CL_sRGBx, "0123", BYTES, false},       {CL_sRGBA, "0123", BYTES, false},
+                                      {CL_sBGRA, "2103", BYTES, false}};
 
 static const ChannelType *find_type(cl_channel_type name) {
   for (const ChannelType *type = types; type < types + COUNT_OF(types); type++)
@@ -61,7 +67,8 @@ size_t pixel_size(cl_image_format format) {
   const ChannelType *type = find_type(format.image_channel_data_type);
   const ChannelOrder *order = find_order(format.image_channel_order);
   if (!type) return packed_pixel_size(format);
-  if (!order || (order->is_only_for_bytes && type->size != 1)) return 0;
+  if (!order || (order->allowed == BYTES && type->size != 1)) return 0;
+  if (order->allowed == NO_INTEGERS && (type->encoding == UNSIGNED || type->encoding == SIGNED)) return 0;
   return strlen(order->channels) * type->size;
 }
 

@@ -47,6 +47,22 @@ static void write_out(const Context *context, const char *text, size_t length) {
   (void)fflush(stdout);
 }
 
+/* A checked build reports its faults in the same buffer. */
+static void end_unless_faulty(Command *command, const Compiled *executable, const WclFault *fault) {
+  const WclKernel *kernel = wcl_kernel(executable->code.program, command->work.launch.kernel_index);
+  char sentence[SENTENCE_SIZE];
+  if (!kernel->checks || !wcl_describe_fault(kernel, fault, sentence, sizeof sentence)) {
+    command_continue(command, NULL);
+    return;
+  }
+  if (is_switched_on("WASMCL_CHECK") && !is_switched_on("WASMCL_DEBUG")) {
+    monitor_unlock();
+    (void)fprintf(stderr, "wasmcl: %s\n", sentence);
+    monitor_lock();
+  }
+  command_fail(command, CL_OUT_OF_RESOURCES, sentence);
+}
+
 void printing_collect(Command *command) {
   Context *context = command->event.object.context;
   Storage *buffer = &context->printf_buffer;
@@ -66,7 +82,7 @@ void printing_collect(Command *command) {
     report_error(context, "printf",
                  "the buffer is full, and some output is lost; CL_PRINTF_BUFFERSIZE_ARM enlarges it");
   if (text)
-    command_continue(command, NULL);
+    end_unless_faulty(command, executable, &header_of(buffer)->fault);
   else
     command_fail(command, CL_OUT_OF_HOST_MEMORY, "the host has no room for the output of printf");
   free(text);

@@ -39,6 +39,18 @@ extern "C" {
  * CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, the bytes that the GPU holds become the object's contents. */
 #define CL_MEM_GPU_MEMORY_WASMCL 0x9104
 
+/* clGetProgramInfo, cl_profile_line_wasmcl[]: what the CPU device has counted so far for a program that was built with
+ * -wasmcl-profile, in the source's order. Empty for any other. */
+#define CL_PROGRAM_PROFILE_WASMCL 0x9105
+
+typedef struct cl_profile_line_wasmcl {
+  /* Valid until the program is built again or released. */
+  const char *file;
+  cl_uint line;
+  /* The work-items that came by, the SIMD lanes that they took up, and the steps that gathered or scattered. */
+  cl_ulong executions, lanes, gathers;
+} cl_profile_line_wasmcl;
+
 /* Looks for the devices of these types, without waiting, and then calls `done`. clGetDeviceIDs does the same by
  * itself on a thread that may sleep. For an absent device it gives CL_DEVICE_NOT_FOUND, and the reason as the last
  * error. A device that was absent or lost is looked for again. */

@@ -1,0 +1,23 @@
+/* The counters of a profiling build, and their report. */
+#ifndef WCL_CORE_PROFILE_H
+#define WCL_CORE_PROFILE_H
+
+#include "compiler/compiler.h"
+#include "runtime/core/opencl.h"
+
+typedef struct Profile {
+  const WclProgram *program;
+  uint32_t counter_count;
+  /* Among those that WASMCL_PROFILE has yet to print; `link` is NULL for any other. */
+  struct Profile *next, **link;
+  WclCounter counters[];
+} Profile;
+
+/* Gives NULL for an ordinary executable. Returns false when memory runs out. */
+bool profile_new(const WclProgram *program, Profile **profile);
+/* Prints it first, under WASMCL_PROFILE. Accepts NULL. */
+void profile_free(Profile *profile);
+/* From malloc; NULL when memory runs out. */
+cl_profile_line_wasmcl *profile_read(const Profile *profile, uint32_t *count);
+
+#endif
