@@ -19,6 +19,11 @@ export default defineConfig(
     // Emscripten links these into its module, whose names they use. tsc checks those of the runtime and the devices.
     files: ['{runtime,devices}/**/*.js', 'web/{bridge,porting}/*.js'],
     languageOptions: { sourceType: 'script' },
-    rules: { 'no-undef': 'off', 'no-redeclare': 'off', 'no-global-assign': 'off' },
+    rules: {
+      'no-undef': 'off',
+      'no-redeclare': 'off',
+      'no-global-assign': 'off',
+      'no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
+    },
   },
 );
