@@ -35,7 +35,7 @@ function linkFlags(variant: Variant, dev: boolean): string[] {
     '-sMODULARIZE',
     // web/hosts does all that differs in Node.
     '-sENVIRONMENT=web,worker',
-    '-sINCOMING_MODULE_JS_API=wasmMemory,instantiateWasm,printErr,onAbort',
+    '-sINCOMING_MODULE_JS_API=wasmMemory,instantiateWasm,printErr,onAbort,noExitRuntime',
     `-sEXPORTED_FUNCTIONS=${C_FUNCTIONS.map((name) => `_${name}`).join()}`,
     '-sIMPORTED_MEMORY',
     '-sINITIAL_MEMORY=16MB',
