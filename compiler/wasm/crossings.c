@@ -79,7 +79,9 @@ static void keep(Finder *f, IrValue *value, Crossing *crossing) {
     crossing->keeping = KEPT_BY_GROUP;
     crossing->offset = reserve(&f->unit->frames_start, value->type);
   } else {
-    crossing->keeping = is_in_step && shape.kind == SHAPE_LINEAR && !shape.factor ? KEPT_BY_STEP : KEPT_BY_ITEM;
+    /* The shapes take private pointers to be the same in every lane. */
+    bool is_line = shape.kind == SHAPE_LINEAR && !shape.factor && f->unit->granule;
+    crossing->keeping = is_in_step && is_line ? KEPT_BY_STEP : KEPT_BY_ITEM;
     crossing->offset = reserve(&f->unit->needs.item_bytes, value->type);
     crossing->stride = (uint32_t)shape.stride;
   }

@@ -87,6 +87,7 @@ static void generate(Compilation *c, void *data) {
   unit.joins_groups = should_join_groups(&unit);
   for (uint32_t i = 0; unit.width > 1 && i <= unit.callees.count; i++)
     lower_to_scalars(i < unit.callees.count ? unit.callees.items[i] : unit.entry);
+  unit.granule = unit.width > 1 ? choose_granule(&unit) : 0;
   lay_out_local_memory(&unit);
   build_regions(&unit);
   build_run(&unit);
@@ -94,7 +95,10 @@ static void generate(Compilation *c, void *data) {
   /* The optimizer must not take the lane for a local id. */
   memset(unit.module->local_size, 0, sizeof unit.module->local_size);
   for (uint32_t i = 0; i < unit.callees.count; i++) finish_function(&unit, unit.callees.items[i]);
-  for (uint32_t i = 0; i < unit.regions.count; i++) finish_function(&unit, unit.regions.items[i]);
+  for (uint32_t i = 0; i < unit.regions.count; i++) {
+    finish_function(&unit, unit.regions.items[i]);
+    if (unit.module->optimize && !unit.joins_groups) skip_idle_steps(unit.regions.items[i], unit.width);
+  }
   uint32_t count;
   IrFunction **functions = ir_reachable_functions(unit.run, &count);
   EncodedFunction *encoded = emit_functions(&unit, functions, count);

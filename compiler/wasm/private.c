@@ -25,8 +25,7 @@ static uint32_t lay_out_frame(Unit *unit, IrFunction *function, uint32_t start) 
   return (uint32_t)end;
 }
 
-/* The size that most accesses have. */
-static uint32_t choose_granule(const Unit *unit) {
+uint32_t choose_granule(const Unit *unit) {
   uint32_t counts[MAX_GRANULE + 1] = {0};
   for (uint32_t i = 0; i <= unit->callees.count; i++) {
     IR_WALK(value, i < unit->callees.count ? unit->callees.items[i] : unit->entry) {
@@ -61,7 +60,6 @@ static uint32_t lay_out_callees(Unit *unit, uint32_t start) {
 
 void lay_out_private_memory(Unit *unit, bool has_barriers) {
   unit->private_align = MAX_GRANULE;
-  unit->granule = unit->width > 1 ? choose_granule(unit) : 0;
   uint32_t entry_end = lay_out_frame(unit, unit->entry, unit->needs.item_bytes);
   uint32_t frames_end = lay_out_callees(unit, has_barriers ? 0 : entry_end);
   unit->frames_size = align_up(frames_end, unit->private_align);

@@ -51,7 +51,8 @@ static void store_slot(Splitter *s, const Crossing *crossing, IrValue *value) {
   uint32_t count = piece_count(s, value->type);
   for (uint32_t i = 0; i < count; i++) {
     IrValue *piece = count > 1 ? ir_extract(b, value, i) : value;
-    ir_store(b, slot_address(s, b, crossing, i * ir_size(piece->type), piece->type), piece, 4);
+    ir_store(b, slot_address(s, b, crossing, i * ir_size(piece->type), piece->type), piece, 4)->flags =
+        WASM_BOOKKEEPING;
   }
 }
 
@@ -115,7 +116,7 @@ static Crossing place_slot(const Splitter *s) {
 }
 
 static void name_next_region(Splitter *s, IrValue *number) {
-  ir_store(&s->step.b, state_address(s->unit, &s->step.b, STATE_NEXT_REGION), number, 4);
+  ir_store(&s->step.b, state_address(s->unit, &s->step.b, STATE_NEXT_REGION), number, 4)->flags = WASM_BOOKKEEPING;
 }
 
 /* Region 0 stands for the kernel's end. */

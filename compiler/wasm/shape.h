@@ -45,8 +45,9 @@ typedef struct Flow {
 
 /* In IrValue.flags. */
 enum {
-  WASM_ALIKE = 0x40,  /* a load that mostly gives every lane the same */
-  WASM_BOUNDED = 0x80 /* a loop that needs no cancel poll */
+  WASM_ALIKE = 0x40,       /* a load that mostly gives every lane the same */
+  WASM_BOOKKEEPING = 0x40, /* a store for the regions to come */
+  WASM_BOUNDED = 0x80      /* a loop that needs no cancel poll */
 };
 
 typedef enum ShapeScope {

@@ -154,7 +154,7 @@ Shape derive_shape(const Shapes *shapes, const IrValue *value) {
   if (shapes->scope == SCOPE_LOWERED && value->type.lanes > 1) return VARYING;
   switch (value->op) {
   case IR_CONSTANT: return line(0, NULL, trailing_zeros(value->bits));
-  case IR_ADDRESS: return line(0, NULL, 0);
+  case IR_ADDRESS: return shapes->scope == SCOPE_GROUP && value->type.space == IR_PRIVATE ? VARYING : line(0, NULL, 0);
   case IR_GLOBAL_ID:
   case IR_LOCAL_ID: return id_shape(shapes, value);
   case IR_LOAD: return loaded(shapes, value);

@@ -112,6 +112,8 @@ void build_run(Unit *unit);
 void build_regions(Unit *unit);
 
 /* private.c */
+/* The size that most private accesses have, or 0 if private memory cannot be interleaved. */
+uint32_t choose_granule(const Unit *unit);
 /* Adds the entry's variables to `needs.item_bytes` if it has barriers. */
 void lay_out_private_memory(Unit *unit, bool has_barriers);
 /* The memory of the step that starts at `first_item`. */
@@ -128,6 +130,9 @@ bool join_accesses(const Shapes *shapes);
 
 /* addresses.c: orders the terms of each address so that loops hoist and neighbours share the most. */
 bool order_address_terms(IrFunction *function);
+
+/* idle_steps.c */
+void skip_idle_steps(IrFunction *region, uint32_t width);
 
 /* legalize.c: leaves only what the emitter takes. */
 void legalize(IrFunction *function);
