@@ -23,6 +23,8 @@ export async function bundleApi(dev: boolean): Promise<void> {
     format: 'esm',
     target: 'es2022',
     alias: { '#threaded': threaded, '#unthreaded': unthreaded },
+    // The package's "sideEffects" would drop the worker, which is nothing else.
+    ignoreAnnotations: true,
     logLevel: 'error',
   };
   // A bundler that met these names in Emscripten's code would take the file for an AMD or a CommonJS module.

@@ -24,5 +24,5 @@ addToLibrary({
   $getHeapMax: () => Module['maxMemory'] ?? 2 ** 32 - 2 ** 16,
 
   // There are no files: a header that the build was not given does not exist.
-  __syscall_openat: (_folder, _path, _flags, _mode) => -44,
+  __syscall_stat64: (_path, _info) => -44,
 });

@@ -18,9 +18,10 @@ export const nodeHost: Host = {
     const thread = new Worker(url, { execArgv: [] });
     const worker: HostWorker = Object.assign(thread, { onmessage: null, onerror: null });
     thread.on('message', (data: unknown) => worker.onmessage?.({ data } as MessageEvent));
-    thread.on('error', ({ message }) =>
-      worker.loaded ? onCrash(message) : worker.onerror?.({ message } as ErrorEvent),
-    );
+    const fail = (message: string): void =>
+      worker.loaded ? onCrash(message) : worker.onerror?.({ message } as ErrorEvent);
+    let cause = 'a worker has ended';
+    thread.on('error', ({ message }) => (cause = message)).on('exit', () => fail(cause));
     return worker;
   },
 
