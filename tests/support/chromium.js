@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import which from 'which';
 import { announce, run } from '../../dist/cli/process.js';
@@ -23,6 +24,8 @@ export async function findChromium() {
 
 /** Points Vulkan, and so the `webgpu` package, at Chromium's software GPU, unless a driver is chosen already. */
 export async function useSwiftShader() {
+  // Without this, Mesa's Vulkan layer complains on stderr.
+  process.env.XDG_RUNTIME_DIR ??= tmpdir();
   if (process.env.VK_DRIVER_FILES) return;
   const folders = [dirname(realpathSync(await findChromium())), '/usr/lib/chromium'];
   const driver = folders.map((folder) => join(folder, 'vk_swiftshader_icd.json')).find(existsSync);

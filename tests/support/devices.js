@@ -17,5 +17,7 @@ export function contextOn(device) {
 
 /** A suite for each device. `define(cl, device)` declares its tests. */
 export function describeOnEachDevice(name, define) {
-  for (const device of DEVICES) describe(`${name} (${device})`, async () => define(await contextOn(device), device));
+  // Node 20 gives a test to the suite that made the awaited promise, so each suite needs one of its own.
+  const ownPromise = (device) => new Promise((resolve, reject) => contextOn(device).then(resolve, reject));
+  for (const device of DEVICES) describe(`${name} (${device})`, async () => define(await ownPromise(device), device));
 }
