@@ -1,0 +1,19 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { DEVICES } from '../support/devices.js';
+import { differences } from './compare.js';
+import { randomKernel } from './generator.js';
+
+const kernels = (first, count) => Array.from({ length: count }, (_, index) => randomKernel(first + index));
+
+test('optimized and vectorized code agrees with unoptimized scalar code', async () => {
+  assert.deepEqual(await differences(kernels(1, 60), ['plain', 'default', 'width4', 'width16']), []);
+});
+
+test('the CPU device agrees with native OpenCL', async () => {
+  assert.deepEqual(await differences(kernels(101, 16), ['pocl', 'default']), []);
+});
+
+test('the GPU device agrees with the CPU device', { skip: !DEVICES.includes('gpu') }, async () => {
+  assert.deepEqual(await differences(kernels(201, 16), ['scalar', 'gpu']), []);
+});
