@@ -6,6 +6,7 @@ import { inPackage } from '../web/cli/paths.js';
 import { cloneTag, condaToolchain, HEADERS_VERSION } from '../web/cli/toolchain.js';
 
 const BINDINGS_VERSION = '2.0.16';
+const SPIRV_VERSION = '1.4.350.0';
 
 /** conda keeps a package's licence with the download, and the record in the prefix says where that is. */
 function condaLicence(prefix: string): string {
@@ -32,6 +33,14 @@ function khronosBindings(): string {
   return cachedFolder(`${name}-git`, (folder) => cloneTag('KhronosGroup/OpenCL-CLHPP', `v${BINDINGS_VERSION}`, folder));
 }
 
+/** A folder whose include/spirv has the enumerations for the SPIR-V reader. Each header states its licence. */
+function spirvHeaders(): string {
+  const name = `spirv-headers-${SPIRV_VERSION}`;
+  if (condaToolchain()) return condaPrefix(name, ['--no-deps', `spirv-headers=${SPIRV_VERSION}`]);
+  const tag = `vulkan-sdk-${SPIRV_VERSION}`;
+  return cachedFolder(`${name}-git`, (folder) => cloneTag('KhronosGroup/SPIRV-Headers', tag, folder));
+}
+
 /** Gathers the headers that ship with the package. They keep their times, so that nothing is rebuilt for them. */
 export function gatherHeaders(): void {
   const copy = (from: string, to: string): void => cpSync(from, to, { recursive: true, preserveTimestamps: true });
@@ -41,6 +50,10 @@ export function gatherHeaders(): void {
   for (const name of ['CL/opencl.hpp', 'CL/cl2.hpp']) {
     if (!existsSync(join(INCLUDE_FOLDER, name)))
       copy(join(khronosBindings(), 'include', name), join(INCLUDE_FOLDER, name));
+  }
+  for (const name of ['spirv/unified1/spirv.h', 'spirv/unified1/OpenCL.std.h']) {
+    if (!existsSync(join(INCLUDE_FOLDER, name)))
+      copy(join(spirvHeaders(), 'include', name), join(INCLUDE_FOLDER, name));
   }
   copy(inPackage('runtime/include'), INCLUDE_FOLDER);
 }

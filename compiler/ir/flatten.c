@@ -103,6 +103,7 @@ static void flatten_body(Flattener *f, IrBody *body) {
     } else if (value->op == IR_LABEL) {
       GraphNode *node = node_at(f, &f->labels[value->immediate]);
       node->position = value->position;
+      node->unroll = value->align;
       go_to(f, node, node);
     } else if (value->op == IR_GOTO) {
       go_to(f, node_at(f, &f->labels[value->immediate]), graph_new_node(f->graph));

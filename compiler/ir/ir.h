@@ -287,6 +287,8 @@ bool ir_reaches_op(IrFunction *function, IrOp op);
 
 /* Stops the compilation with the faulty instruction if an invariant is broken; `stage` says what ran last. */
 void ir_validate(IrFunction *function, const char *stage);
+/* Whether the types of one instruction are right, for a reader of untrusted code. */
+bool ir_types_fit(IrFunction *function, const IrValue *value);
 const char *ir_print_function(Compilation *c, const IrFunction *function);
 const char *ir_print_module(Compilation *c, const IrModule *module);
 

@@ -158,6 +158,7 @@ OP(BREAK, break, IR_MANY, OTHER, IR_JUMP)       /* leaves `target`, any enclosin
 OP(CONTINUE, continue, IR_MANY, OTHER, IR_JUMP) /* restarts `target`, any enclosing loop, with what it carries */
 OP(RETURN, return, IR_MANY, OTHER, IR_JUMP)
 
-/* Only from a front end, until ir_structurize. `immediate` names the label, from ir_new_label. */
+/* Only from a front end, until ir_structurize. `immediate` names the label, from ir_new_label. A label's `align`
+ * is the unroll hint of the loop that it heads, if it does. */
 OP(LABEL, label, 0, OTHER, IR_IMMEDIATE)
 OP(GOTO, goto, 0, OTHER, IR_JUMP | IR_IMMEDIATE)

@@ -107,6 +107,10 @@ static bool types_fit(const Validator *v, const IrValue *value) {
   }
 }
 
+bool ir_types_fit(IrFunction *function, const IrValue *value) {
+  return types_fit(&(Validator){.function = function}, value);
+}
+
 static bool is_visible(const Validator *v, const IrValue *value) {
   return value && value->id < v->function->value_count && v->visible[value->id] == value;
 }

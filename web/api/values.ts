@@ -4,7 +4,9 @@ import type { TypedArrayConstructor } from './types.js';
 
 /** As CL_KERNEL_ARG_LAYOUT_WASMCL gives it. */
 export type Layout = { size: number } & (
-  { scalar: string; lanes?: number } | { element: Layout; count: number } | { fields: Field[]; union: boolean }
+  | { scalar: string; lanes?: number; signless?: boolean }
+  | { element: Layout; count: number }
+  | { fields: Field[]; union: boolean }
 );
 
 interface Field {
@@ -41,10 +43,11 @@ export function betterArrayFor(layout: Layout | undefined, type: TypedArrayConst
   return fits ? undefined : wanted.name;
 }
 
-function toInteger(what: string, value: unknown, scalar: string, bits: number): bigint {
+function toInteger(what: string, value: unknown, scalar: string, bits: number, signless: boolean): bigint {
   const isExact = typeof value === 'bigint' || typeof value === 'boolean' || Number.isSafeInteger(value);
   const min = scalar.startsWith('u') ? 0n : -(1n << BigInt(bits - 1));
-  const max = min + (1n << BigInt(bits)) - 1n;
+  // SPIR-V does not say whether an integer is signed.
+  const max = (signless ? 0n : min) + (1n << BigInt(bits)) - 1n;
   const integer = isExact ? BigInt(value as number) : undefined;
   if (integer !== undefined && integer >= min && integer <= max) return integer;
   const error = wrongType(
@@ -55,7 +58,13 @@ function toInteger(what: string, value: unknown, scalar: string, bits: number): 
   throw typeof value === 'number' || typeof value === 'bigint' ? new RangeError(error.message) : error;
 }
 
-function putScalar(what: string, value: unknown, scalar: string, view: DataView, at: number): void {
+function putScalar(
+  what: string,
+  value: unknown,
+  { scalar, signless = false }: Extract<Layout, { scalar: string }>,
+  view: DataView,
+  at: number,
+): void {
   const array = ARRAYS[scalar];
   if (!array) throw new TypeError(`${what} is a ${scalar}, which only a Uint8Array of the argument's bytes can give`);
   const size = array.BYTES_PER_ELEMENT;
@@ -65,7 +74,7 @@ function putScalar(what: string, value: unknown, scalar: string, view: DataView,
     else view.setFloat64(at, value, true);
     return;
   }
-  const integer = toInteger(what, value, scalar, 8 * size);
+  const integer = toInteger(what, value, scalar, 8 * size, signless);
   for (let byte = 0; byte < size; byte++) view.setUint8(at + byte, Number((integer >> BigInt(8 * byte)) & 0xffn));
 }
 
@@ -100,10 +109,10 @@ function put(what: string, value: unknown, layout: Layout, view: DataView, at: n
     const { element, count } = layout;
     listOf(what, value, count).forEach((item, i) => put(`${what}[${i}]`, item, element, view, at + i * element.size));
   } else {
-    const { scalar, lanes = 1, size } = layout;
-    if (lanes === 1) return putScalar(what, value, scalar, view, at);
+    const { lanes = 1, size } = layout;
+    if (lanes === 1) return putScalar(what, value, layout, view, at);
     const stride = size / (lanes === 3 ? 4 : lanes);
-    listOf(what, value, lanes).forEach((lane, i) => putScalar(`${what}[${i}]`, lane, scalar, view, at + i * stride));
+    listOf(what, value, lanes).forEach((lane, i) => putScalar(`${what}[${i}]`, lane, layout, view, at + i * stride));
   }
 }
 

@@ -1,0 +1,140 @@
+/* Atomics, barriers and the instructions of work-groups. The IR's atomics are as strongly ordered as the target
+ * allows, so their scopes and semantics are passed over. */
+#include "compiler/spirv/reader.h"
+
+static void skip_operands(Reader *r, int count) {
+  while (count--) next_entry(r);
+}
+
+static IrType bits_type(IrType type) { return ir_lane_bits(type) == 64 ? IR_TYPE_I64 : IR_TYPE_I32; }
+
+static IrValue *next_bits(Reader *r) {
+  IrValue *value = next_value(r);
+  return ir_convert(&r->b, IR_BITCAST, bits_type(value->type), value);
+}
+
+/* `implied` is the operand of an instruction that has none written. */
+static IrValue *atomic(Reader *r, IrOp op, IrType type, IrValue *implied) {
+  IrValue *operands[3] = {next_pointer(r), implied};
+  uint32_t count = ir_ops[op].operand_count;
+  skip_operands(r, op == IR_ATOMIC_COMPARE_EXCHANGE ? 3 : 2);
+  /* The IR has the comparator before the new value. */
+  for (uint32_t i = count - 1; i && !implied; i--) operands[i] = next_bits(r);
+  bool is_wide = ir_lane_bits(op == IR_ATOMIC_STORE ? operands[1]->type : type) == 64;
+  if (is_wide && r->module->target.back_end == WCL_WGSL) refuse(r, "the GPU device lacks 64-bit atomics");
+  if (op == IR_ATOMIC_STORE) return ir_emit(&r->b, op, IR_TYPE_VOID, count, operands);
+  return ir_convert(&r->b, IR_BITCAST, type, ir_emit(&r->b, op, bits_type(type), count, operands));
+}
+
+static void require_work_group_scope(Reader *r) {
+  if (next_constant_word(r) != SpvScopeWorkgroup)
+    refuse(r, "only work-groups are supported as a scope, not sub-groups");
+}
+
+/* Reads a scope and semantics. */
+static void synchronize(Reader *r, IrOp op) {
+  skip_operands(r, 1);
+  IrValue *semantics = next_index(r);
+  uint64_t mask = ir_is_constant(semantics) ? semantics->bits : UINT32_MAX;
+  IrValue *fences = ir_i32(&r->b, (mask & SpvMemorySemanticsWorkgroupMemoryMask ? IR_FENCE_LOCAL : 0) |
+                                      (mask & SpvMemorySemanticsCrossWorkgroupMemoryMask ? IR_FENCE_GLOBAL : 0) |
+                                      (mask & SpvMemorySemanticsImageMemoryMask ? IR_FENCE_IMAGE : 0));
+  ir_emit(&r->b, op, IR_TYPE_VOID, 1, &fences);
+}
+
+static IrValue *vote(Reader *r, const char *name) {
+  require_work_group_scope(r);
+  Call call = {.name = name};
+  add_number(r, &call, ir_resize(&r->b, next_value(r), IR_I32, false), true);
+  return ir_binary_bits(&r->b, IR_NE, emit_call(r, &call), 0);
+}
+
+static IrValue *broadcast(Reader *r) {
+  require_work_group_scope(r);
+  Call call = {.name = "work_group_broadcast"};
+  add_number(r, &call, next_value(r), false);
+  IrValue *id = ir_resize(&r->b, next_value(r), IR_I32, false);
+  for (uint32_t i = 0; i < id->type.lanes; i++) add_number(r, &call, ir_extract(&r->b, id, i), false);
+  return emit_call(r, &call);
+}
+
+static IrValue *combine(Reader *r, const char *operation, bool is_signed) {
+  static const char *const forms[] = {[SpvGroupOperationReduce] = "reduce",
+                                      [SpvGroupOperationInclusiveScan] = "scan_inclusive",
+                                      [SpvGroupOperationExclusiveScan] = "scan_exclusive"};
+  require_work_group_scope(r);
+  uint32_t form = next_word(r);
+  if (form >= COUNT_OF(forms)) refuse(r, "group operation %u is not supported", form);
+  Call call = {.name = arena_format(r->c, "work_group_%s_%s", forms[form], operation)};
+  add_number(r, &call, next_value(r), is_signed);
+  return emit_call(r, &call);
+}
+
+static IrValue *copy_for_group(Reader *r) {
+  require_work_group_scope(r);
+  Call call = {.name = "async_work_group_strided_copy"};
+  for (int i = 0; i < 2; i++) {
+    add_operand(r, &call, next_operand(r), false);
+    if (call.types[i].base == LIBRARY_HALF) call.types[i].base = LIBRARY_USHORT;
+  }
+  for (int i = 0; i < 2; i++) add_number(r, &call, next_index(r), false);
+  add_number(r, &call, ir_i32(&r->b, 0), false);
+  call.types[call.count - 1].base = LIBRARY_EVENT;
+  return emit_call(r, &call);
+}
+
+IrValue *emit_synchronizing_value(Reader *r, const Type *type) {
+  IrValue *one = ir_constant(&r->b, bits_type(type->ir), 1);
+  switch (r->cursor.op) {
+  case SpvOpAtomicLoad: return atomic(r, IR_ATOMIC_LOAD, type->ir, NULL);
+  case SpvOpAtomicExchange: return atomic(r, IR_ATOMIC_EXCHANGE, type->ir, NULL);
+  case SpvOpAtomicCompareExchange:
+  case SpvOpAtomicCompareExchangeWeak: return atomic(r, IR_ATOMIC_COMPARE_EXCHANGE, type->ir, NULL);
+  case SpvOpAtomicIIncrement: return atomic(r, IR_ATOMIC_ADD, type->ir, one);
+  case SpvOpAtomicIDecrement: return atomic(r, IR_ATOMIC_SUB, type->ir, one);
+  case SpvOpAtomicIAdd: return atomic(r, IR_ATOMIC_ADD, type->ir, NULL);
+  case SpvOpAtomicISub: return atomic(r, IR_ATOMIC_SUB, type->ir, NULL);
+  case SpvOpAtomicSMin: return atomic(r, IR_ATOMIC_SMIN, type->ir, NULL);
+  case SpvOpAtomicUMin: return atomic(r, IR_ATOMIC_UMIN, type->ir, NULL);
+  case SpvOpAtomicSMax: return atomic(r, IR_ATOMIC_SMAX, type->ir, NULL);
+  case SpvOpAtomicUMax: return atomic(r, IR_ATOMIC_UMAX, type->ir, NULL);
+  case SpvOpAtomicAnd: return atomic(r, IR_ATOMIC_AND, type->ir, NULL);
+  case SpvOpAtomicOr: return atomic(r, IR_ATOMIC_OR, type->ir, NULL);
+  case SpvOpAtomicXor: return atomic(r, IR_ATOMIC_XOR, type->ir, NULL);
+  case SpvOpAtomicFlagTestAndSet:
+    return ir_binary_bits(&r->b, IR_NE, atomic(r, IR_ATOMIC_EXCHANGE, IR_TYPE_I32, one), 0);
+  case SpvOpGroupAll: return vote(r, "work_group_all");
+  case SpvOpGroupAny: return vote(r, "work_group_any");
+  case SpvOpGroupBroadcast: return broadcast(r);
+  case SpvOpGroupIAdd:
+  case SpvOpGroupFAdd: return combine(r, "add", false);
+  case SpvOpGroupFMin:
+  case SpvOpGroupUMin:
+  case SpvOpGroupSMin: return combine(r, "min", r->cursor.op == SpvOpGroupSMin);
+  case SpvOpGroupFMax:
+  case SpvOpGroupUMax:
+  case SpvOpGroupSMax: return combine(r, "max", r->cursor.op == SpvOpGroupSMax);
+  case SpvOpGroupAsyncCopy: return copy_for_group(r);
+  default: return NULL;
+  }
+}
+
+bool emit_synchronizing_statement(Reader *r) {
+  switch (r->cursor.op) {
+  case SpvOpAtomicStore: atomic(r, IR_ATOMIC_STORE, IR_TYPE_VOID, NULL); return true;
+  case SpvOpAtomicFlagClear: atomic(r, IR_ATOMIC_STORE, IR_TYPE_VOID, ir_i32(&r->b, 0)); return true;
+  case SpvOpMemoryBarrier: synchronize(r, IR_FENCE); return true;
+  case SpvOpControlBarrier:
+    require_work_group_scope(r);
+    synchronize(r, IR_BARRIER);
+    return true;
+  case SpvOpGroupWaitEvents: {
+    /* The library's copies are done at once, so only the other work-items' shares remain to be waited for. */
+    require_work_group_scope(r);
+    IrValue *fences = ir_i32(&r->b, IR_FENCE_LOCAL | IR_FENCE_GLOBAL);
+    ir_emit(&r->b, IR_BARRIER, IR_TYPE_VOID, 1, &fences);
+    return true;
+  }
+  default: return false;
+  }
+}
