@@ -1,0 +1,44 @@
+#include "tools/fuzz/exercise.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/wasm/wasm.h"
+#include "compiler/wgsl/wgsl.h"
+
+enum { MAX_KERNELS = 2 };
+
+WclTarget target_for(size_t size) {
+  return (WclTarget){.back_end = size & 1 ? WCL_WGSL : WCL_WASM, .has_fma = size & 2, .has_relaxed_simd = size & 2};
+}
+
+static void check_log(char *log) {
+  static const char fault[] = "error: internal:";
+  if (log && (!strncmp(log, fault, strlen(fault)) || strstr(log, "\nerror: internal:"))) {
+    (void)fprintf(stderr, "%.4000s\n", log);
+    abort();
+  }
+  free(log);
+}
+
+static void generate(const WclTarget *target, const WclProgram *program, uint32_t index) {
+  if (target->back_end == WCL_WGSL) {
+    WgslShader shader = wgsl_generate_generic(program, index);
+    free(shader.text);
+    check_log(shader.log);
+  } else {
+    WasmCode code = wasm_generate(program, index, &(WasmOptions){.shared_memory = true});
+    free(code.bytes);
+    check_log(code.log);
+  }
+}
+
+void exercise(const WclTarget *target, WclResult result) {
+  if (result.status != WCL_OK && result.status != WCL_OUT_OF_MEMORY && !result.log) abort();
+  check_log(result.log);
+  if (result.program && wcl_program_kind(result.program) == WCL_EXECUTABLE)
+    for (uint32_t i = 0; i < wcl_kernel_count(result.program) && i < MAX_KERNELS; i++)
+      generate(target, result.program, i);
+  wcl_free_program(result.program);
+}
