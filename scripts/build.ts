@@ -10,6 +10,7 @@ import { bundleApi } from './api.js';
 import { writeConstants } from './constants.js';
 import { gatherHeaders } from './headers.js';
 import { buildModule } from './modules.js';
+import { buildPrecompiler } from './precompiler.js';
 
 async function buildCommandLine(): Promise<void> {
   await bundle({ entryPoints: [inPackage('web/cli/*.ts')], outdir: inPackage('dist/cli'), target: 'node20' });
@@ -23,6 +24,7 @@ await main(async () => {
   await buildCommandLine();
   const variants: Variant[] = dev ? ['threaded'] : ['threaded', 'unthreaded'];
   for (const variant of variants) buildModule(toolchain, variant, dev);
+  buildPrecompiler(toolchain, dev);
   writeConstants();
   await bundleApi(dev);
 });

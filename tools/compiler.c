@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/driver/precompile.h"
 #include "compiler/driver/program.h"
 #include "compiler/front/front.h"
 #include "compiler/front/preprocessor.h"
@@ -15,7 +16,8 @@ static const char usage[] =
     "usage: wasmcl-compiler [FLAG...] FILE... [-- BUILD OPTIONS]\n"
     "Compiles each FILE (OpenCL C, .spv or .clbin) on its own, with the IR validated after every pass.\n"
     "  --emit STAGE   tokens: preprocessed; front: the IR before it is optimized; ir: after (the default);\n"
-    "                 kernel: the IR that a back end starts from; wasm, report, wgsl; none: generate and discard\n"
+    "                 kernel: the IR that a back end starts from; wasm, report, wgsl, binary; none: generate and "
+    "discard\n"
     "  --gpu          compile for the GPU device, as --emit wgsl does\n"
     "  --kernel NAME  only this kernel; wasm takes the first by default\n"
     "  --width N      work-items at a step on the CPU device\n"
@@ -117,7 +119,17 @@ static bool print_code(const Job *job, uint32_t index) {
   return code.status == WCL_OK;
 }
 
+static bool print_binary(const Job *job) {
+  Precompiled binary = precompile(&job->input, 1, NULL);
+  print_log(binary.log);
+  if (!binary.bytes) return false;
+  (void)fwrite(binary.bytes, 1, binary.size, stdout);
+  free(binary.bytes);
+  return true;
+}
+
 static bool compile(Job *job) {
+  if (is_stage(job, "binary")) return print_binary(job);
   if (is_stage(job, "tokens") || is_stage(job, "front")) return run(print_early_stage, job);
   WclResult result = has_suffix(job->input.name, ".clbin")
                          ? wcl_load_binary(&job->target, job->input.bytes, job->input.length)
@@ -176,7 +188,7 @@ static bool read_flags(Job *job, int count, char **words) {
   }
   if (is_stage(job, "wgsl")) job->target.back_end = WCL_WGSL;
   job->wasm.report = is_stage(job, "report");
-  static const char *const stages[] = {"tokens", "front", "ir", "kernel", "wasm", "report", "wgsl", "none"};
+  static const char *const stages[] = {"tokens", "front", "ir", "kernel", "wasm", "report", "wgsl", "binary", "none"};
   for (uint32_t i = 0; i < COUNT_OF(stages); i++)
     if (is_stage(job, stages[i])) return optind < count;
   return false;

@@ -5,8 +5,6 @@
 #include "compiler/driver/driver.h"
 
 enum { FORMAT_VERSION = 1 };
-/* The header's words. The checksum covers all that follows it. */
-enum { AT_VERSION = 8, AT_CHECKSUM = 12, AT_SIZE = 16, AT_KIND = 20, AT_UNITS_SIZE = 24, HEADER_SIZE = 28 };
 
 static const uint8_t magic[AT_VERSION] = {0x89, 'w', 'a', 's', 'm', 'c', 'l', '\n'};
 

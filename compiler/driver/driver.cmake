@@ -6,12 +6,12 @@ if(CMAKE_SCRIPT_MODE_FILE)
     string(APPEND hashes ${hash})
   endforeach()
   string(SHA256 identity ${hashes})
-  file(WRITE ${OUTPUT} "\"${identity}\"\n")
+  file(WRITE ${OUTPUT} "const char wcl_compiler_identity[] = \"${identity}\";\n")
   return()
 endif()
 
 file(GLOB_RECURSE identified_sources CONFIGURE_DEPENDS compiler/*.c compiler/*.h compiler/*.cl compiler/*.js)
-set(compiler_identity ${PROJECT_BINARY_DIR}/generated/compiler_identity.h)
+set(compiler_identity ${PROJECT_BINARY_DIR}/generated/compiler_identity.c)
 add_custom_command(
   OUTPUT ${compiler_identity}
   COMMAND ${CMAKE_COMMAND} -DCOMPILER=${PROJECT_SOURCE_DIR}/compiler -DOUTPUT=${compiler_identity} -P
@@ -19,4 +19,3 @@ add_custom_command(
   DEPENDS ${identified_sources}
   VERBATIM)
 target_sources(wasmcl_compiler PRIVATE ${compiler_identity})
-target_include_directories(wasmcl_compiler PRIVATE ${PROJECT_BINARY_DIR}/generated)

@@ -65,7 +65,10 @@ void write_ready_code(Buffer *out, WclProgram *program, ReadyKernel *kernels);
 bool adopt_ready_code(Compilation *c, WclProgram *program);
 bool same_interface(Compilation *c, const Interface *a, const Interface *b);
 
-/* container.c. From malloc; NULL when memory runs out. */
+/* container.c */
+/* The header's words. The checksum covers all that follows it. */
+enum { AT_VERSION = 8, AT_CHECKSUM = 12, AT_SIZE = 16, AT_KIND = 20, AT_UNITS_SIZE = 24, HEADER_SIZE = 28 };
+/* From malloc; NULL when memory runs out. */
 uint8_t *seal_container(WclProgramKind kind, Bytes units, Bytes other_sections, size_t *size);
 
 #endif

@@ -5,9 +5,7 @@
 #include "compiler/driver/driver.h"
 
 /* A hash of the compiler's sources, from driver.cmake. */
-static const char compiler_identity[] =
-#include "compiler_identity.h"
-    ;
+extern const char wcl_compiler_identity[];
 
 /* Keeps sums of sizes and offsets far from overflow. */
 enum { LARGEST = 1 << 30 };
@@ -120,7 +118,7 @@ void write_ready_code(Buffer *out, WclProgram *program, ReadyKernel *kernels) {
 void write_ready_section(Buffer *out, uint32_t targets, Bytes code) {
   Buffer contents = {.c = out->c};
   Codec codec = codec_writer(&contents);
-  codec_text(&codec, compiler_identity);
+  codec_text(&codec, wcl_compiler_identity);
   codec_word(&codec, targets);
   buffer_append(&contents, code.start, code.size);
   write_section(out, "REDY", buffer_bytes(&contents));
@@ -130,7 +128,7 @@ bool adopt_ready_code(Compilation *c, WclProgram *program) {
   Codec sections = codec_reader(c, program->other_sections), codec;
   sections.arena = &program->c.arena;
   while (next_section(&sections, "REDY", &codec)) {
-    if (strcmp(code_name(&codec, NULL), compiler_identity) != 0) continue;
+    if (strcmp(code_name(&codec, NULL), wcl_compiler_identity) != 0) continue;
     if (!(codec_word(&codec, 0) & ready_target_bit(&program->target))) continue;
     program->interface = code_interface(&codec, (Interface){0});
     program->ready = NEW_ARRAY(&program->c, ReadyKernel, program->interface.kernel_count);

@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util';
 import { compileHostProgram } from './cc.js';
 import { cmakeToolchainFile } from './cmake-toolchain.js';
+import { compile } from './compile.js';
 import { compileFlags, linkFlags } from './flags.js';
 import { printDevices } from './info.js';
 import { Failure, main } from './process.js';
@@ -24,6 +25,11 @@ const COMMANDS: Record<string, Command> = {
     usage: 'FILES -o NAME.js|NAME.html',
     purpose: 'build a C++ host program',
     run: (args) => compileHostProgram('em++', args),
+  },
+  compile: {
+    usage: 'FILES -o NAME.clbin',
+    purpose: 'precompile kernels for both devices; --help lists the flags',
+    run: compile,
   },
   cflags: {
     usage: '[FLAGS]',

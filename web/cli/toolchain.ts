@@ -8,7 +8,7 @@ import { announce, run } from './process.js';
 
 const EMSCRIPTEN_VERSION = '4.0.9';
 const BINARYEN_VERSION = '123.0.0';
-const CONDA_NAME = `toolchain-${EMSCRIPTEN_VERSION}`;
+export const CONDA_NAME = `toolchain-${EMSCRIPTEN_VERSION}`;
 export const HEADERS_VERSION = '2025.06.13';
 
 export interface Toolchain {

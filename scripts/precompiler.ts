@@ -1,0 +1,22 @@
+// The module behind `wasmcl compile`: the compiler alone, for Node.
+import { copyFileSync } from 'node:fs';
+import { inPackage } from '../web/cli/paths.js';
+import type { Toolchain } from '../web/cli/toolchain.js';
+import { linkIfStale } from './modules.js';
+
+export function buildPrecompiler(toolchain: Toolchain, dev: boolean): void {
+  // The compiler starts no threads, so the threaded library's objects serve a module without any.
+  const inputs = [inPackage('tools/precompiler.c'), inPackage('build/threaded/libwasmcl.a')];
+  const flags = [
+    ...(dev ? ['-O1', '--profiling-funcs'] : ['-Os']),
+    ...['-std=c11', '-Wall', '-Wextra', '-Werror', '-I', inPackage(), '--no-entry'],
+    ...['-sMODULARIZE', '-sENVIRONMENT=node', '-sFILESYSTEM=0', '-sSUPPORT_LONGJMP=wasm', '-sSTACK_SIZE=8MB'],
+    ...['-sALLOW_MEMORY_GROWTH', '-sALLOW_TABLE_GROWTH'],
+    ...['-sERROR_ON_UNDEFINED_SYMBOLS=0', '-Wno-undefined', '-Wno-js-compiler'],
+    '-sEXPORTED_FUNCTIONS=_add_input,_make_binary,_show,_malloc',
+    '-sEXPORTED_RUNTIME_METHODS=addFunction,HEAPU8,HEAPU32,stringToNewUTF8,UTF8ToString',
+  ];
+  linkIfStale(toolchain, inPackage('build/threaded/precompiler.cjs'), [...inputs, ...flags], inputs);
+  for (const name of ['precompiler.cjs', 'precompiler.wasm'])
+    copyFileSync(inPackage('build/threaded', name), inPackage('dist/cli', name));
+}
