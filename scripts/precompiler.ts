@@ -12,7 +12,6 @@ export function buildPrecompiler(toolchain: Toolchain, dev: boolean): void {
     ...['-std=c11', '-Wall', '-Wextra', '-Werror', '-I', inPackage(), '--no-entry'],
     ...['-sMODULARIZE', '-sENVIRONMENT=node', '-sFILESYSTEM=0', '-sSUPPORT_LONGJMP=wasm', '-sSTACK_SIZE=8MB'],
     ...['-sALLOW_MEMORY_GROWTH', '-sALLOW_TABLE_GROWTH'],
-    ...['-sERROR_ON_UNDEFINED_SYMBOLS=0', '-Wno-undefined', '-Wno-js-compiler'],
     '-sEXPORTED_FUNCTIONS=_add_input,_make_binary,_show,_malloc',
     '-sEXPORTED_RUNTIME_METHODS=addFunction,HEAPU8,HEAPU32,stringToNewUTF8,UTF8ToString',
   ];

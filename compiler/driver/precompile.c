@@ -95,8 +95,8 @@ static ReadyKernel generate(Compilation *c, Job *job, uint32_t index) {
 
 static void add_variant(Compilation *c, Job *job) {
   uint32_t count = wcl_kernel_count(job->program);
-  /* A checked build is for debugging, and is left to the portable form. */
-  if (count && wcl_kernel(job->program, 0)->checks) return;
+  /* Builds that check or count are for debugging, and are left to the portable form. */
+  if (job->program->module->checked || job->program->module->profiled) return;
   ReadyKernel *kernels = NEW_ARRAY(c, ReadyKernel, count);
   for (uint32_t i = 0; i < count; i++) kernels[i] = generate(c, job, i);
   Variant variant = {ready_target_bit(&job->program->target), {.c = c}};
