@@ -5,7 +5,8 @@ declare function callUserCallback(callback: () => void): void;
 declare function stringToUTF8(text: string, address: number, capacity: number): number;
 declare function UTF8ToString(address: number): string;
 declare function stringToUTF8OnStack(text: string): number;
-declare function withStackSave(callback: () => void): void;
+declare function stackSave(): number;
+declare function stackRestore(top: number): void;
 declare const wasmMemory: WebAssembly.Memory;
 declare const ENVIRONMENT_IS_PTHREAD: boolean | undefined;
 

@@ -60,12 +60,11 @@ function gpuFailure(error, status = gpuStatus.fault) {
  */
 function gpuSettle(waiter, failure) {
   const maxLength = 2000;
-  callUserCallback(() =>
-    withStackSave(() => {
-      const message = failure ? stringToUTF8OnStack(failure.message.slice(0, maxLength)) : 0;
-      _gpu_settle(waiter, failure?.status ?? 0, message);
-    }),
-  );
+  callUserCallback(() => {
+    const top = stackSave();
+    _gpu_settle(waiter, failure?.status ?? 0, failure ? stringToUTF8OnStack(failure.message.slice(0, maxLength)) : 0);
+    stackRestore(top);
+  });
 }
 
 function gpuPushScopes() {
@@ -350,7 +349,7 @@ addToLibrary({
   $gpuSettle__deps: [
     ...['$gpuStatus', '$gpuState', '$gpuKeep', '$gpuBuffer', '$gpuFailure', '$gpuPushScopes', '$gpuPopScopes'],
     ...['$gpuWords', '$gpuEndPass', '$gpuEncoder', '$gpuFlush', '$gpuOfferBuffers'],
-    ...['$callUserCallback', '$withStackSave', '$stringToUTF8OnStack', '$UTF8ToString', 'gpu_settle'],
+    ...['$callUserCallback', '$stackSave', '$stackRestore', '$stringToUTF8OnStack', '$UTF8ToString', 'gpu_settle'],
   ],
   gpu_create_buffer,
   gpu_create_pipeline,
