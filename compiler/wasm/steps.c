@@ -16,7 +16,9 @@ static IrValue *enqueued_size(const Unit *unit, IrBuilder *b, uint32_t dimension
 }
 
 static bool has_uniform_groups(const Unit *unit) {
-  return unit->options->known.uniform_groups || unit->entry->kernel->needs_uniform_groups;
+  /* A device may cut the range anew for a kernel that cannot tell. */
+  const WclKernel *kernel = unit->entry->kernel;
+  return unit->options->known.uniform_groups || (kernel->needs_uniform_groups && kernel->sees_groups);
 }
 
 bool can_join_groups(const Unit *unit) {

@@ -21,6 +21,12 @@ const uint id = ROWS == 1 ? (uint)get_global_id(0) : group * size + lid;
 global uint *own = out + id * ${OWN_WORDS};
 `;
 
+/** For a kernel that leaves its groups to the device, and never asks about them. */
+const GLOBAL_IDS = `const uint id = get_global_id(1) * get_global_size(0) + get_global_id(0);
+const uint lid = get_global_id(0) % 12, group = get_global_id(1);
+global uint *own = out + id * ${OWN_WORDS};
+`;
+
 /** Declares a function's variables, and returns the text that does so and the text that sums them up. */
 function declareVariables(e, program) {
   const { dice } = e;
@@ -70,7 +76,7 @@ function functionBody(dice, program, { barriers, count, depth, start = '', early
   const e = new Expressions(dice, program.scalars);
   const { declarations, sum } = declareVariables(e, program);
   const context = { depth, loops: 0, barriers, jumps: barriers ? [] : [earlyExit], groupJumps: barriers ? [earlyExit] : [] };
-  return `{\n${IDS}${declarations}${start}\n${new Statements(e, program).list(context, count)}${sum}\n${end}\n}\n`;
+  return `{\n${program.hasGroups ? IDS : GLOBAL_IDS}${declarations}${start}\n${new Statements(e, program).list(context, count)}${sum}\n${end}\n}\n`;
 }
 
 function helper(dice, program) {
@@ -106,6 +112,8 @@ export function randomKernel(seed, omitted = new Set()) {
   };
   const local = dice.pick([[1, 1], [3, 1], [4, 1], [7, 1], [16, 1], [16, 1], [20, 1], [32, 1], [32, 1], [4, 4], [5, 3], [16, 2]]);
   const global = [local[0] * (1 + dice.below(3)), local[1] > 1 ? local[1] * 2 : 1];
+  program.hasGroups = program.hasBarriers || dice.chance(50);
+  if (!program.hasGroups) [global[0], global[1], local[0], local[1]] = [1 + dice.below(80), 1 + dice.below(3), 0, 0];
   const helpers = dice.times(dice.pick([0, 0, 1, 2]), () => helper(dice, program)).join('');
   const body = functionBody(dice, program, {
     barriers: program.hasBarriers,

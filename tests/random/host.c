@@ -1,7 +1,7 @@
 /* Runs kernels from generator.js on the first device of any OpenCL platform.
  *
  * Usage: host OPTIONS JOBS. Each job in that file is a line "SEED GLOBAL_X GLOBAL_Y LOCAL_X LOCAL_Y LENGTH" and then
- * LENGTH bytes of source. Each gets a line of output: its seed and a hash of all that it wrote, or an error. */
+ * LENGTH bytes of source. A local size of 0 is none. Each gets a line of output: its seed and a hash of all that it wrote, or an error. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <stdio.h>
@@ -28,9 +28,10 @@ static cl_int launch(cl_context context, cl_command_queue queue, cl_kernel kerne
     buffers[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, buffer_words[i] * 4, words, NULL);
     status |= clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i]);
   }
-  status |= clSetKernelArg(kernel, BUFFER_COUNT, job->local[0] * job->local[1] * 4, NULL);
+  status |= clSetKernelArg(kernel, BUFFER_COUNT, job->local[0] * job->local[1] * 4 + 4, NULL);
   status |= clSetKernelArg(kernel, BUFFER_COUNT + 1, sizeof words[0], &words[0]);
-  if (!status) status = clEnqueueNDRangeKernel(queue, kernel, 2, NULL, job->global, job->local, 0, NULL, NULL);
+  const size_t *local = job->local[0] ? job->local : NULL;
+  if (!status) status = clEnqueueNDRangeKernel(queue, kernel, 2, NULL, job->global, local, 0, NULL, NULL);
   for (cl_uint i = 0; i < BUFFER_COUNT; i++) {
     if (!status) status = clEnqueueReadBuffer(queue, buffers[i], CL_TRUE, 0, buffer_words[i] * 4, words, 0, NULL, NULL);
     for (size_t k = 0; k < buffer_words[i]; k++) *hash = (*hash ^ *hash >> 15 ^ words[k]) * 16777619U;
