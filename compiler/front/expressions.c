@@ -148,6 +148,14 @@ static int precedence(int kind) {
   }
 }
 
+static bool is_always(const Expr *condition, bool truth) {
+  return expr_is_integer_constant(condition) && (condition->bits[0] != 0) == truth;
+}
+
+static bool skips_right(int kind, const Expr *left) {
+  return (kind == TOKEN_LOGICAL_AND || kind == TOKEN_LOGICAL_OR) && is_always(left, kind == TOKEN_LOGICAL_OR);
+}
+
 static Expr *parse_binary(Front *f) {
   /* Left operands whose operators bind ever more tightly. */
   struct {
@@ -159,11 +167,13 @@ static Expr *parse_binary(Front *f) {
     Expr *x = parse_cast(f);
     int level = precedence(f->token.kind);
     for (; count && precedence(waiting[count - 1].kind) >= level; count--) {
+      f->dead_depth -= skips_right(waiting[count - 1].kind, waiting[count - 1].left);
       f->location = waiting[count - 1].location;
       x = expr_binary(f, waiting[count - 1].kind, waiting[count - 1].left, x);
     }
     if (!level) return x;
-    waiting[count].left = x;
+    waiting[count].left = expr_value(f, x);
+    f->dead_depth += skips_right(f->token.kind, waiting[count].left);
     waiting[count].kind = f->token.kind;
     waiting[count].location = token_advance(f).location;
   }
@@ -176,17 +186,21 @@ typedef struct Choice {
 
 static Expr *parse_conditional(Front *f) {
   LIST(Choice) chain = {0};
+  uint32_t dead_depth = f->dead_depth;
   Expr *x = parse_binary(f);
   while (f->token.kind == '?') {
     Location location = token_advance(f).location;
     Expr *condition = expr_value(f, x);
     front_nest(f);
+    f->dead_depth += is_always(condition, false);
     Expr *if_true = f->token.kind == ':' ? condition : parse_expression(f);
+    f->dead_depth += is_always(condition, true) - is_always(condition, false);
     front_unnest(f);
     token_expect(f, ':');
     SCRATCH_PUSH(f->c, chain, (Choice){condition, if_true, location});
     x = parse_binary(f);
   }
+  f->dead_depth = dead_depth;
   while (chain.count) {
     const Choice *choice = &chain.items[--chain.count];
     f->location = choice->location;

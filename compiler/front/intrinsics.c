@@ -42,6 +42,12 @@ static Expr *to_space(Front *f, const Intrinsic *intrinsic, const ExprList *argu
   return expr_operation(f, IR_SELECT, type, 0, 3, (Expr *[]){is_there, expr_convert(f, pointer, type), null});
 }
 
+static Expr *get_fence(Front *f, const Intrinsic *intrinsic, const ExprList *arguments) {
+  Expr *is_local = expr_truth(f, to_space(f, intrinsic, arguments));
+  Type *flags = type_of(f, TYPE_UINT, 1);
+  return expr_branch(f, is_local, expr_constant(f, flags, IR_FENCE_LOCAL), expr_constant(f, flags, IR_FENCE_GLOBAL));
+}
+
 static Expr *infinite(Front *f, const Intrinsic *intrinsic, const ExprList *arguments) {
   (void)arguments;
   return expr_float(f, type_of(f, intrinsic->kind, 1), INFINITY);
@@ -127,6 +133,7 @@ static const Intrinsic intrinsics[] = {
     {"to_global", to_space, 1, 1, IR_GLOBAL, 0},
     {"to_local", to_space, 1, 1, IR_LOCAL, 0},
     {"to_private", to_space, 1, 1, IR_PRIVATE, 0},
+    {"get_fence", get_fence, 1, 1, IR_LOCAL, 0},
     {"__builtin_printf", call_printf, 1, UINT8_MAX, 0, 0},
     {"__builtin_inf", infinite, 0, 0, TYPE_DOUBLE, 0},
     {"__builtin_inff", infinite, 0, 0, TYPE_FLOAT, 0},
@@ -164,7 +171,6 @@ static const Intrinsic intrinsics[] = {
 };
 
 static const Intrinsic *find_intrinsic(const char *name) {
-  if (*name != '_' && *name != 'p' && *name != 't') return NULL;
   for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
     if (!strcmp(intrinsics[i].name, name)) return &intrinsics[i];
   return NULL;

@@ -57,6 +57,8 @@ struct Front {
   /* An error was found in this statement or declarator: what stood in for the faulty part must not cause more. */
   bool is_poisoned;
   uint32_t nesting;
+  /* Above 0 in code that a constant condition rules out, which gets no warnings. */
+  uint32_t dead_depth;
 
   uint32_t scope_depth;
   Binding *bindings, *spare_bindings;

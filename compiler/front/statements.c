@@ -47,7 +47,9 @@ static bool is_known(const Expr *test, bool truth) {
 /* A branch that cannot be entered is dropped, so it may call what nothing defines. */
 static Stmt *parse_branch(Front *f, bool is_dead) {
   uint32_t entries = f->current.entry_count;
+  f->dead_depth += is_dead;
   Stmt *branch = parse_statement(f);
+  f->dead_depth -= is_dead;
   return is_dead && entries == f->current.entry_count ? block_of(f, NULL) : branch;
 }
 
@@ -61,7 +63,6 @@ static Stmt *parse_if(Front *f) {
   while (token_accept_keyword(f, KEYWORD_IF)) {
     Stmt *statement = *place = stmt_new(f, STMT_IF, parse_test_in_parentheses(f));
     bool is_dead = is_settled || is_known(statement->expr, false);
-    if (f->token.kind == ';') front_warning(f, f->token.location, "if statement has empty body");
     statement->body = parse_branch(f, is_dead);
     never_ends &= is_dead || statement->body->never_ends;
     is_settled |= is_known(statement->expr, true);
