@@ -33,19 +33,26 @@ static bool has_results_in_place(const IrValue *exit, const IrValue *counter) {
   return true;
 }
 
+static bool counts(const IrValue *loop, IrValue *test, IrValue *comparison, IrValue *rest, Counting *counting) {
+  bool stays_if_true = comparison->op == IR_ULT || comparison->op == IR_SLT;
+  if (!stays_if_true && comparison->op != IR_ULE && comparison->op != IR_SLE) return false;
+  if (rest && test->operands[0]->op != (stays_if_true ? IR_AND : IR_OR)) return false;
+  *counting = (Counting){.test = test,
+                         .exit = ir_body(test, stays_if_true)->first,
+                         .rest = rest,
+                         .counter = comparison->operands[!stays_if_true],
+                         .limit = comparison->operands[stays_if_true],
+                         .is_signed = comparison->op == IR_SLT || comparison->op == IR_SLE};
+  return counting->exit->op == IR_BREAK && counting->exit->target == loop && is_carried_by(counting->counter, loop) &&
+         is_invariant(counting->limit, loop) && always_steps(loop, counting->counter) &&
+         has_results_in_place(counting->exit, counting->counter);
+}
+
 bool find_counting(const IrValue *loop, Counting *counting) {
   IrValue *test = ir_body(loop, 0)->first;
   while (ir_op_is(test->op, IR_PURE)) test = test->next;
   if (test->op != IR_IF) return false;
-  const IrValue *condition = test->operands[0];
-  bool stays_if_true = condition->op == IR_ULT || condition->op == IR_SLT;
-  if (!stays_if_true && condition->op != IR_ULE && condition->op != IR_SLE) return false;
-  *counting = (Counting){.test = test,
-                         .exit = ir_body(test, stays_if_true)->first,
-                         .counter = condition->operands[!stays_if_true],
-                         .limit = condition->operands[stays_if_true],
-                         .is_signed = condition->op == IR_SLT || condition->op == IR_SLE};
-  return counting->exit->op == IR_BREAK && counting->exit->target == loop && is_carried_by(counting->counter, loop) &&
-         is_invariant(counting->limit, loop) && always_steps(loop, counting->counter) &&
-         has_results_in_place(counting->exit, counting->counter);
+  IrValue *condition = test->operands[0], **parts = condition->operands;
+  if (condition->op != IR_AND && condition->op != IR_OR) return counts(loop, test, condition, NULL, counting);
+  return counts(loop, test, parts[0], parts[1], counting) || counts(loop, test, parts[1], parts[0], counting);
 }

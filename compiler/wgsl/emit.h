@@ -60,6 +60,8 @@ void write_helpers(Emitter *e);
 typedef struct Counting {
   /* The if at the loop's start, and its side that only leaves the loop. */
   IrValue *test, *exit;
+  /* What else the if tests besides the counter, or NULL. */
+  IrValue *rest;
   IrValue *counter, *limit;
   bool is_signed;
 } Counting;

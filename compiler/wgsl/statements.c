@@ -241,8 +241,11 @@ static void open_for(Emitter *e, const IrValue *loop, const Counting *counting) 
   const char *name = value_name(e, counter), *form = counting->is_signed ? "@0" : "$0", *limit = NULL;
   e->spellings[counter->id].is_counter = true;
   e->spellings[counter->id].is_signed = counting->is_signed;
-  e->spellings[counting->test->id].remainder =
-      ir_body(counting->test, counting->exit->parent == ir_body(counting->test, 0));
+  if (counting->rest)
+    counting->test->operands[0] = counting->rest;
+  else
+    e->spellings[counting->test->id].remainder =
+        ir_body(counting->test, counting->exit->parent == ir_body(counting->test, 0));
   e->spellings[condition->id].is_inline |= e->uses[condition->id] == 1;
   e->spellings[loop->id].is_left = true;
   prepare_results(e, loop, counting);
