@@ -9,11 +9,11 @@ import { debianFiles } from '../support/packages.js';
 import { outputFolder } from '../support/paths.js';
 import { produceSpirv } from '../support/spirv.js';
 import { readProgramTest } from './piglit/config.js';
+import { EXPECTED_FAILURES } from './piglit/exceptions.js';
 import { buildHost } from './piglit/host.js';
 import { buildOptions, describeDevice, programSteps, reasonToSkip, runJobs } from './piglit/steps.js';
 
 const PROGRAMS_PER_HOST = 24;
-const EXPECTED_FAILURES = JSON.parse(readFileSync(new URL('piglit/expected-failures.json', import.meta.url)));
 
 const { values: flags, positionals: patterns } = parseArgs({
   allowPositionals: true,
@@ -45,18 +45,26 @@ async function prepare(path, folder, device) {
   if (skip) return { path, skip };
   const options = buildOptions(config, device);
   if (!flags.via)
-    return { path, steps: programSteps(config, { form: 'source', code: readFileSync(config.sourcePath), options }) };
+    return {
+      path,
+      steps: programSteps(config, device, { form: 'source', code: readFileSync(config.sourcePath), options }),
+    };
   if (!config.tests.length) return { path, skip: 'runs no kernel' };
   const { code, problem } = await produceSpirv(flags.via, config.sourcePath, options.trim().split(/\s+/));
   if (problem && flags.verbose) console.log(`skip ${path}\n${problem.slice(0, 500)}`);
   return code
-    ? { path, steps: programSteps(config, { form: 'il', code, options: '' }) }
+    ? { path, steps: programSteps(config, device, { form: 'il', code, options: '' }) }
     : { path, skip: `${flags.via} cannot compile it` };
+}
+
+function excuseOf(path) {
+  const { reason, devices = [flags.device] } = EXPECTED_FAILURES[path] ?? {};
+  return devices.includes(flags.device) ? reason : undefined;
 }
 
 function verdictOf({ path, skip, problems }) {
   if (skip) return 'skip';
-  if (path in EXPECTED_FAILURES) return problems.length ? 'expected failure' : 'unexpected pass';
+  if (excuseOf(path)) return problems.length ? 'expected failure' : 'unexpected pass';
   return problems.length ? 'fail' : 'pass';
 }
 
@@ -66,7 +74,7 @@ function printFailure({ path, problems, stderr }) {
 }
 
 function printCounts(results) {
-  const label = ({ verdict, skip, path }) => [verdict, skip ?? EXPECTED_FAILURES[path]].filter(Boolean).join(': ');
+  const label = ({ verdict, skip, path }) => [verdict, skip ?? excuseOf(path)].filter(Boolean).join(': ');
   const labels = results.map(label).sort();
   for (const each of new Set(labels))
     console.log(`${`${labels.filter((other) => other === each).length}`.padStart(5)} ${each}`);

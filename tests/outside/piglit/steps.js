@@ -1,4 +1,5 @@
 // Turns a program test into steps for the host: a command each, and a check of its answer that returns any problem.
+import { WRONG_ABOUT_NON_FINITE } from './exceptions.js';
 import { bytesWord, runCommands } from './host.js';
 import { findMismatch } from './values.js';
 
@@ -12,13 +13,22 @@ export async function describeDevice(host) {
     extensions: ['device', 0x1030],
     language: ['device', 0x103d],
     images: ['device', 0x1016],
+    maxGroupSize: ['device', 0x1004],
   };
   const commands = Object.values(queries).map((query) => ['describe', ...query]);
   const { answers, stderr } = await runCommands(host, commands);
   if (answers.length < commands.length) throw new Error(`the host did not start:\n${stderr}`);
   const device = Object.fromEntries(Object.keys(queries).map((key, i) => [key, textOf(answers[i].bytes)]));
-  return { ...device, images: device.images[0] !== '\0', version: 10 * /OpenCL C (\d\.\d)/.exec(device.language)[1] };
+  return {
+    ...device,
+    maxGroupSize: answers.at(-1).bytes.readUInt32LE(),
+    images: device.images[0] !== '\0',
+    version: 10 * /OpenCL C (\d\.\d)/.exec(device.language)[1],
+  };
 }
+
+const fits = ({ local_size = [], dimensions }, device) =>
+  local_size.slice(0, dimensions).reduce((a, b) => a * b, 1) <= device.maxGroupSize;
 
 /** Why the test does not apply to the device, if it does not. */
 export function reasonToSkip(config, device) {
@@ -32,6 +42,7 @@ export function reasonToSkip(config, device) {
   if (extension) return `needs ${extension}`;
   if (config.clc_version_min > device.version)
     return `needs a CL_DEVICE_OPENCL_C_VERSION of ${(config.clc_version_min / 10).toFixed(1)}`;
+  if (config.tests.length && !config.tests.some((test) => fits(test, device))) return 'needs larger work-groups';
   if (config.need_image_support && !device.images) return 'needs images';
 }
 
@@ -47,7 +58,7 @@ function setArgument({ kind, index, size, bytes, settings = [] }) {
   return [kind, index, ...(kind === 'value' ? [size] : []), bytesWord(bytes), ...settings];
 }
 
-function testSteps(test) {
+function testSteps(test, checksNonFinite) {
   const step = (command, compare) => ({
     command,
     check({ error, bytes }) {
@@ -56,7 +67,7 @@ function testSteps(test) {
     },
   });
   const compareWith = (output) => (bytes) => {
-    const mismatch = findMismatch(output, bytes);
+    const mismatch = findMismatch(output, bytes, checksNonFinite);
     if (test.expect_test_fail) return !mismatch && `argument ${output.index} should have differed`;
     return mismatch && `in argument ${output.index}, ${mismatch}`;
   };
@@ -72,13 +83,18 @@ function testSteps(test) {
 }
 
 /** `program` is { form: 'source' | 'il', code, options }. */
-export function programSteps(config, { form, code, options }) {
+export function programSteps(config, device, { form, code, options }) {
   const checkBuild = ({ error, bytes }) => {
     if (config.expect_build_fail) return !error && 'the build should have failed';
     return error !== 0 && `the build gave error ${error}: ${textOf(bytes)}`;
   };
   const build = { command: ['build', form, bytesWord(code), bytesWord(Buffer.from(options))], check: checkBuild };
-  return [build, ...config.tests.flatMap(testSteps)];
+  return [
+    build,
+    ...config.tests
+      .filter((test) => fits(test, device))
+      .flatMap((test) => testSteps(test, !WRONG_ABOUT_NON_FINITE.test(config.sourcePath))),
+  ];
 }
 
 /** Runs the `steps` of each job in one host, and in another after a crash. Gives each job its `problems`. */
