@@ -9,7 +9,9 @@ async function gpuEntryPoint() {
     throw new Error(`under Node, WebGPU needs the optional package "webgpu" (npm install webgpu): ${cause}`);
   });
   // Dawn shuts down when this object is collected.
-  return (gpuState.dawn ??= webgpu.create(['disable-dawn-features=timestamp_quantization']));
+  // With the extension, SwiftShader takes seconds to compile the zeroing of a few kilobytes of local memory.
+  const unwanted = 'timestamp_quantization,use_vulkan_zero_initialize_workgroup_memory_extension';
+  return (gpuState.dawn ??= webgpu.create([`disable-dawn-features=${unwanted}`]));
 }
 
 /** @param {boolean} defaultLimits */
