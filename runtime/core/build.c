@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 /* A thread with less stack than this leaves the compiler to a background thread. */
-enum { COMPILER_STACK_BYTES = 1 << 20 };
+enum { COMPILER_STACK_BYTES = 3 << 19 };
 
 /* The work for one device. */
 typedef struct Target {

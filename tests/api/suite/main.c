@@ -1,0 +1,114 @@
+/* Usage: program one|both [TEST...]. Prints "ok NAME" or "failed NAME" for each test, after its complaints. */
+#include "check.h"
+
+#include <time.h>
+
+enum { MAX_KEPT = 1024 };
+
+cl_platform_id platform;
+cl_device_id device, gpu_device;
+cl_context context;
+cl_command_queue queue, gpu_queue;
+bool is_cpu;
+_Thread_local cl_int error;
+char last_report[1024], info_text[8192];
+
+static Test *first_test, **last_link = &first_test;
+static atomic_int complaints, contexts_destroyed;
+static void *kept[MAX_KEPT];
+static size_t kept_count;
+
+void add_test(Test *test) {
+  *last_link = test;
+  last_link = &test->next;
+}
+
+void check_equal(long long actual, long long expected, const char *text, const char *file, int line) {
+  if (actual == expected || complaints++ > 20) return;
+  printf("%s:%d: %s is %lld, not %lld (last error: %s)\n", file, line, text, actual, expected, clGetLastErrorWASMCL());
+}
+
+void check_text(const char *actual, const char *expected, bool whole, const char *file, int line) {
+  if (whole ? strcmp(actual, expected) == 0 : strstr(actual, expected) != NULL) return;
+  complaints++;
+  printf("%s:%d: '%s' %s '%s'\n", file, line, actual, whole ? "is not" : "lacks", expected);
+}
+
+static void **new_place(void) {
+  if (kept_count == MAX_KEPT) abort();
+  kept[kept_count] = NULL;
+  return &kept[kept_count++];
+}
+
+void *keep(void *object, const char *text, const char *file, int line) {
+  check_equal(error, CL_SUCCESS, text, file, line);
+  return *new_place() = object;
+}
+
+cl_event *kept_event(void) { return (cl_event *)new_place(); }
+
+/* A handle of the wrong type is refused, so exactly one of these succeeds. */
+static void release_any(void *object) {
+  if (!object) return;
+  CHECK(!clReleaseEvent(object) || !clReleaseMemObject(object) || !clReleaseKernel(object) ||
+        !clReleaseProgram(object) || !clReleaseSampler(object) || !clReleaseCommandQueue(object) ||
+        !clReleaseContext(object));
+}
+
+void release(void *object) {
+  for (size_t i = 0; i < kept_count; i++)
+    if (kept[i] == object) kept[i] = NULL;
+  release_any(object);
+}
+
+void sleep_milliseconds(int count) { nanosleep(&(struct timespec){count / 1000, count % 1000 * 1000000L}, NULL); }
+
+void await_count(const atomic_int *counter, int value) {
+  for (int i = 0; i < 60000 && *counter < value; i++) sleep_milliseconds(1);
+  EQUAL(*counter, value);
+}
+
+static void CL_CALLBACK note_report(const char *text, const void *details, size_t size, void *user_data) {
+  (void)details, (void)size;
+  (void)snprintf(user_data, sizeof last_report, "%s", text);
+}
+
+static void CL_CALLBACK note_destruction(cl_context destroyed, void *user_data) {
+  (void)destroyed, (void)user_data;
+  contexts_destroyed++;
+}
+
+static bool run_test(const Test *test) {
+  complaints = contexts_destroyed = 0;
+  last_report[0] = 0;
+  const cl_device_id devices[] = {device, gpu_device};
+  context = MADE(clCreateContext(NULL, gpu_device ? 2 : 1, devices, note_report, last_report, &error));
+  OK(clSetContextDestructorCallback(context, note_destruction, NULL));
+  queue = new_queue(0);
+  if (gpu_device) gpu_queue = MADE(clCreateCommandQueue(context, gpu_device, 0, &error));
+  test->run();
+  while (kept_count) release_any(kept[--kept_count]);
+  await_count(&contexts_destroyed, 1);
+  printf("%s %s\n", complaints ? "failed" : "ok", test->name);
+  return !complaints;
+}
+
+static bool is_chosen(const Test *test, int count, char **names) {
+  if ((test->setting == BOTH_DEVICES) != (gpu_device != NULL) || (test->setting == CPU_DEVICE && !is_cpu)) return false;
+  for (int i = 0; i < count; i++)
+    if (strstr(test->name, names[i])) return true;
+  return !count;
+}
+
+int main(int argc, char **argv) {
+  if (argc < 2) return EXIT_FAILURE;
+  OK(clGetPlatformIDs(1, &platform, NULL));
+  OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_DEFAULT, 1, &device, NULL));
+  if (strcmp(argv[1], "both") == 0) OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &gpu_device, NULL));
+  is_cpu = INFO(cl_device_type, clGetDeviceInfo, device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
+  if (complaints) return EXIT_FAILURE;
+  bool passed = true;
+  for (const Test *test = first_test; test; test = test->next)
+    if (is_chosen(test, argc - 2, argv + 2)) passed &= run_test(test);
+  return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
