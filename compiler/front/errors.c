@@ -3,7 +3,8 @@
 #include "compiler/support/buffer.h"
 
 static void report(Front *f, Severity severity, Location location, const char *format, va_list arguments) {
-  if (f->is_poisoned || f->stream.is_unwinding || (severity == SEVERITY_WARNING && (f->is_library || f->dead_depth))) return;
+  if (f->is_poisoned || f->stream.is_unwinding || (severity == SEVERITY_WARNING && (f->is_library || f->dead_depth)))
+    return;
   Buffer text = {.c = f->c};
   buffer_vformat(&text, format, arguments);
   diagnose(f->sources, severity, location, "%s", buffer_string(&text));

@@ -1,0 +1,87 @@
+// Deep programs build or are refused with a log, and long flat ones build and run.
+import assert from 'node:assert/strict';
+import { describe, it } from 'node:test';
+import { contextOn } from '../support/devices.js';
+
+const cl = await contextOn('cpu');
+const times = (count, text, separator = '') => Array.from({ length: count }, (_, i) => text(i)).join(separator);
+const around = (count, before, middle, after) => before.repeat(count) + middle + after.repeat(count);
+const program = (body, before = '') =>
+  `${before}\nkernel void k(global int *out, int one) { int n = 0; ${body}; *out = n; }`;
+
+async function run(source) {
+  const { kernels } = await cl.build(source);
+  const out = cl.buffer(Int32Array, 1);
+  kernels.k({ global: 1 }, out, 1);
+  return (await out.read())[0];
+}
+
+// Each gives a program that stores 1.
+const NESTINGS = {
+  parentheses: (n) => program(`n = ${around(n, '(', 'one', ')')}`),
+  'right operands': (n) => program(`n = ${around(n, 'one * (0 | 0 ^ 1 & 1 == 0 < 0 + one * ', 'one', ')')}`),
+  'unary operators': (n) => program(`n = ${'!!'.repeat(n / 2)}one`),
+  casts: (n) => program(`n = ${'(char)(long)'.repeat(n / 2)}one`),
+  calls: (n) => program(`n = ${around(n, 'same(', 'one', ')')}`, 'int same(int x) { return x; }'),
+  subscripts: (n) => program(`int a[2] = {0, 1}; n = ${around(n, 'a[', 'one', ']')}`),
+  assignments: (n) => program(`${'n = '.repeat(n)}one`),
+  conditionals: (n) => program(`n = ${around(n, 'one ? ', '1', ' : 0')}`),
+  'statement expressions': (n) => program(`n = ${around(n, '({ n = 0; ', 'one', '; })')}`),
+  blocks: (n) => program(around(n, '{', 'n = one;', '}')),
+  ifs: (n) => program(around(n, 'if (out[0] < one) {', 'n = one;', '}')),
+  loops: (n) => program(around(n, 'for (int i = 0; i < one; i++) { if (n) continue;', 'n = one;', '}')),
+  switches: (n) => program(around(n, 'switch (one) { case 0: break; case 1: ', 'n = one;', '}')),
+  declarators: (n) => program(`int ${around(n, '(', 'm', ')')} = one; n = m`),
+  pointers: (n) => program(`int ${'*'.repeat(n)}p = 0; n = !p`),
+  arrays: (n) => program(`int a${'[1]'.repeat(n)} = ${around(n, '{', 'one', '}')}; n = a${'[0]'.repeat(n)}`),
+  structs: (n) =>
+    program(`${around(n, 'struct { ', 'int m;', '} m;')} m${'.m'.repeat(n)} = one; n = m${'.m'.repeat(n)}`),
+  typedefs: (n) =>
+    program(
+      `t${n} m = {one}; n = *(int *)&m`,
+      `typedef int t0; ${times(n, (i) => `typedef struct { t${i} m; } t${i + 1};`)}`,
+    ),
+  typeof: (n) => program(`${around(n, '__typeof__(', 'int', ')')} m = one; n = m`),
+};
+
+describe('nesting', () => {
+  for (const [name, make] of Object.entries(NESTINGS)) {
+    it(`of ${name} works at 256 levels, and is refused at 50,000`, async () => {
+      assert.equal(await run(make(256)), 1);
+      await assert.rejects(cl.build(make(50_000)), { log: /nesting level exceeded maximum of 1000/ });
+    });
+  }
+
+  it('overflows no stack just below the limit', async () => {
+    for (const make of Object.values(NESTINGS)) {
+      for (const levels of [490, 990])
+        await cl.build(make(levels)).catch((error) => assert.match(error.log ?? error.message, /nest/));
+    }
+  });
+});
+
+const LONG = 5000;
+const FLAT = {
+  'a sum': [program(`n = ${times(LONG, () => 'one', ' + ')}`), LONG],
+  'a sum of products': [program(`float x = one; n = x + ${times(LONG, () => 'x * x', ' + ')}`), LONG + 1],
+  'a chain of &&': [program(`n = ${times(LONG, (i) => `one < ${i + 2}`, ' && ')}`), 1],
+  'a chain of commas': [program(times(LONG, () => 'n += one', ', ')), LONG],
+  'a chain of ?:': [program(`n = ${times(LONG, (i) => `one == ${LONG - i} ? ${i} : `)}-1`), LONG - 1],
+  'a chain of else if': [program(`${times(LONG, (i) => `if (one == ${LONG - i}) n = ${i}; else `)}n = -1`), LONG - 1],
+  'a run of cases': [program(`switch (one) { ${times(LONG, (i) => `case ${i}: `)}n = 7; }`), 7],
+  'a switch that falls through': [program(`switch (one) { ${times(LONG, (i) => `case ${i}: n++; `)} }`), LONG - 1],
+  'a list of declarators': [program(`int ${times(LONG, (i) => `v${i} = one`, ', ')}; n = v${LONG - 1}`), 1],
+  'a chain of members': [
+    program(`struct Link { struct Link *next; int m; } link = {&link, one}; n = (&link)${'->next'.repeat(LONG)}->m`),
+    1,
+  ],
+  'a table of a million numbers': [
+    program('n = table[999999 * one]', `constant int table[] = {${times(1e6, (i) => i, ',')}};`),
+    999999,
+  ],
+};
+
+describe('length is no nesting:', () => {
+  for (const [name, [source, expected]] of Object.entries(FLAT))
+    it(name, async () => assert.equal(await run(source), expected));
+});
