@@ -32,6 +32,12 @@ void monitor_defer(Job *job, void (*run)(Job *)) {
   last_job = job;
 }
 
+void monitor_defer_first(Job *job, void (*run)(Job *)) {
+  *job = (Job){.run = run, .next = first_job, .is_deferred = true};
+  if (!first_job) last_job = job;
+  first_job = job;
+}
+
 void monitor_run_jobs(void) {
   job_depth++;
   while (first_job) {

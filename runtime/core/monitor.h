@@ -23,6 +23,8 @@ void monitor_leave(void);
 
 /* Does nothing if the job is deferred already. */
 void monitor_defer(Job *job, void (*run)(Job *));
+/* The same for a job that is not deferred yet, but it goes ahead of all others. */
+void monitor_defer_first(Job *job, void (*run)(Job *));
 void monitor_run_jobs(void);
 /* Whether a job of this thread, and so perhaps a user's callback, is the caller. */
 bool monitor_in_job(void);

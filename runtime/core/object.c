@@ -84,7 +84,7 @@ void object_release(void *object) {
   if (released->type->dies_at_once)
     destroy(&released->destruction);
   else
-    monitor_defer(&released->destruction, destroy);
+    monitor_defer_first(&released->destruction, destroy);
 }
 
 void *object_hand_over(void *object, cl_int status, cl_int *errcode_ret) {

@@ -14,7 +14,7 @@ typedef struct ObjectClass {
   const char *name;
   /* The code for a handle that is not of this class. */
   cl_int invalid;
-  /* Frees what the object holds. Runs as a job, so it may release the lock, unless `dies_at_once`. */
+  /* Frees what the object holds. Runs as the next job, so it may release the lock, unless `dies_at_once`. */
   void (*destroy)(Object *object);
   bool dies_at_once;
 } ObjectClass;
