@@ -82,8 +82,15 @@ function firstMismatch({ name, result, parameters, reference }, input, output, f
   }
 }
 
+/** A software GPU takes seconds to compile each wide vector of emulated doubles. */
+function isAffordable(cl, { result, parameters }) {
+  const isCostly = [result, ...parameters].some(({ type, lanes }) => type.name === 'double' && lanes > 2);
+  return !isCostly || !cl.device.isSoftware || process.env.WASMCL_TEST_ALL;
+}
+
 /** A case has a function's `name`, its `result` and `parameters`, and a `reference` from arrays of lanes to one. */
-export async function check(cl, cases, prelude = '', options = '') {
+export async function check(cl, allCases, prelude = '', options = '') {
+  const cases = allCases.filter((each) => isAffordable(cl, each));
   assert.ok(cases.length > 0);
   const flushes = cl.device.type === 'gpu';
   const random = new Random(cases.length);

@@ -55,8 +55,12 @@ T half_divide(T x, T y) { return x / y; }
 T half_recip(T x) { return 1 / x; }
 T half_powr(T x, T y) { return powr(x, y); }
 
-@ T: float; N: all; F: sqrt rsqrt exp exp2 exp10
+@ T: float; N: all; F: sqrt rsqrt
 T half_F(T x) { return native_F(x); }
+
+/* WGSL's exp2 may lose a NaN. */
+@ T: float; N: all; F: exp exp2 exp10
+T half_F(T x) { return ON_GPU ? isnan(x) ? x : native_F(x) : F(x); }
 
 @ T: float; N: all; F: sin cos tan log log2 log10
 T half_F(T x) { return F(x); }
