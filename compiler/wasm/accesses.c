@@ -1,7 +1,7 @@
 /* Across work-items, the best width for a memory access is not the one that the source gave it. Vectors are split
  * into scalars, which suits a uniform address; then a work-item's neighbouring scalars are joined where its address
  * is its own, whether they were a vector, a struct's fields or a[2 * i] and a[2 * i + 1]. */
-#include "compiler/opt/opt.h"
+
 #include "compiler/wasm/unit.h"
 
 enum { MAX_JOINED_BYTES = 16, MAX_RUN = 64 };
@@ -19,7 +19,9 @@ static IrValue *split(IrBuilder *b, IrValue *value, void *state) {
       lanes[i] = ir_emit_immediate(b, IR_ARGUMENT, lane, value->immediate + offset, 0, NULL);
       continue;
     }
-    uint32_t align = 1U << __builtin_ctz(value->align | offset);
+    /* Joining takes an alignment to say how much may be read, which the vector's own size does too. */
+    bool is_block = value->op == IR_LOAD && type.lanes != 3 && value->operands[0]->type.space != IR_PRIVATE;
+    uint32_t align = 1U << __builtin_ctz((is_block ? ir_size(type) : value->align) | offset);
     IrValue *address = ir_offset_bytes(b, value->operands[0], offset);
     lanes[i] = value->op == IR_LOAD ? ir_load(b, lane, address, align)
                                     : ir_store(b, address, ir_extract(b, value->operands[1], i), align);
@@ -176,6 +178,6 @@ bool join_accesses(const Shapes *shapes) {
   join_in_body(shapes, &run, &run.function->body);
   if (!run.changed) return false;
   ir_resolve_all(run.function);
-  OPT_RUN(run.function, opt_remove_dead_code);
+
   return true;
 }

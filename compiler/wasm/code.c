@@ -14,7 +14,7 @@ Local code_parameter(Code *code, ValueType type) {
 }
 
 Local code_constant(Code *code, ValueType type, uint64_t bits) {
-  return add_local(code, (LocalInfo){type, true, type == I32 ? (uint32_t)bits : bits});
+  return add_local(code, (LocalInfo){type, true, type == I32 ? (uint32_t)bits : bits, 0});
 }
 
 static uint32_t add_wide(Code *code, Wide bits) {
@@ -31,6 +31,12 @@ Local code_wide_constant(Code *code, Wide bits) {
   code->in_prologue |= hoists;
   code_emit(code, V128_CONST, 0, add_wide(code, bits));
   Local local = code_pop(code, V128);
+  /* Older versions of V8 would move it back to its uses, but leave a load where it is. Small bytes may be a swizzle's
+   * indices, which they have to see. */
+  if (hoists && (bits.halves[0] | bits.halves[1]) & 0xf0f0f0f0f0f0f0f0) {
+    code_store(code, V128_STORE, code->spare_address, 0, local, 0);
+    local = code_load(code, V128_LOAD, V128, code->spare_address, 0);
+  }
   code->in_prologue = was_in_prologue;
   if (hoists) *map_slot(code->c, &code->constants, &bits, sizeof bits) = arena_copy(code->c, &local, sizeof local);
   return local;
@@ -71,6 +77,30 @@ Local code_apply(Code *code, Opcode opcode, ValueType result, Local x, Local y, 
   if (z) code_get(code, z);
   code_emit(code, opcode, 0, 0);
   return code_pop(code, result);
+}
+
+Local code_simd(Code *code, Opcode opcode, Local x, Local y) {
+  Local not_x = code_info(code, x)->inverse;
+  Local not_y = code_info(code, y)->inverse;
+  switch (opcode) {
+  /* x86 has only the opposites of these comparisons. */
+  case I32X4_NE: return code_simd(code, V128_NOT, code_simd(code, I32X4_EQ, x, y), 0);
+  case I32X4_LT_U: return code_simd(code, V128_NOT, code_simd(code, I32X4_LE_U, y, x), 0);
+  case V128_AND:
+    if (not_y) return code_apply(code, V128_ANDNOT, V128, x, not_y, 0);
+    if (not_x) return code_apply(code, V128_ANDNOT, V128, y, not_x, 0);
+    break;
+  case V128_ANDNOT:
+    if (not_y) return code_simd(code, V128_AND, x, not_y);
+    break;
+  case V128_NOT:
+    if (not_x) return not_x;
+    break;
+  default: break;
+  }
+  Local result = code_apply(code, opcode, V128, x, y, 0);
+  if (opcode == V128_NOT) code->locals.items[result].inverse = x;
+  return result;
 }
 
 Local code_add(Code *code, Local x, uint32_t number) {

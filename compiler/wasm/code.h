@@ -32,6 +32,8 @@ typedef struct LocalInfo {
   ValueType type;
   bool is_constant;
   uint64_t bits;
+  /* The v128 whose bits it has inverted, if any: its users can mostly take that instead. */
+  Local inverse;
 } LocalInfo;
 
 typedef LIST(Instruction) Instructions;
@@ -44,6 +46,8 @@ typedef struct Code {
   bool in_prologue;
   /* Makes a v128 constant once, in the prologue: engines take several instructions to build one. */
   bool hoists_constants;
+  /* A parameter that points to 16 bytes which the code may overwrite. */
+  Local spare_address;
   LIST(LocalInfo) locals;
   LIST(Wide) wide;
   LIST(uint8_t) results;
@@ -72,7 +76,7 @@ Local code_pop(Code *code, ValueType type);
 /* Each gives a new local. Operands that the instruction lacks are 0. */
 Local code_apply(Code *code, Opcode opcode, ValueType result, Local x, Local y, Local z);
 static inline Local code_int(Code *code, Opcode op, Local x, Local y) { return code_apply(code, op, I32, x, y, 0); }
-static inline Local code_simd(Code *code, Opcode op, Local x, Local y) { return code_apply(code, op, V128, x, y, 0); }
+Local code_simd(Code *code, Opcode opcode, Local x, Local y);
 Local code_add(Code *code, Local x, uint32_t number);
 /* Either condition may be 0, which holds. */
 Local code_both(Code *code, Local x, Local y);

@@ -90,6 +90,13 @@ Parts line_vector(Emitter *e, Local base, Shape shape);
 /* A path is code that may be skipped. */
 static inline uint32_t begin_path(const Emitter *e) { return e->made_on_path.count; }
 void end_path(Emitter *e, uint32_t path);
+/* The rare arm of the open `if`, to its end. */
+typedef struct ColdPath {
+  uint32_t path;
+  bool was_cold;
+} ColdPath;
+ColdPath begin_cold_else(Emitter *e);
+void end_cold_else(Emitter *e, ColdPath cold);
 /* Returns the old setting. */
 bool set_cold(Emitter *e, bool is_cold);
 void find_needs(Emitter *e);
@@ -125,11 +132,14 @@ Local emit_float_part(Emitter *e, const IrValue *value, uint32_t part);
 Local emit_conversion_part(Emitter *e, const IrValue *value, uint32_t part);
 Local emit_float_extreme(Emitter *e, const IrValue *value, Local x, Local y);
 Local emit_multiply_add(Emitter *e, const IrValue *value, Local x, Local y, Local z);
-/* Whether an integer is known to be below 2^bits. */
-bool fits_in_bits(const IrValue *value, uint32_t bits);
 
 /* emit_guard.c */
 void emit_guard(Emitter *e, const IrValue *value);
+/* These are too slow to compute as vectors where the guard holds, or again for each use where it does not. */
+static inline bool is_guarded_division(const Emitter *e, const IrValue *value) {
+  return shape(e, value).kind == SHAPE_GUARDED && ir_op_is(value->op, IR_SLOW);
+}
+void emit_guarded_vector(Emitter *e, const IrValue *value);
 
 /* emit_memory.c */
 /* Takes a small constant off an address, for the instruction's own offset. */

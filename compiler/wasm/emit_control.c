@@ -16,6 +16,8 @@ typedef struct Join {
   /* The values that they bring, and where those go. */
   const IrValueList *values;
   Forms *slots;
+  /* For each result of a loop: what an iteration adds to it, if it is counted that way rather than brought. */
+  uint32_t *increments;
   /* Lanes arrive at different times; no jump to it has been written yet. */
   bool waits, is_fresh;
   uint32_t loop_depth;
@@ -42,6 +44,7 @@ static Parts new_locals(Emitter *e, uint32_t count, bool are_zeroed) {
 static Join new_join(Emitter *e, const IrValueList *values, bool waits, bool has_mask) {
   Join join = {
       .values = values, .slots = SCRATCH_ARRAY(e->unit->c, Forms, values->count), .waits = waits, .is_fresh = true};
+  join.increments = SCRATCH_ARRAY(e->unit->c, uint32_t, values->count);
   if (has_mask) join.mask = new_locals(e, mask_parts(e), waits);
   for (uint32_t i = 0; i < values->count; i++) {
     IrType type = values->items[i]->type;
@@ -72,7 +75,7 @@ static void arrive(Emitter *e, const Join *join, const Forms *brought, bool merg
     IrType type = join->values->items[i]->type;
     if (slot->scalar) SCRATCH_PUSH(c, to, slot->scalar);
     if (slot->scalar) SCRATCH_PUSH(c, from, brought[i].scalar);
-    for (uint32_t part = 0; slot->vector && part < total_parts(e, type); part++) {
+    for (uint32_t part = 0; slot->vector && !join->increments[i] && part < total_parts(e, type); part++) {
       Local value = brought[i].vector[part];
       if (merges)
         value = blend(e, mask_part(e, e->mask, lane_size(type), part % part_count(e, type)), value, slot->vector[part]);
@@ -92,6 +95,7 @@ static void arrive(Emitter *e, const Join *join, const Forms *brought, bool merg
 static void hand_operands(Emitter *e, const Join *join, const IrValue *giver, bool merges) {
   Forms *brought = SCRATCH_ARRAY(e->unit->c, Forms, giver->operand_count);
   for (uint32_t i = 0; i < giver->operand_count; i++) {
+    if (join->increments[i]) continue;
     if (join->slots[i].vector)
       brought[i].vector = vector_of(e, giver->operands[i]);
     else
@@ -113,6 +117,7 @@ static void emit_jump(Emitter *e, const IrValue *jump) {
   Joins *joins = e->joins[jump->target->id];
   Join *join = jump->op == IR_BREAK ? &joins->end : joins->next.waits && e->mask ? &joins->next : &joins->head;
   bool waits = join->waits && e->mask;
+  if (join == &joins->head && !(jump->target->flags & WASM_BOUNDED)) emit_poll(e);
   hand_operands(e, join, jump, waits && !(join->is_fresh && join->loop_depth == e->loop_depth));
   join->is_fresh = false;
   code_branch(e->code, waits ? e->resume : join->label);
@@ -181,14 +186,35 @@ static void emit_if(Emitter *e, const IrValue *branch) {
   } else {
     code_if(e->code, e->forms[condition->id].guard, LIKELY);
     emit_uniform_if(e, branch);
-    code_else(e->code);
-    uint32_t path = begin_path(e);
-    set_cold(e, true);
+    ColdPath cold = begin_cold_else(e);
     e->mask = NULL;
     emit_masked_if(e, branch);
-    set_cold(e, false);
-    end_path(e, path);
-    code_end(e->code);
+    end_cold_else(e, cold);
+  }
+}
+
+/* Lanes that leave with the loop's uniform counter would each blend it into their result. Adding to the active lanes
+ * in every iteration is cheaper. */
+static void start_counting(Emitter *e, Join *end) {
+  for (uint32_t i = 0; end->waits && i < end->values->count; i++) {
+    Counted counted = find_counted(&e->shapes, end->values->items[i]);
+    if (!counted.increment) continue;
+    Local start =
+        code_splat(e->code, code_add(e->code, scalar_of(e, counted.first), counted.offset - counted.increment));
+    for (uint32_t part = 0; part < mask_parts(e); part++) code_move(e->code, end->slots[i].vector[part], start);
+    end->increments[i] = counted.increment;
+  }
+}
+
+static void count_iteration(Emitter *e, const Join *end) {
+  for (uint32_t i = 0; i < end->values->count; i++) {
+    for (uint32_t part = 0; end->increments[i] && part < mask_parts(e); part++) {
+      Local count = end->slots[i].vector[part];
+      Local less = e->mask[part];
+      if (end->increments[i] != 1)
+        less = code_simd(e->code, V128_AND, less, code_repeated(e->code, 4, 0 - end->increments[i]));
+      code_move(e->code, count, code_simd(e->code, I32X4_SUB, count, less));
+    }
   }
 }
 
@@ -200,11 +226,12 @@ static void emit_loop(Emitter *e, const IrValue *loop, Joins *joins) {
   uint32_t path = begin_path(e);
   joins->head = new_join(e, carried, false, flow->waits || flow->loses);
   hand_operands(e, &joins->head, loop, false);
+  start_counting(e, &joins->end);
   Parts mask = e->mask = joins->head.mask ? joins->head.mask : e->mask;
   joins->head.label = code_open(code, LOOP);
   e->loop_depth++;
   set_cold(e, e->is_cold);
-  if (!(loop->flags & WASM_BOUNDED)) emit_poll(e);
+  count_iteration(e, &joins->end);
   define_values(e, &joins->head);
   if (flow->waits_to_continue) {
     joins->next = new_join(e, carried, true, joins->head.mask);
@@ -216,6 +243,7 @@ static void emit_loop(Emitter *e, const IrValue *loop, Joins *joins) {
     code_end(code);
     e->mask = joins->next.mask ? joins->next.mask : mask;
     if (joins->next.mask) code_branch_if(code, resume, code_int(code, I32_EQZ, any_lane(e, e->mask), 0), EITHER);
+    if (!(loop->flags & WASM_BOUNDED)) emit_poll(e);
     arrive(e, &joins->head, joins->next.slots, false);
     code_branch(code, joins->head.label);
   }

@@ -104,6 +104,17 @@ bool set_cold(Emitter *e, bool is_cold) {
   return was_cold;
 }
 
+ColdPath begin_cold_else(Emitter *e) {
+  code_else(e->code);
+  return (ColdPath){begin_path(e), set_cold(e, true)};
+}
+
+void end_cold_else(Emitter *e, ColdPath cold) {
+  set_cold(e, cold.was_cold);
+  end_path(e, cold.path);
+  code_end(e->code);
+}
+
 void add_note(Emitter *e, const IrValue *value, NoteKind kind) {
   if (kind == NOTE_GATHER || kind == NOTE_SCATTER) emit_gather_count(e, value);
   if (e->unit->options->report && e->width > 1 && !e->is_cold && value->position.line)
@@ -130,6 +141,8 @@ Local mask_part(Emitter *e, Parts mask, uint32_t size, uint32_t part) {
 }
 
 Local blend(Emitter *e, Local mask, Local if_on, Local if_off) {
+  Local inverse = code_info(e->code, mask)->inverse;
+  if (inverse) return blend(e, inverse, if_off, if_on);
   return code_apply(e->code, e->is_relaxed ? RELAXED_SELECT32 : V128_BITSELECT, V128, if_on, if_off, mask);
 }
 
@@ -139,7 +152,11 @@ static void need(Emitter *e, const IrValue *value, bool as_vector) {
 }
 
 static void need_handed(Emitter *e, const IrValue *user, const IrValueList *to) {
-  for (uint32_t i = 0; i < user->operand_count; i++) need(e, user->operands[i], is_simd(e, to->items[i]));
+  /* Where a break brings a scalar, it is spread there: most loops leave less often than they go round. */
+  for (uint32_t i = 0; i < user->operand_count; i++)
+    need(e, user->operands[i],
+         is_simd(e, to->items[i]) && (user->op != IR_BREAK || !is_uniform(shape(e, user->operands[i])) ||
+                                      user->operands[i]->id < user->target->id));
 }
 
 static void need_for_memory(Emitter *e, const IrValue *access) {
@@ -163,7 +180,7 @@ static void need_operands(Emitter *e, const IrValue *user) {
     bool is_guarded = shape(e, user).kind == SHAPE_GUARDED;
     for (uint32_t i = 0; i < user->operand_count; i++) {
       if (is_guarded && forms->needs_scalar) need(e, user->operands[i], false);
-      if (is_simd(e, user) || (is_guarded && forms->needs_vector))
+      if (is_simd(e, user) || (is_guarded && forms->needs_vector && !is_guarded_division(e, user)))
         need(e, user->operands[i], !takes_scalar(e, user, i));
     }
   }
@@ -178,8 +195,10 @@ void find_needs(Emitter *e) {
     if (shape(e, value).kind != SHAPE_GUARDED || !ir_op_is(value->op, IR_PURE)) continue;
     uint32_t cost = 1;
     for (uint32_t i = 0; i < value->operand_count; i++) cost += deferred[value->operands[i]->id];
-    e->forms[value->id].needs_vector = cost > MAX_DEFERRED;
-    deferred[value->id] = cost > MAX_DEFERRED ? 0 : cost;
+    Forms *forms = &e->forms[value->id];
+    forms->needs_scalar = is_guarded_division(e, value);
+    forms->needs_vector = forms->needs_scalar || cost > MAX_DEFERRED;
+    deferred[value->id] = forms->needs_vector ? 0 : cost;
   }
   while (order.count) need_operands(e, order.items[--order.count]);
 }

@@ -2,6 +2,7 @@
  *
  * Every function takes the launch and the scratch memory first. One that the kernel calls then takes the mask, and
  * gives its result as a vector. */
+#include "compiler/opt/opt.h"
 #include "compiler/wasm/emit.h"
 
 /* A loop that constants bound needs no cancel poll, while it and those around it run at most this often. */
@@ -65,6 +66,7 @@ void emit_return(Emitter *e, const IrValue *value) {
 void complete_forms(Emitter *e, const IrValue *value) {
   const Forms *forms = &e->forms[value->id];
   if (shape(e, value).kind == SHAPE_GUARDED && forms->needs_scalar) emit_guard(e, value);
+  if (is_guarded_division(e, value) && forms->needs_vector) emit_guarded_vector(e, value);
   if (forms->needs_vector) vector_of(e, value);
 }
 
@@ -126,7 +128,7 @@ static Parts declare_vector(Emitter *e, uint32_t count) {
 static void declare_signature(Emitter *e) {
   const IrFunction *function = e->function;
   e->launch = code_parameter(e->code, I32);
-  e->scratch = code_parameter(e->code, I32);
+  e->scratch = e->code->spare_address = code_parameter(e->code, I32);
   if (e->signatures[function->index].takes_mask) e->mask = declare_vector(e, e->width / 4);
   for (uint32_t i = 0; i < function->parameters.count; i++) {
     const IrValue *parameter = function->parameters.items[i];
@@ -150,7 +152,7 @@ static bool emit_function(Unit *unit, Signature *signatures, IrFunction *functio
   e.joins = SCRATCH_ARRAY(c, Joins *, function->value_count);
   e.copy_budget = 2 * function->value_count + EXTRA_COPY_BUDGET;
   if (e.copy_budget > MAX_COPY_BUDGET) e.copy_budget = MAX_COPY_BUDGET;
-  mark_bounded_loops(&function->body);
+
   find_needs(&e);
   declare_signature(&e);
   e.resume = e.cancelled = code_open(&code, BLOCK);
@@ -164,6 +166,22 @@ static bool emit_function(Unit *unit, Signature *signatures, IrFunction *functio
     code_get(&code, code.results.items[i] == V128 ? code_repeated(&code, 4, 0)
                                                   : code_constant(&code, code.results.items[i], 1));
   return encode_function(&code, encoded);
+}
+
+/* The last rewrites, which need the shapes of the parameters. */
+static void tune(const Unit *unit, IrFunction *function, const Shape *parameters) {
+  if (unit->width > 1) {
+    Shapes shapes = analyze_shapes(function, SCOPE_LOWERED, unit->width, parameters);
+    use_lane_idioms(&shapes);
+    shapes = analyze_shapes(function, SCOPE_LOWERED, unit->width, parameters);
+    join_accesses(&shapes);
+  }
+  OPT_RUN(function, rotate_loops);
+  if (unit->width > 1) {
+    Shapes shapes = analyze_shapes(function, SCOPE_LOWERED, unit->width, parameters);
+    split_loop_exits(&shapes);
+  }
+  OPT_RUN(function, opt_remove_dead_code);
 }
 
 /* A parameter stays a scalar if all callers pass the same kind of line. */
@@ -190,9 +208,10 @@ EncodedFunction *emit_functions(Unit *unit, IrFunction *const *functions, uint32
   for (uint32_t i = count; i--;) {
     Arena mark = scratch_begin(c);
     const Shape *parameters = signatures[functions[i]->index].parameters;
+    mark_bounded_loops(&functions[i]->body);
+    if (unit->module->optimize) tune(unit, functions[i], parameters);
     Shapes shapes = analyze_shapes(functions[i], SCOPE_LOWERED, unit->width, parameters);
     note_calls(&shapes, signatures);
-    if (unit->width > 1) join_accesses(&shapes);
     scratch_end(c, mark);
   }
   EncodedFunction *encoded = NEW_ARRAY(c, EncodedFunction, count);

@@ -84,3 +84,16 @@ void emit_guard(Emitter *e, const IrValue *value) {
     guard = code_both(e->code, guard, e->forms[value->operands[i]->id].guard);
   e->forms[value->id].guard = guard ? guard : code_i32(e->code, 1);
 }
+
+void emit_guarded_vector(Emitter *e, const IrValue *value) {
+  Forms *forms = &e->forms[value->id];
+  Local *parts = new_parts(e, e->width / 4);
+  code_if(e->code, forms->guard, LIKELY);
+  Parts line = line_vector(e, forms->scalar, shape(e, value));
+  for (uint32_t i = 0; i < e->width / 4; i++) parts[i] = code_copy(e->code, line[i]);
+  ColdPath cold = begin_cold_else(e);
+  Parts computed = emit_simd(e, value);
+  for (uint32_t i = 0; i < e->width / 4; i++) code_move(e->code, parts[i], computed[i]);
+  end_cold_else(e, cold);
+  forms->vector = parts;
+}

@@ -261,13 +261,9 @@ void emit_load(Emitter *e, const IrValue *load) {
     if (holds) code_if(e->code, holds, LIKELY);
     load_rows_into(e, along_line(e, address, a), rows);
     if (holds) {
-      code_else(e->code);
-      uint32_t path = begin_path(e);
-      bool was_cold = set_cold(e, true);
+      ColdPath cold = begin_cold_else(e);
       load_rows_into(e, lane_by_lane(e, address, a, 0), rows);
-      set_cold(e, was_cold);
-      end_path(e, path);
-      code_end(e->code);
+      end_cold_else(e, cold);
     }
   }
   e->forms[load->id].vector = transpose(e, load->type, rows, false);
@@ -313,11 +309,7 @@ void emit_store(Emitter *e, const IrValue *store) {
   if (!is_contiguous(&line) && its.stride) add_note(e, store, NOTE_SCATTER);
   store_rows(e, line, blends ? blend_with_memory(e, line, rows) : rows);
   if (!holds) return;
-  code_else(e->code);
-  uint32_t path = begin_path(e);
-  bool was_cold = set_cold(e, true);
+  ColdPath cold = begin_cold_else(e);
   scatter(e, address, a, rows);
-  set_cold(e, was_cold);
-  end_path(e, path);
-  code_end(e->code);
+  end_cold_else(e, cold);
 }

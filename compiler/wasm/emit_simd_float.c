@@ -157,11 +157,13 @@ static Local narrow(Emitter *e, const IrValue *value, Local low, Local high) {
 
 Local emit_conversion_part(Emitter *e, const IrValue *value, uint32_t part) {
   const IrValue *from = value->operands[0];
-  Parts x = vector_of(e, from);
+  bool takes_high = value->op == IR_NARROW && from->op == IR_USHR && ir_is_bits(from->operands[1], 32);
+  Parts x = vector_of(e, takes_high ? from->operands[0] : from);
   bool to_wide = lane_size(value->type) == 8;
   if (lane_size(from->type) == 4)
     return to_wide ? widen(e, value, x[part / 2], part % 2) : convert_words(e, value, x[part]);
   if (to_wide) return value->type.kind == IR_F64 ? long_to_double(e, value, x[part]) : 0;
   uint32_t low = 2 * part;
-  return narrow(e, value, x[low], x[low + 1 < part_count(e, from->type) ? low + 1 : low]);
+  Local high = x[low + 1 < part_count(e, from->type) ? low + 1 : low];
+  return takes_high ? code_shuffle(e->code, x[low], high, 1, 3, 5, 7) : narrow(e, value, x[low], high);
 }

@@ -1,7 +1,7 @@
 /* Vector forms of the operations on integers, booleans and pointers. */
 #include "compiler/wasm/emit.h"
 
-enum { MAX_BITS_DEPTH = 4, FLOAT_ONE = 0x3f800000 };
+enum { FLOAT_ONE = 0x3f800000 };
 
 /* For 32-bit lanes, then for 64-bit lanes. */
 static const uint16_t OPCODES[IR_OP_COUNT][2] = {
@@ -27,38 +27,14 @@ static const uint16_t OPCODES[IR_OP_COUNT][2] = {
     [IR_SMAX] = {I32X4_MAX_S},
 };
 
-static uint32_t most_bits(const IrValue *value, uint32_t depth) {
-  uint32_t all = ir_lane_bits(value->type);
-  if (ir_is_constant(value)) return value->bits ? 64 - (uint32_t)__builtin_clzll(value->bits) : 0;
-  if (depth == MAX_BITS_DEPTH || !value->operand_count || !ir_op_is(value->op, IR_PURE)) return all;
-  uint32_t x = most_bits(value->operands[0], depth + 1);
-  uint32_t y = value->operand_count == 2 ? most_bits(value->operands[1], depth + 1) : all;
-  uint32_t larger = x > y ? x : y;
-  switch (value->op) {
-  case IR_ZEXT:
-  case IR_UDIV: return x;
-  case IR_AND:
-  case IR_UMIN: return x < y ? x : y;
-  case IR_OR:
-  case IR_XOR: return larger;
-  case IR_ADD: return larger < all ? larger + 1 : all;
-  case IR_MUL: return x + y < all ? x + y : all;
-  case IR_USHR: {
-    uint32_t count = ir_is_constant(value->operands[1]) ? value->operands[1]->bits % all : 0;
-    return x > count ? x - count : 0;
-  }
-  default: return all;
-  }
-}
-
-bool fits_in_bits(const IrValue *value, uint32_t bits) { return most_bits(value, 0) <= bits; }
-
 static Local shift(Emitter *e, Opcode opcode, Local x, uint32_t count) {
   return count ? code_simd(e->code, opcode, x, code_i32(e->code, count)) : x;
 }
 
 static Local multiply_by(Emitter *e, Local x, uint32_t factor) {
   if (factor && !(factor & (factor - 1))) return shift(e, I32X4_SHL, x, (uint32_t)__builtin_ctz(factor));
+  if (factor > 2 && !((factor - 1) & (factor - 2)))
+    return code_simd(e->code, I32X4_ADD, multiply_by(e, x, factor - 1), x);
   return code_simd(e->code, I32X4_MUL, x, code_repeated(e->code, 4, factor));
 }
 

@@ -58,6 +58,7 @@ static void finish_function(Unit *unit, IrFunction *function) {
   legalize(function);
   opt_clean(function);
   if (unit->module->optimize) {
+    OPT_RUN(function, opt_hoist_invariants);
     OPT_RUN(function, order_address_terms);
     opt_clean(function);
     OPT_RUN(function, opt_hoist_invariants);

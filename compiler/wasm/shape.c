@@ -4,8 +4,7 @@
 
 typedef struct Analysis {
   Shapes shapes;
-  /* By the id of a result or a carried value: the first operand that a jump hands it, and whether another differs. */
-  IrValue **sources;
+  /* By the id of a result or a carried value: whether lanes that arrive at different times may bring different ones. */
   bool *is_mixed;
   bool changed;
 } Analysis;
@@ -70,8 +69,9 @@ static void analyze_jump(Analysis *a, const IrValue *jump) {
   for (uint32_t i = 0; i < list->count; i++) {
     uint32_t id = list->items[i]->id;
     IrValue *operand = jump->operands[i];
-    if (!a->sources[id]) a->sources[id] = operand;
-    if (a->sources[id] != operand || (repeats && operand->id > target->id)) raise_flag(a, &a->is_mixed[id]);
+    if (!a->shapes.sources[id]) a->shapes.sources[id] = operand;
+    a->shapes.has_other_sources[id] |= a->shapes.sources[id] != operand;
+    if (a->shapes.has_other_sources[id] || (repeats && operand->id > target->id)) raise_flag(a, &a->is_mixed[id]);
     hand_over(a, list->items[i], operand, *waits && a->is_mixed[id]);
   }
 }
@@ -94,10 +94,16 @@ Shapes analyze_shapes(IrFunction *function, ShapeScope scope, uint32_t width, co
   Compilation *c = function->module->c;
   ir_renumber(function);
   uint32_t count = function->value_count;
-  Analysis a = {{function, scope, width, SCRATCH_ARRAY(c, Shape, count), SCRATCH_ARRAY(c, Flow, count), {0}},
-                SCRATCH_ARRAY(c, IrValue *, count),
-                SCRATCH_ARRAY(c, bool, count),
-                true};
+  Analysis a = {.shapes = {function,
+                           scope,
+                           width,
+                           SCRATCH_ARRAY(c, Shape, count),
+                           SCRATCH_ARRAY(c, Flow, count),
+                           SCRATCH_ARRAY(c, IrValue *, count),
+                           SCRATCH_ARRAY(c, bool, count),
+                           {0}},
+                .is_mixed = SCRATCH_ARRAY(c, bool, count),
+                .changed = true};
   for (uint32_t i = 0; i < function->parameters.count; i++)
     a.shapes.values[i] = parameters ? parameters[i] : (Shape){.kind = SHAPE_LINEAR};
   for (uint32_t i = 0; i < function->leaves.count; i++) analyze_value(&a, function->leaves.items[i]);

@@ -63,6 +63,9 @@ typedef struct Shapes {
   /* By id. */
   Shape *values;
   Flow *flows;
+  /* Of a result or a carried value: the first operand that a jump brings it, and whether another differs. */
+  IrValue **sources;
+  bool *has_other_sources;
   /* The function's own: it `loses` the lanes that return before others. */
   Flow exit;
 } Shapes;
@@ -91,5 +94,14 @@ static inline uint32_t spanned_bits(Shape shape, uint32_t width) {
 
 /* How often a loop runs, if constants show that to be at most `limit` times; else 0 (trips.c). */
 uint32_t count_trips(const IrValue *loop, uint32_t limit);
+
+/* A loop's result that is `first` + `offset` + `increment` for each iteration but the last. */
+typedef struct Counted {
+  const IrValue *first;
+  uint32_t offset, increment;
+} Counted;
+
+/* Gives an increment of 0 unless every break brings the same uniform counter, and the result varies (trips.c). */
+Counted find_counted(const Shapes *shapes, const IrValue *result);
 
 #endif

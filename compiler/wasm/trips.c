@@ -70,3 +70,24 @@ uint32_t count_trips(const IrValue *loop, uint32_t limit) {
   }
   return 0;
 }
+
+static const IrValue *without_constant(const IrValue *value, uint32_t *constant) {
+  if (value->op != IR_ADD || !ir_is_constant(value->operands[1])) return value;
+  *constant = (uint32_t)value->operands[1]->bits;
+  return value->operands[0];
+}
+
+Counted find_counted(const Shapes *shapes, const IrValue *result) {
+  const IrValue *loop = result->target;
+  const IrValue *brought = shapes->sources[result->id];
+  Counted counted = {0};
+  if (!brought || !ir_same_type(result->type, IR_TYPE_I32) || !is_varying(shape_of(shapes, result))) return counted;
+  const IrValue *counter = without_constant(brought, &counted.offset);
+  if (counter->op != IR_CARRIED || counter->target != loop || !is_uniform(shape_of(shapes, counter))) return counted;
+  const IrValue *next = shapes->sources[counter->id];
+  uint32_t increment = 0;
+  if (!next || shapes->has_other_sources[result->id] || shapes->has_other_sources[counter->id]) return counted;
+  if (without_constant(next, &increment) == counter) counted.increment = increment;
+  counted.first = loop->operands[counter->immediate];
+  return counted;
+}

@@ -131,6 +131,15 @@ bool join_accesses(const Shapes *shapes);
 /* addresses.c: orders the terms of each address so that loops hoist and neighbours share the most. */
 bool order_address_terms(IrFunction *function);
 
+/* loop_exits.c */
+bool rotate_loops(IrFunction *function);
+void split_loop_exits(const Shapes *shapes);
+
+/* lane_idioms.c */
+void use_lane_idioms(Shapes *shapes);
+/* Whether an integer is known to be below 2^bits. */
+bool fits_in_bits(const IrValue *value, uint32_t bits);
+
 /* idle_steps.c */
 void skip_idle_steps(IrFunction *region, uint32_t width);
 

@@ -4,7 +4,9 @@
  * Wider steps then share more of the scalar work and hide more latency, until the registers run out. */
 #include "compiler/wasm/unit.h"
 
-enum { ASSUMED_TRIPS = 16, MAX_COUNTED_TRIPS = 64, VECTOR_REGISTERS = 16 };
+enum { ASSUMED_TRIPS = 16, MAX_COUNTED_TRIPS = 64 };
+/* Live v128s for four work-items. x86 has 16 registers, but a spill costs less than the latency that it hides. */
+enum { MOST_LIVE_AT_16 = 10, MOST_LIVE_AT_8 = 40 };
 static const float MAX_WEIGHT = 1e6F;
 
 typedef struct Estimate {
@@ -179,8 +181,9 @@ uint32_t choose_width(Unit *unit) {
 
   float live = e.across > 0 ? e.crowding / e.across : 0;
   uint32_t width = widest;
-  while (width > 4 && live * (float)width / 4 > 2 * VECTOR_REGISTERS) width /= 2;
-  if (width > 8 && e.ragged > e.across / 2) width = 8;
+  if (live > MOST_LIVE_AT_16 && width > 8) width = 8;
+  if (live > MOST_LIVE_AT_8) width = 4;
+
   if (e.across + e.ragged / 2 + e.shared * 4 / (float)width > e.alone)
     return run_alone(unit, "vectors across work-items would be slower");
   return width;
