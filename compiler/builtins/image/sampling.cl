@@ -10,7 +10,7 @@ always_inline uint4 __addressed_channels(const private uint *image, uint sampler
   if (CLAMPS_TO_EDGE) place = clamp(place, (int3)0, size - 1);
   if (ADDRESSING == CLK_ADDRESS_REPEAT) place += place < 0 ? size : place >= size ? -size : (int3)0;
   place = IS_SAMPLED ? place : (int3)(0, 0, clamp(layer, 0, size.z - 1));
-  return __load_channels(image, place, CLAMPS_TO_EDGE | __is_inside(image, place));
+  return __load_channels(image, place, CLAMPS_TO_EDGE || __is_inside(image, place));
 }
 
 /* In texels, and no further outside the image than makes a difference. */

@@ -6,19 +6,19 @@
 #define LN2_LOW (T_BITS == 32 ? (S)0x1.7f7d1cp-20f : (S)-0x1.8432a1b0e2634p-43)
 
 @ T: floats
-/* f and e, for a positive finite x. */
+/* f and e, which are finite whatever x is. */
 S2 __log_parts(T x) {
-#if ON_GPU && T_BITS == 32
-  const T bias = T_BIAS;
-#else
-  T bias = x < T_MIN ? T_BIAS + 60 : T_BIAS;
-  x = x < T_MIN ? x * 0x1p60f : x;
-#endif
-  const U lowest = as_U((T)M_SQRT1_2);
-  U bits = as_U(x) + (as_U((T)1) - lowest);
+  const U one = as_U((T)1), lowest = as_U((T)M_SQRT1_2);
+  /* What a subnormal number's exponent is raised by. Selects between a value and 0 are single instructions. */
+  U raise = !(ON_GPU && T_BITS == 32) && x < T_MIN ? (U)60 << T_FRACTION : 0;
+  U bits = as_U(x * as_T(one + raise)) - lowest;
   T f = __rounded(as_T((bits & ~(T_SIGN | T_INFINITY)) + lowest) - 1);
-  T biased = BY_TYPE((T)(int)(bits >> T_FRACTION), as_T(bits >> T_FRACTION | as_U(0x1p52)) - 0x1p52);
-  return (S2)(f, __rounded(biased - bias));
+#if T_BITS == 32
+  return (S2)(f, as_I(bits - raise) >> T_FRACTION);
+#else
+  /* wasm has no vector conversion from long. */
+  return (S2)(f, as_T((bits - raise + T_SIGN) >> T_FRACTION | as_U(0x1p52)) - (0x1p52 + 2048));
+#endif
 }
 
 /* log(1 + f) - f. */
@@ -33,10 +33,15 @@ T __log_tail(T f) {
 #endif
 }
 
-/* `result` where x is positive and finite, and else what any logarithm of x is. */
-T __log_or_special(T result, T x) {
-  T special = __is_zero(x) ? -INFINITY : x < 0 ? NAN : x;
-  return (ON_GPU && T_BITS == 32 ? x >= T_MIN : x > 0) & x < INFINITY ? result : special;
+/* 0 where x is positive and finite, and else what any logarithm of x is. */
+T __log_special(T x) {
+#if ON_GPU && T_BITS == 32
+  /* By the bits, which are safe from WGSL's freedom with NaN and subnormal numbers. */
+  U special = (as_U(x) & T_INFINITY) == 0 ? T_SIGN | T_INFINITY : as_U(x) == T_INFINITY ? T_INFINITY : as_U(NAN);
+  return as_T(as_U(x) - as_U(T_MIN) < T_INFINITY - as_U(T_MIN) ? 0 : special);
+#else
+  return as_T(as_U(x < INFINITY ? 0 : x) | as_U(x <= 0 ? (T)-INFINITY : 0) | as_U(x < 0 ? (T)NAN : 0));
+#endif
 }
 
 /* log(x) as a pair, for powers: the sum of 2 s + 2/3 s^3 + ..., where s = f / (2 + f). */
@@ -56,7 +61,7 @@ S2 __log_pair(T x) {
   S2 first = __ordered_sum(__rounded(e * LN2_HIGH), 2 * s), second = __ordered_sum(first.x, tail.x);
   T low = mad(e, LN2_LOW, mad(s_low, POLYNOMIAL(z, 2, 2, 2), tail.y)) + __rounded(first.y) + __rounded(second.y);
   S2 sum = __ordered_sum(second.x, __rounded(low));
-  return (S2)(__log_or_special(sum.x, x), sum.y);
+  return (S2)(sum.x + __log_special(x), sum.y);
 }
 
 @ T: floats; N: each
@@ -65,7 +70,7 @@ T log(T x) {
   return native_log(x);
 #else
   S2 parts = __log_parts(x);
-  return __log_or_special(mad(parts.y, (T)M_LN2, parts.x + __log_tail(parts.x)), x);
+  return mad(parts.y + __log_special(x), (T)M_LN2, parts.x + __log_tail(parts.x));
 #endif
 }
 
@@ -74,7 +79,7 @@ T log2(T x) {
   return native_log2(x);
 #else
   S2 parts = __log_parts(x);
-  return __log_or_special(mad(parts.x, (T)M_LOG2E, __log_tail(parts.x) * (T)M_LOG2E) + parts.y, x);
+  return mad(parts.x, (T)M_LOG2E, __log_tail(parts.x) * (T)M_LOG2E) + (parts.y + __log_special(x));
 #endif
 }
 
@@ -84,7 +89,7 @@ T log10(T x) {
   T low = mad(e, BY_TYPE(0x1.3509f8p-18f, -0x1.80433b83b532ap-44), __log_tail(f) * (T)M_LOG10E);
   low = mad(f, BY_TYPE(-0x1.5b235ep-27f, 0x1.95355baaafad3p-57), low);
   T fraction = __rounded(mad(f, (T)M_LOG10E, __rounded(low)));
-  return __log_or_special(mad(e, BY_TYPE(0x1.344p-2f, 0x1.34413509f8p-2), fraction), x);
+  return mad(e + __log_special(x), BY_TYPE(0x1.344p-2f, 0x1.34413509f8p-2), fraction);
 }
 
 T log1p(T x) {
@@ -92,7 +97,8 @@ T log1p(T x) {
   /* Where e is 0, f is x itself. Elsewhere the sum's error corrects the logarithm to first order. */
   T e = parts.y, f = e == 0 ? x : parts.x, correction = e == 0 ? 0 : sum.y / sum.x;
   T result = mad(e, LN2_HIGH, __rounded(f + __rounded(mad(e, LN2_LOW, correction) + __log_tail(f))));
-  return x == 0 ? x : __log_or_special(result, sum.x);
+  T special = __log_special(sum.x);
+  return x == 0 ? x : as_U(special) == 0 ? result : special;
 }
 
 /* Past 2^60 both of the next two are log(2 x), and the square could overflow. */

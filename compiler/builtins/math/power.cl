@@ -17,7 +17,7 @@ T __power_in_double(T f, T e, T y) {
 T __power(T a, T y, T y_low) {
 #if T_BITS == 32 && !ON_GPU
   S2 parts = __log_parts(a);
-  return __power_in_double((double)parts.x, (double)__log_or_special(parts.y, a), (double)y + (double)y_low);
+  return __power_in_double((double)parts.x, (double)(parts.y + __log_special(a)), (double)y + (double)y_low);
 #elif T_BITS == 32 && RELAXED
   return native_powr(a, y);
 #else
@@ -30,19 +30,26 @@ T __power(T a, T y, T y_low) {
 @ T: floats; N: each
 T powr(T x, T y) { return __power(x, y, -(T)0); }
 
-T pow(T x, T y) {
-  /* Programs often square this way, and then the test folds. */
-  if (y == 2) return x * x;
-  T a = fabs(x), magnitude = y == 0 | a == 1 & (x > 0 | !isnan(y)) ? 1 : powr(a, y);
+@ T: floats
+/* Where pow differs from powr of the magnitude. */
+T __signed_power(T x, T y, T magnitude) {
+  magnitude = y == 0 | x == 1 | x == -1 & !isnan(y) ? 1 : magnitude;
   int is_whole = trunc(y) == y, is_odd = is_whole & trunc(y * 0.5f) != y * 0.5f & fabs(y) >= 1;
   return !is_whole & x < 0 & isfinite(x) ? NAN : is_odd ? __times_sign(magnitude, x) : magnitude;
 }
 
+@ T: floats; N: each
+/* Programs often square with pow and pown, and then all else folds away. */
+T pow(T x, T y) {
+  T result = powr(fabs(x), y);
+  if (!(x > 0) | isnan(result)) result = __signed_power(x, y, result);
+  return y == 2 ? x * x : result;
+}
+
 T pown(T x, intN n) {
-  if (n == 2) return x * x;
   S2 y = __ordered_sum((T)(n & -256), (T)(n & 255));
   T magnitude = __power(fabs(x), y.x, y.y);
-  return n == 0 ? 1 : n & 1 ? __times_sign(magnitude, x) : magnitude;
+  return n == 2 ? x * x : n == 0 ? 1 : n & 1 ? __times_sign(magnitude, x) : magnitude;
 }
 
 T rootn(T x, intN n) {
