@@ -6,7 +6,7 @@
 enum { MAX_ALIGN = 1 << 16 };
 
 static void read_linkage(Reader *r, Decorations *decorations) {
-  decorations->linkage_name = next_string(r);
+  decorations->linkage_name = without_hiding_prefix(next_string(r));
   uint32_t type = next_word(r);
   decorations->linkage = type == SpvLinkageTypeExport   ? IR_EXPORTED
                          : type == SpvLinkageTypeImport ? IR_IMPORTED
@@ -25,9 +25,9 @@ static void read_decoration(Reader *r, Decorations *decorations) {
   case SpvDecorationRestrict: decorations->is_restrict = true; break;
   case SpvDecorationLinkageAttributes: read_linkage(r, decorations); break;
   case SpvDecorationAlignment:
-    decorations->align = next_word(r);
-    require(r, !(decorations->align & (decorations->align - 1)), "an alignment is not a power of two");
-    if (decorations->align > MAX_ALIGN) decorations->align = MAX_ALIGN;
+    /* The lowest bit, because Clang extends the sign of 128. */
+    decorations->align = next_word(r) | MAX_ALIGN;
+    decorations->align &= -decorations->align;
     break;
   case SpvDecorationFuncParamAttr: {
     uint32_t attribute = next_word(r);

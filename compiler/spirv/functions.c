@@ -1,5 +1,7 @@
 /* Functions and calls. As in OpenCL C's IR, a struct or an array is passed as a pointer to a private copy, and is
  * returned through a pointer that comes first. */
+#include <string.h>
+
 #include "compiler/spirv/reader.h"
 
 static void declare_function(Reader *r) {
@@ -19,6 +21,7 @@ static void declare_function(Reader *r) {
   entry->kind = ENTRY_FUNCTION;
   entry->type = type;
   entry->function = function;
+  if (function->linkage == IR_IMPORTED) entry->built_in = demangle_built_in(r->c, name);
 
   while (entry->parameters.count < type->count) {
     require(r, next_instruction(r), "a parameter is missing");
@@ -48,8 +51,24 @@ static IrValue *pass(Reader *r, const Entry *parameter) {
   return copy;
 }
 
+static IrValue *call_built_in(Reader *r, Call call) {
+  for (uint32_t i = 0; i < call.count; i++) {
+    call.values[i] = next_value(r);
+    call.types[i].space = call.types[i].is_pointer ? call.values[i]->type.space : IR_PRIVATE;
+  }
+  return emit_call(r, &call);
+}
+
+/* LLVM's llvm.fmuladd, which `wasmcl compile` hides too, or it would become an fma that has to be exact. */
+static IrValue *multiply_add(Reader *r) {
+  IrValue *x = next_value(r), *y = next_value(r);
+  return ir_ternary(&r->b, IR_MAD, x, y, next_value(r));
+}
+
 IrValue *emit_function_call(Reader *r, const Type *type) {
   const Entry *callee = next_of_kind(r, ENTRY_FUNCTION);
+  if (callee->built_in) return call_built_in(r, *callee->built_in);
+  if (strncmp(callee->function->name, "cl.fmuladd.", strlen("cl.fmuladd.")) == 0) return multiply_add(r);
   const Type *returned = callee->type->element;
   require(r, type->kind == returned->kind && type->size == returned->size, "a call's result has the wrong type");
   IrValueList arguments = {0};

@@ -108,6 +108,8 @@ typedef struct Entry {
   uint32_t label;
   LIST(Handover) handovers;
   LIST(struct Entry *) parameters;
+  /* Of an imported function that the library has: a call that lacks only its values. */
+  const struct Call *built_in;
   /* Of an entry point. */
   uint32_t required_size[3];
   const char *attributes;
@@ -234,6 +236,11 @@ IrValue *emit_call(Reader *r, const Call *call);
 IrValue *built_in_variable(Reader *r, const Entry *entry);
 /* "_rte" and so on. */
 const char *rounding_suffix(const Reader *r, uint32_t mode);
+
+/* mangling.c */
+const char *without_hiding_prefix(const char *name);
+/* NULL unless the library has a function of that name. */
+const Call *demangle_built_in(Compilation *c, const char *symbol);
 
 /* opencl_std.c */
 IrValue *emit_extended(Reader *r, const Type *type);

@@ -50,8 +50,8 @@ async function prepare(path, folder, device) {
       steps: programSteps(config, device, { form: 'source', code: readFileSync(config.sourcePath), options }),
     };
   if (!config.tests.length) return { path, skip: 'runs no kernel' };
-  const { code, problem } = await produceSpirv(flags.via, config.sourcePath, options.trim().split(/\s+/));
-  if (problem && flags.verbose) console.log(`skip ${path}\n${problem.slice(0, 500)}`);
+  const { code, log } = await produceSpirv(flags.via, config.sourcePath, options.trim().split(/\s+/));
+  if (!code && flags.verbose) console.log(`skip ${path}\n${log.slice(0, 500)}`);
   return code
     ? { path, steps: programSteps(config, device, { form: 'il', code, options: '' }) }
     : { path, skip: `${flags.via} cannot compile it` };

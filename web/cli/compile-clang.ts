@@ -1,8 +1,5 @@
 // Clang as the front end to SPIR-V.
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import which from 'which';
 import { inCache } from './paths.js';
 import { Failure } from './process.js';
@@ -27,30 +24,36 @@ export function findClang(): string {
 }
 
 /**
- * Clang 21 can miscompile private arrays when it optimizes for SPIR-V, so it does not: wasmcl's optimizer does.
- * `options` are OpenCL's build options, as separate words.
+ * Clang 21's SPIR-V target crashes on some built-in functions and miscompiles others, such as vloada_half3. With
+ * these names it takes them for imports, which compiler/spirv/mangling.c finds in wasmcl's own library.
  */
-export function clangCommand(source: string, options: string[], output: string): string[] {
-  const isCpp = source.endsWith('.clcpp');
-  return [
-    ...[findClang(), '--no-default-config', '--target=spirv32', '-fintegrated-objemitter', '-c'],
-    ...['-x', isCpp ? 'clcpp' : 'cl', ...(isCpp ? ['-cl-std=clc++2021'] : [])],
-    // Templates and inline functions may be in several inputs.
-    ...['-mllvm', '--spirv-ext=+SPV_KHR_linkonce_odr'],
-    ...['-Xclang', '-cl-ext=-cl_khr_fp16,-cl_khr_subgroups,-cl_intel_subgroups,-__opencl_c_subgroups'],
-    ...['-fno-discard-value-names', ...options, '-O0', '-o', output, '--', source],
-  ];
-}
+const hideBuiltIns = (llvm: string): string =>
+  llvm.replace(/"[^"]*"|([@$])(?:llvm\.(?=fmuladd)|(?=_Z))/g, (match, sigil?: string) =>
+    sigil ? `${sigil}cl.` : match,
+  );
 
-/** Clang prints its own diagnostics. */
-export function compileWithClang(source: string, options: string[]): Uint8Array {
-  const folder = mkdtempSync(join(tmpdir(), 'wasmcl-'));
-  try {
-    const [clang = '', ...args] = clangCommand(source, options, join(folder, 'module.spv'));
-    if (spawnSync(clang, args, { stdio: ['ignore', 2, 2] }).status !== 0)
-      throw new Failure(`Clang could not compile ${source}`);
-    return readFileSync(join(folder, 'module.spv'));
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+/**
+ * `options` are OpenCL's build options, as separate words. Clang does not optimize, as that can miscompile private
+ * arrays: wasmcl's optimizer does. There is no `code` when the source has errors.
+ */
+export function compileWithClang(source: string, options: string[]): { code?: Buffer; log: string } {
+  const clang = (args: string[], input?: Buffer): SpawnSyncReturns<Buffer> =>
+    spawnSync(findClang(), ['--no-default-config', '--target=spirv32', '-O0', '-o', '-', ...args], {
+      input,
+      maxBuffer: Infinity,
+    });
+  const language = source.endsWith('.clcpp') ? ['-x', 'clcpp', '-cl-std=clc++2021'] : ['-x', 'cl'];
+  const front = clang([
+    ...[...language, '-S', '-emit-llvm', '-fno-discard-value-names'],
+    ...['-Xclang', '-cl-ext=-cl_khr_fp16,-cl_khr_subgroups,-cl_intel_subgroups,-__opencl_c_subgroups'],
+    ...[...options, '--', source],
+  ]);
+  if (front.status !== 0) return { log: front.stderr.toString() };
+  // With the extension, templates and inline functions may be in several inputs.
+  const flags = ['-x', 'ir', '-c', '-fintegrated-objemitter', '-mllvm', '--spirv-ext=+SPV_KHR_linkonce_odr', '-'];
+  const back = clang(flags, Buffer.from(hideBuiltIns(front.stdout.toString())));
+  return {
+    code: back.status === 0 ? back.stdout : undefined,
+    log: `${front.stderr.toString()}${back.stderr.toString()}`,
+  };
 }

@@ -43,6 +43,16 @@ const isBuildFlag = (word: string): boolean => /^-(cl-|wasmcl-|W|w$|g$)/.test(wo
 /** As compiler/front/pp/options.c reads words. */
 const escapeWord = (word: string): string => word.replace(/\s/g, ' ').replace(/["' ]/g, '\\$&');
 
+function spirvFromClang(name: string, options: string[]): Buffer {
+  const { code, log } = compileWithClang(
+    name,
+    options.filter((word) => !word.startsWith('-wasmcl-')),
+  );
+  process.stderr.write(log);
+  if (!code) throw new Failure(`Clang could not compile ${name}`);
+  return code;
+}
+
 function readInput(name: string, allOptions: string[], usesClang: boolean): Input {
   const extension = extname(name);
   // A -cl-std is for the inputs in its own language.
@@ -54,13 +64,7 @@ function readInput(name: string, allOptions: string[], usesClang: boolean): Inpu
   const ownOptions = (words: string[]): string => words.map(escapeWord).join(' ');
   if (extension === '.cl' && !usesClang)
     return { name, options: ownOptions(options), bytes: readFileSync(name), isSpirv: false };
-  const bytes =
-    extension === '.spv'
-      ? readFileSync(name)
-      : compileWithClang(
-          name,
-          options.filter((word) => !word.startsWith('-wasmcl-')),
-        );
+  const bytes = extension === '.spv' ? readFileSync(name) : spirvFromClang(name, options);
   return { name, options: ownOptions(options.filter((word) => !/^-([DUI]|cl-std=)/.test(word))), bytes, isSpirv: true };
 }
 

@@ -1,0 +1,142 @@
+// Instructions that the usual producers seldom or never emit, and modules that have to be refused.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { describeOnEachDevice } from '../support/devices.js';
+import { assemble, kernelModule } from './assemble.js';
+
+const stores = (...ids) => ids.map((id, i) => `OpStore %put${i} %${id}`).join('\n');
+
+const CASES = {
+  'remainders take the sign of the divisor, and wide results have two halves': {
+    declarations: `
+      %minus7 = OpConstant %uint 0xfffffff9
+      %f7 = OpConstant %float 7
+      %fminus3 = OpConstant %float -3
+      %pair = OpTypeStruct %uint %uint`,
+    body: `
+      %a = OpSMod %uint %minus7 %n3
+      %b = OpSRem %uint %minus7 %n3
+      %real = OpFMod %float %f7 %fminus3
+      %c = OpConvertFToS %uint %real
+      %sum = OpIAddCarry %pair %minus7 %n7
+      %d = OpCompositeExtract %uint %sum 1
+      %product = OpSMulExtended %pair %minus7 %n7
+      %e = OpCompositeExtract %uint %product 0
+      %f = OpCompositeExtract %uint %product 1
+      %g = OpBitCount %uint %minus7
+      ${stores('a', 'b', 'c', 'd', 'e', 'f', 'g')}`,
+    expected: [2, -1, -2, 1, -49, -1, 30],
+  },
+  'arrays and structs are values, in phis, selections and calls': {
+    declarations: `
+      %pair = OpTypeArray %uint %n2
+      %first = OpConstantComposite %pair %n1 %n2
+      %second = OpConstantNull %pair
+      %changer = OpTypeFunction %pair %pair`,
+    functions: `
+      %change = OpFunction %pair None %changer
+      %given = OpFunctionParameter %pair
+      %start = OpLabel
+      %head = OpCompositeExtract %uint %given 0
+      %more = OpIAdd %uint %head %n5
+      %changed = OpCompositeInsert %pair %more %given 0
+      OpReturnValue %changed
+      OpFunctionEnd`,
+    body: `
+      OpBranch %loop
+      %loop = OpLabel
+      %x = OpPhi %pair %first %entry %y %loop
+      %y = OpPhi %pair %second %entry %next %loop
+      %i = OpPhi %uint %n0 %entry %j %loop
+      %next = OpFunctionCall %pair %change %x
+      %j = OpIAdd %uint %i %n1
+      %again = OpULessThan %bool %j %n4
+      OpBranchConditional %again %loop %exit
+      %exit = OpLabel
+      %chosen = OpSelect %pair %again %x %y
+      %a = OpCompositeExtract %uint %x 0
+      %b = OpCompositeExtract %uint %chosen 0
+      %c = OpCompositeExtract %uint %chosen 1
+      ${stores('a', 'b', 'c')}`,
+    expected: [5, 11, 2],
+  },
+  'constants are computed, addresses among them': {
+    declarations: `
+      %table_type = OpTypeArray %uint %n3
+      %to_table = OpTypePointer UniformConstant %table_type
+      %to_word = OpTypePointer UniformConstant %uint
+      %to_pointer = OpTypePointer UniformConstant %to_word
+      %product = OpSpecConstantOp %uint IMul %n6 %n7
+      %is_less = OpSpecConstantOp %bool ULessThan %n1 %n2
+      %choice = OpSpecConstantOp %uint Select %is_less %n4 %n5
+      %words = OpSpecConstantComposite %table_type %n1 %n1 %product
+      %edited = OpSpecConstantOp %table_type CompositeInsert %choice %words 1
+      %middle = OpSpecConstantOp %uint CompositeExtract %edited 1
+      %table = OpVariable %to_table UniformConstant %edited
+      %last = OpSpecConstantOp %to_word InBoundsPtrAccessChain %table %n0 %n2
+      %indirect = OpVariable %to_pointer UniformConstant %last`,
+    body: `
+      %address = OpLoad %to_word %indirect
+      %a = OpLoad %uint %address
+      ${stores('a', 'middle')}`,
+    expected: [42, 4],
+  },
+  'a group of decorations packs a struct, and a copy may have any size': {
+    requirements: 'OpCapability Int8',
+    decorations: `
+      OpDecorate %group CPacked
+      %group = OpDecorationGroup
+      OpGroupDecorate %group %packed`,
+    declarations: `
+      %uchar = OpTypeInt 8 0
+      %packed = OpTypeStruct %uchar %uint
+      %to_packed = OpTypePointer CrossWorkgroup %packed`,
+    body: `
+      %cast = OpBitcast %to_packed %out
+      %member = OpAccessChain %pointer %cast %n1
+      OpStore %member %n3 Aligned 1
+      %zero = OpLoad %uint %put7
+      %size = OpIAdd %uint %zero %n2
+      OpCopyMemorySized %put2 %out %size
+      %a = OpPtrDiff %uint %put6 %put1
+      OpStore %put3 %a`,
+    expected: [0x300, 0, 0x300, 5],
+  },
+};
+
+const plain = kernelModule({ body: stores('n7') });
+const REFUSALS = {
+  'a 64-bit module': [plain.replace('Physical32', 'Physical64'), /64-bit addresses/],
+  'a Vulkan shader': ['OpCapability Shader\nOpMemoryModel Logical GLSL450', /is a shader, for Vulkan/],
+  'a capability that is lacking': [kernelModule({ requirements: 'OpCapability Pipes' }), /capability Pipes/],
+  'an unknown extension': [kernelModule({ requirements: 'OpExtension "SPV_X_y"' }), /extension SPV_X_y/],
+  'a later version': [plain, /version 1.6, and only 1.0 to 1.4/, '1.6'],
+  'operands of the wrong type': [kernelModule({ body: '%x = OpFAdd %float %n1 %n2' }), /malformed.*opcode 129/],
+  'a use before the definition': [kernelModule({ body: '%x = OpIAdd %uint %x %n2' }), /is not a value here/],
+  recursion: [kernelModule({ body: '%x = OpFunctionCall %void %k %out' }), /recursi/],
+  'arithmetic on half': [
+    kernelModule({ declarations: '%half = OpTypeFloat 16\n%h = OpConstant %half 1', body: '%x = OpFAdd %half %h %h' }),
+    /arithmetic on half/,
+  ],
+};
+
+describeOnEachDevice('SPIR-V instructions', (cl) => {
+  async function assertWrites(code, expected) {
+    const out = cl.buffer(Int32Array, 8);
+    (await cl.build(code, { options: '-wasmcl-validate' })).kernels.k({ global: 1 }, out);
+    assert.deepEqual([...(await out.read())].slice(0, expected.length), expected);
+  }
+
+  for (const [name, { expected, ...parts }] of Object.entries(CASES))
+    test(name, async () => assertWrites(await assemble(kernelModule(parts)), expected));
+
+  test('every version from 1.0 to 1.4 is read', async () => {
+    for (const minor of [0, 1, 2, 3, 4]) await assertWrites(await assemble(plain, `1.${minor}`), [7]);
+  });
+
+  for (const [name, [text, message, version]] of Object.entries(REFUSALS))
+    test(`${name} is refused by name`, async () => assert.rejects(cl.build(await assemble(text, version)), message));
+
+  test('a truncated module is refused', async () =>
+    assert.rejects(cl.build((await assemble(plain)).subarray(0, -4)), /truncated/));
+});
