@@ -57,9 +57,12 @@ Expr *expr_swizzle(Front *f, Expr *vector, const Name *name) {
 Expr *expr_vector_literal(Front *f, Type *type, const ExprList *parts, bool is_braced) {
   type = type_plain(f, type);
   if (type->kind == TYPE_HALF) return expr_error(f, "values of type '%s' require cl_khr_fp16", type_text(f, type));
-  if (parts->count == 1 && (!is_braced || parts->items[0]->type->lanes == type->lanes))
-    return expr_cast(f, parts->items[0], type);
   Type *lane_type = type_of(f, type->kind, 1);
+  if (parts->count == 1 && (!is_braced || parts->items[0]->type->lanes == type->lanes)) {
+    /* Unlike a cast, a literal spreads a true bool as 1. */
+    Expr *only = parts->items[0];
+    return expr_cast(f, only->type->kind == TYPE_BOOL ? expr_convert(f, only, lane_type) : only, type);
+  }
   Expr *lanes[IR_MAX_LANES] = {0};
   uint32_t count = 0;
   for (uint32_t i = 0; i < parts->count; i++) {

@@ -6,7 +6,9 @@ TEST(literals) {
   VECTOR_IS((int8)(pair, 3, (int3)(pair.yx, V(4.9f)), pair), int8, 1, 2, 3, 2, 1, 4, 1, 2);
   VECTOR_IS((float2)V(3), float2, 3.0f, 3.0f);
   VECTOR_IS((float2)(float)V(3), float2, 3.0f, 3.0f);
-  VECTOR_IS((uchar2)V(true), uchar2, 255, 255);
+  bool yes = V(true);
+  VECTOR_IS((uchar2)yes, uchar2, 255, 255);
+  VECTOR_IS((uchar2)(yes), uchar2, 1, 1);
   IS((int4)(1, V(2), 3, 4).y, int, 2);
   float4 braced = {V(1), (float2)(2, 3), 4}, spread = V(5);
   VECTOR_IS(braced + spread, float4, 6, 7, 8, 9);
@@ -24,7 +26,7 @@ TEST(selections) {
   VECTOR_IS(v.sFa03, int4, 15, 10, 0, 3);
   VECTOR_IS(v.hi.odd, int4, 9, 11, 13, 15);
   VECTOR_IS(v.even.lo.wzx, int3, 6, 4, 0);
-  VECTOR_IS(v.lo.lo.xxyyzzww, int8, 0, 0, 1, 1, 2, 2, 3, 3);
+  VECTOR_IS(v.lo.lo.s00112233, int8, 0, 0, 1, 1, 2, 2, 3, 3);
   VECTOR_IS((v + 1).S01.yx, int2, 2, 1);
   IS(v.s456.lo.y, int, 5);
   IS(v[V(13)] + (v * 2)[V(2)], int, 17);
