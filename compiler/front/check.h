@@ -7,6 +7,7 @@
 
 /* nodes.c: these check nothing, and fold what is constant. */
 Expr *expr_new(Front *f, ExprKind kind, Type *type, uint32_t count, Expr *const *operands);
+Stmt *stmt_new(Front *f, StmtKind kind, Expr *expr);
 /* The same bits in every lane. */
 Expr *expr_constant(Front *f, Type *type, uint64_t bits);
 Expr *expr_int(Front *f, int32_t number);
@@ -109,6 +110,9 @@ Symbol *builtin_symbol(Front *f, const LibraryOverload *overload);
 /* intrinsics.c: functions that the front end implements itself. */
 bool intrinsic_exists(Front *f, const char *name);
 Expr *expr_call_intrinsic(Front *f, const char *name, const ExprList *arguments);
+
+/* byte_moves.c: takes three arguments. */
+Expr *expr_move_bytes(Front *f, const char *name, Expr *const *arguments);
 
 /* static_data.c */
 /* Returns false when the value is not constant. A NULL value writes zeros. */

@@ -201,6 +201,12 @@ Expr *expr_cast(Front *f, Expr *x, Type *type) {
   if (type->kind == TYPE_VOID) return expr_then(f, expr_discard(f, x), expr_void(f));
   x = expr_value(f, x);
   const Type *from = x->type;
+  for (uint32_t i = 0; type->kind == TYPE_RECORD && type->record->is_union && i < type->record->fields.count; i++) {
+    Type *member = type->record->fields.items[i].type;
+    if (!type_same(member, from)) continue;
+    Expr *object = expr_variable(f, variable_temporary(f, type));
+    return expr_then(f, expr_store(f, expr_part(f, object, member, 0), x), expr_load(f, object));
+  }
   bool is_handle = (from->kind >= TYPE_SAMPLER && from->kind <= TYPE_IMAGE) || type->kind == TYPE_EVENT;
   if (from->kind == TYPE_POINTER && type->kind == TYPE_POINTER) {
     if (!casts_pointer(f, x, type)) return placeholder(f, type);

@@ -67,6 +67,7 @@ Stmt *parse_declaration(Front *f, const Attributes *leading) {
     if (specifiers.storage == KEYWORD_TYPEDEF) {
       declare_typedef(f, &declarator);
     } else if (declarator.type->kind == TYPE_FUNCTION) {
+      if (declarator.type->signature->is_old_style) parse_old_style_parameters(f, declarator.type->signature);
       Symbol *function = declare_function(f, &specifiers, &declarator);
       if (is_first && f->token.kind == '{') {
         parse_function_body(f, function, &declarator);

@@ -24,29 +24,32 @@ static Derivation *new_derivation(Front *f, TypeKind kind) {
   return step;
 }
 
+static Type *parameter_type(Front *f, const Declarator *declarator) {
+  Type *type = declarator->type;
+  f->location = declarator->location;
+  if (type->kind == TYPE_VOID || type->kind == TYPE_FUNCTION)
+    type = expr_error(f, "parameter may not have type '%s'", type_text(f, type))->type;
+  else if (type->kind == TYPE_HALF)
+    expr_error(f, "declaring function parameter of type 'half' is not allowed; did you forget * ?");
+  else if (type_space(type) != IR_PRIVATE && type->kind != TYPE_IMAGE)
+    expr_error(f, "parameter may not be qualified with an address space");
+  return type_qualify(f, type, qualifiers_in(IR_PRIVATE));
+}
+
 static void parse_parameter(Front *f, Signature *signature) {
   Location location = f->token.location;
   if (f->token.kind != TOKEN_NAME) {
     syntax_error(f, "expected parameter declarator");
     return;
   }
-  Specifiers specifiers = parse_specifiers(f);
+  Specifiers specifiers = signature->is_old_style ? (Specifiers){.type = type_of(f, TYPE_INT, 1)} : parse_specifiers(f);
   if (specifiers.storage && specifiers.storage != KEYWORD_AUTO)
     front_error(f, location, "invalid storage class specifier in function declarator");
-  Declarator declarator = parse_named(f, &specifiers, NAME_OF_PARAMETER);
-  Type *type = declarator.type;
-  if (type->kind == TYPE_VOID && !declarator.name && !signature->parameters.count && f->token.kind == ')') return;
-  if (type->kind == TYPE_VOID || type->kind == TYPE_FUNCTION) {
-    front_error(f, declarator.location, "parameter may not have type '%s'", type_text(f, type));
-    type = type_of(f, TYPE_INT, 1);
-  } else if (type->kind == TYPE_HALF) {
-    front_error(f, declarator.location,
-                "declaring function parameter of type 'half' is not allowed; did you forget * ?");
-  } else if (type_space(type) != IR_PRIVATE && type->kind != TYPE_IMAGE) {
-    front_error(f, declarator.location, "parameter may not be qualified with an address space");
-  }
-  Symbol *parameter = symbol_new(f, SYMBOL_VARIABLE, declarator.name, type_qualify(f, type, qualifiers_in(IR_PRIVATE)),
-                                 declarator.location);
+  Declarator declarator = parse_named(f, &specifiers, signature->is_old_style ? NAME_NEEDED : NAME_OF_PARAMETER);
+  if (declarator.type->kind == TYPE_VOID && !declarator.name && !signature->parameters.count && f->token.kind == ')')
+    return;
+  Symbol *parameter =
+      symbol_new(f, SYMBOL_VARIABLE, declarator.name, parameter_type(f, &declarator), declarator.location);
   parameter->is_invalid = f->is_poisoned;
   if (parameter->name) declare_once(f, parameter);
   LIST_PUSH(f->c, signature->parameters, parameter);
@@ -55,6 +58,8 @@ static void parse_parameter(Front *f, Signature *signature) {
 static Signature *parse_parameters(Front *f) {
   Signature *signature = NEW(f->c, Signature);
   signature->is_unspecified = f->token.kind == ')';
+  signature->is_old_style = token_is_identifier(&f->token) && !token_starts_specifiers(&f->token) &&
+                            (token_peek(f)->kind == ',' || token_peek(f)->kind == ')');
   scope_open(f);
   while (!signature->is_unspecified) {
     signature->is_variadic = token_accept(f, TOKEN_ELLIPSIS);
@@ -64,6 +69,25 @@ static Signature *parse_parameters(Front *f) {
   scope_close(f);
   token_expect(f, ')');
   return signature;
+}
+
+void parse_old_style_parameters(Front *f, const Signature *signature) {
+  scope_open(f);
+  for (uint32_t i = 0; i < signature->parameters.count; i++) scope_bind(f, signature->parameters.items[i]);
+  while (token_starts_specifiers(&f->token)) {
+    Specifiers specifiers = parse_specifiers(f);
+    do {
+      Declarator declarator = parse_named(f, &specifiers, NAME_OF_PARAMETER);
+      Symbol *parameter = declarator.name ? scope_find_here(f, declarator.name->symbol) : NULL;
+      if (parameter && parameter->kind == SYMBOL_VARIABLE)
+        parameter->type = parameter_type(f, &declarator);
+      else
+        front_error(f, declarator.location, "this declares none of the function's parameters");
+    } while (token_accept(f, ','));
+    token_expect_semicolon(f, "at end of declaration");
+  }
+  scope_close(f);
+  if (f->token.kind != '{') syntax_error(f, "a parameter list without types is only allowed in a function definition");
 }
 
 static int64_t parse_length(Front *f, Qualifiers *qualifiers) {

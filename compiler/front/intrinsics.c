@@ -110,22 +110,14 @@ static Expr *shuffle_vectors(Front *f, const Intrinsic *intrinsic, const ExprLis
   return expr_then(f, operands[0], expr_then(f, operands[1], expr_vector(f, count, lanes)));
 }
 
-/* memcpy, and memset with zeros. */
-static Expr *fill_memory(Front *f, const Intrinsic *intrinsic, const ExprList *arguments) {
-  Expr *to = arguments->items[0];
-  Expr *from = arguments->items[1];
-  const Expr *size = arguments->items[2];
-  bool is_copy = intrinsic->op == IR_COPY;
-  if (to->type->kind != TYPE_POINTER || type_space(to->type->base) == IR_CONSTANT_SPACE ||
-      !expr_is_integer_constant(size) || size->bits[0] > MAX_OBJECT_SIZE ||
-      (is_copy ? from->type->kind != TYPE_POINTER : !expr_is_null(from)))
-    return expr_error(f, "'%s' takes a writable pointer, %s and a constant size", intrinsic->name,
-                      is_copy ? "a pointer" : "0");
-  if (!size->bits[0]) return expr_then(f, from, to);
-  Expr *fill = expr_operation(f, intrinsic->op, type_of(f, TYPE_VOID, 1), (uint32_t)size->bits[0], 1 + is_copy,
-                              arguments->items);
-  fill->align = 1;
-  return expr_then(f, fill, to);
+static Expr *first_set_bit(Front *f, const Intrinsic *intrinsic, const ExprList *arguments) {
+  Expr *x = first_argument(f, intrinsic, arguments);
+  Expr *place = expr_binary(f, '+', expr_operation1(f, IR_CTZ, x->type, x), expr_int(f, 1));
+  return expr_conditional(f, x, expr_convert(f, place, type_of(f, TYPE_INT, 1)), expr_int(f, 0));
+}
+
+static Expr *move_bytes(Front *f, const Intrinsic *intrinsic, const ExprList *arguments) {
+  return expr_move_bytes(f, intrinsic->name, arguments->items);
 }
 
 static const Intrinsic intrinsics[] = {
@@ -166,8 +158,11 @@ static const Intrinsic intrinsics[] = {
     {"__builtin_rotateright32", rotate, 2, 2, TYPE_UINT, 0},
     {"__builtin_rotateright64", rotate, 2, 2, TYPE_ULONG, 0},
     {"__builtin_shufflevector", shuffle_vectors, 2, 2 + IR_MAX_LANES, 0, 0},
-    {"__builtin_memcpy", fill_memory, 3, 3, 0, IR_COPY},
-    {"__builtin_memset", fill_memory, 3, 3, 0, IR_ZERO},
+    {"__builtin_ffs", first_set_bit, 1, 1, TYPE_UINT, 0},
+    {"__builtin_ffsl", first_set_bit, 1, 1, TYPE_ULONG, 0},
+    {"__builtin_memcpy", move_bytes, 3, 3, 0, 0},
+    {"__builtin_memmove", move_bytes, 3, 3, 0, 0},
+    {"__builtin_memset", move_bytes, 3, 3, 0, 0},
 };
 
 static const Intrinsic *find_intrinsic(const char *name) {

@@ -1,4 +1,4 @@
-/* Makes expression nodes. Folding them as they are made is the whole of constant evaluation. */
+/* Makes the tree's nodes. Folding expressions as they are made is the whole of constant evaluation. */
 #include "compiler/front/check.h"
 #include "compiler/ir/evaluate.h"
 
@@ -10,6 +10,14 @@ Expr *expr_new(Front *f, ExprKind kind, Type *type, uint32_t count, Expr *const 
   x->operand_count = count;
   for (uint32_t i = 0; i < count; i++) x->operands[i] = operands[i];
   return x;
+}
+
+Stmt *stmt_new(Front *f, StmtKind kind, Expr *expr) {
+  Stmt *statement = SCRATCH_ARRAY(f->c, Stmt, 1);
+  statement->kind = kind;
+  statement->expr = expr;
+  statement->location = expr ? expr->location : f->token.location;
+  return statement;
 }
 
 Expr *expr_constant(Front *f, Type *type, uint64_t bits) {

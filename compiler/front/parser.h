@@ -141,6 +141,8 @@ typedef struct Declarator {
 } Declarator;
 Declarator parse_declarator(Front *f, const Specifiers *specifiers, bool needs_name);
 Type *parse_type_name(Front *f);
+/* The declarations between `f(a, b)` and its body. */
+void parse_old_style_parameters(Front *f, const Signature *signature);
 
 /* declarations.c */
 void parse_translation_unit(Front *f);
@@ -165,7 +167,6 @@ Expr *parse_initializer(Front *f, Symbol *variable, Expr *value);
 Expr *parse_compound_literal(Front *f, Type *type);
 
 /* statements.c */
-Stmt *stmt_new(Front *f, StmtKind kind, Expr *expr);
 /* In the present scope. With `value`, an expression that comes last is left out and given there. */
 Stmt *parse_block(Front *f, Expr **value);
 Stmt *parse_statement(Front *f);

@@ -3,14 +3,6 @@
 
 #include "compiler/front/parser.h"
 
-Stmt *stmt_new(Front *f, StmtKind kind, Expr *expr) {
-  Stmt *statement = SCRATCH_ARRAY(f->c, Stmt, 1);
-  statement->kind = kind;
-  statement->expr = expr;
-  statement->location = expr ? expr->location : f->token.location;
-  return statement;
-}
-
 static Stmt *block_of(Front *f, Stmt *first) {
   Stmt *block = stmt_new(f, STMT_BLOCK, NULL);
   block->body = first;

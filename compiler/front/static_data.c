@@ -41,10 +41,12 @@ static void put_bits(uint8_t *bytes, uint32_t size, uint64_t bits) {
 }
 
 /* The contents of the variable that `size` bytes at an address constant lie in, if they can never change. */
-static const StaticData *fixed_data(const Expr *address, uint32_t size) {
+static const StaticData *fixed_data(const Front *f, const Expr *address, uint32_t size) {
   if (address->kind != EXPR_ADDRESS) return NULL;
   const Symbol *variable = address->symbol;
-  if (!variable->data || variable->linkage == IR_WEAK || !type_is_read_only(variable->type)) return NULL;
+  /* Nothing has run yet when a compound literal initializes a static variable. */
+  bool is_fixed = type_is_read_only(variable->type) || (!variable->name && f->is_in_static_initializer);
+  if (!variable->data || variable->linkage == IR_WEAK || !is_fixed) return NULL;
   return (uint64_t)address->immediate + size <= type_size(variable->type) ? variable->data : NULL;
 }
 
@@ -57,7 +59,7 @@ bool data_write(Front *f, StaticData *data, uint32_t offset, uint32_t size, cons
   while (value->operand_count == 1 && (value->kind == EXPR_SEQUENCE || value->op == IR_POINTER_TO_INT))
     value = value->operands[0];
   if (type_is_aggregate(type)) {
-    const StaticData *from = fixed_data(value, size);
+    const StaticData *from = fixed_data(f, value, size);
     if (from) data_copy(f, data, offset, from, value->immediate, size);
     return from != NULL;
   }
@@ -77,7 +79,7 @@ bool data_write(Front *f, StaticData *data, uint32_t offset, uint32_t size, cons
 
 Expr *data_read(Front *f, const Expr *address, Type *type) {
   uint32_t size = ir_size(type_in_ir(type));
-  const StaticData *data = fixed_data(address, size);
+  const StaticData *data = fixed_data(f, address, size);
   if (!data) return NULL;
   Expr *value = expr_constant(f, type, 0);
   uint32_t lane_size = size / type->lanes;

@@ -66,6 +66,8 @@ typedef struct Signature {
   /* Declared with `()`. */
   bool is_unspecified;
   bool is_variadic;
+  /* Declared with names alone, whose types may follow before the body. */
+  bool is_old_style;
 } Signature;
 
 /* A vector is a number with more than one lane. An array has the qualifiers of its elements. */

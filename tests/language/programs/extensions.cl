@@ -88,3 +88,24 @@ TEST(contraction_off) {
   float a = V(1 + 0x1p-13f), b = V(1 - 0x1p-13f);
   CHECK(a * b - 1 == 0);
 }
+
+float old_style(a, numbers, b)
+char a;
+const float numbers[];
+{ return a + numbers[b]; }
+
+typedef union {
+  int whole;
+  float real;
+} Either;
+
+TEST(old_habits) {
+  float numbers[] = {1, 2};
+  CHECK(old_style(V(3), numbers, 1) == 5 && ((Either)V(1.0f)).whole == 0x3f800000);
+  CHECK(__builtin_ffs(V(0)) == 0 && __builtin_ffsl(V(6L << 40)) == 42);
+  char text[] = "abcdefgh";
+  __builtin_memmove(text + 1, text, V(3));
+  __builtin_memmove(text + 4, text + 5, 3);
+  __builtin_memset(text + 7, 'z', V(1));
+  CHECK(as_ulong(vload8(0, text)) == as_ulong(vload8(0, "aabcfghz")));
+}

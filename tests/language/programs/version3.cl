@@ -51,3 +51,10 @@ TEST(compound_literals) {
   }
   CHECK(((int){V(4)} += 1) == 5);
 }
+
+int *const literal = (int[]){1, 2};
+
+TEST(compound_literals_outside_functions) {
+  literal[V(1)]++;
+  CHECK(literal[1] == 3);
+}
