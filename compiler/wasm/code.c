@@ -33,7 +33,7 @@ Local code_wide_constant(Code *code, Wide bits) {
   Local local = code_pop(code, V128);
   /* Older versions of V8 would move it back to its uses, but leave a load where it is. Small bytes may be a swizzle's
    * indices, which they have to see. */
-  if (hoists && (bits.halves[0] | bits.halves[1]) & 0xf0f0f0f0f0f0f0f0) {
+  if (hoists && (bits.halves[0] | bits.halves[1]) & 0x7070707070707070) {
     code_store(code, V128_STORE, code->spare_address, 0, local, 0);
     local = code_load(code, V128_LOAD, V128, code->spare_address, 0);
   }

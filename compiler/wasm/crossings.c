@@ -2,7 +2,7 @@
  * stored once for the group, once for a step, or for each work-item. */
 #include "compiler/wasm/unit.h"
 
-enum { MAX_RECOMPUTED = 32 };
+enum { MAX_RECOMPUTED = 32, MAX_COPIES = 4 };
 
 typedef struct Finder {
   Unit *unit;
@@ -53,16 +53,39 @@ static bool splits_before(const Flow *flow, const IrValue *construct, const IrVa
   return flow->first_split && (flow->first_split < barrier->id || (construct && construct->op == IR_LOOP));
 }
 
+/* Whether some work-items may miss `value`. `loop` is the outermost loop in which they may then fall out of step. */
+static bool may_be_missed(const Shapes *in_group, const IrValue *value, const IrValue **loop) {
+  bool splits = false;
+  for (const IrValue *outer = value->parent->owner; outer; outer = outer->parent->owner) {
+    splits |= splits_before(&in_group->flows[outer->id], outer, value);
+    if (splits && outer->op == IR_LOOP) *loop = outer;
+  }
+  return splits || splits_before(&in_group->exit, NULL, value);
+}
+
 static void check_barrier(Finder *f, const IrValue *barrier) {
   const IrValue *loop = NULL;
-  bool splits = false;
-  for (const IrValue *outer = barrier->parent->owner; outer; outer = outer->parent->owner) {
-    splits |= splits_before(&f->in_group.flows[outer->id], outer, barrier);
-    if (splits && outer->op == IR_LOOP) loop = outer;
-  }
-  f->found.may_straggle |= splits || splits_before(&f->in_group.exit, NULL, barrier);
+  f->found.may_straggle |= may_be_missed(&f->in_group, barrier, &loop);
   if (!loop || f->is_out_of_step[loop->id]) return;
   for (uint32_t id = loop->id; id < ir_body(loop, 0)->last->id; id++) f->is_out_of_step[id] = true;
+}
+
+/* Code is copied into the region of each barrier that leads to it. One more barrier, where all work-items pass anyway,
+ * keeps those few. Takes and returns the number of regions that run on. */
+static uint32_t limit_copies(const Shapes *in_group, const IrBody *body, uint32_t regions) {
+  IR_EACH(value, body) {
+    const IrValue *loop = NULL;
+    if (regions > MAX_COPIES && value->op != IR_BARRIER && !may_be_missed(in_group, value, &loop)) {
+      IrBuilder b = ir_builder_before(in_group->function, value);
+      ir_emit(&b, IR_BARRIER, IR_TYPE_VOID, 1, (IrValue *[]){ir_i32(&b, 0)});
+      regions = 1;
+    }
+    if (value->op == IR_BARRIER) regions = 1;
+    uint32_t from_inside = 0;
+    for (uint32_t i = 0; i < ir_body_count(value); i++) from_inside += limit_copies(in_group, ir_body(value, i), 0);
+    regions += from_inside;
+  }
+  return regions;
 }
 
 static uint32_t reserve(uint32_t *end, IrType type) {
@@ -110,6 +133,10 @@ Crossings find_crossings(Unit *unit) {
   Compilation *c = unit->c;
   IrFunction *entry = unit->entry;
   Finder f = {.unit = unit};
+  if (entry->has_barrier) {
+    f.in_group = analyze_shapes(entry, SCOPE_GROUP, WASM_MAX_WIDTH, NULL);
+    limit_copies(&f.in_group, &entry->body, 1);
+  }
   IR_WALK(value, entry) if (value->op == IR_BARRIER) SCRATCH_PUSH(c, f.found.barriers, value);
   ir_renumber(entry);
   uint32_t count = entry->value_count;

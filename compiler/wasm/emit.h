@@ -73,6 +73,11 @@ static inline uint32_t part_count(const Emitter *e, IrType type) {
 static inline uint32_t total_parts(const Emitter *e, IrType type) {
   return part_count(e, type) * (e->width > 1 ? type.lanes : 1);
 }
+/* Whether the 32 bits that hold an i8 or an i16 are known to be its zero extension. */
+static inline bool has_clean_high_bits(const IrValue *narrow) {
+  return narrow->op == IR_LOAD ||
+         (narrow->op == IR_NARROW && fits_in_bits(narrow->operands[0], ir_lane_bits(narrow->type)));
+}
 static inline Shape shape(const Emitter *e, const IrValue *value) { return shape_of(&e->shapes, value); }
 /* Whether the value is computed and passed around as a vector. */
 static inline bool is_simd(const Emitter *e, const IrValue *value) {
@@ -107,6 +112,8 @@ void add_note(Emitter *e, const IrValue *value, NoteKind kind);
 /* Masks (emit_forms.c). */
 Local any_lane(Emitter *e, Parts mask);
 Local all_lanes(Emitter *e, Parts mask);
+/* A bit for each lane. */
+Local lane_bits(Emitter *e, Parts mask);
 /* Part `part` of a mask, for lanes of `size` bytes. */
 Local mask_part(Emitter *e, Parts mask, uint32_t size, uint32_t part);
 Local blend(Emitter *e, Local mask, Local if_on, Local if_off);

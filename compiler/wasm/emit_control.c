@@ -153,7 +153,10 @@ static void emit_masked_if(Emitter *e, const IrValue *branch) {
   Label resume = e->resume;
   Parts condition = vector_of(e, branch->operands[0]);
   if (is_varying(shape(e, branch->operands[0]))) add_note(e, branch, NOTE_DIVERGES);
-  for (uint32_t side = 0; side < 2; side++) {
+  /* The first side to arrive needs no blending, so it should be one that always runs. */
+  uint32_t first = can_run_empty(ir_body(branch, 1)) && branch->construct->results.count;
+  for (uint32_t turn = 0; turn < 2; turn++) {
+    uint32_t side = first ^ turn;
     Local *taken = new_parts(e, mask_parts(e));
     for (uint32_t i = 0; i < mask_parts(e); i++) {
       if (mask)

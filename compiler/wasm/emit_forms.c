@@ -134,6 +134,15 @@ Local all_lanes(Emitter *e, Parts mask) {
   return code_int(e->code, I32_EQ, bits, code_i32(e->code, 15));
 }
 
+Local lane_bits(Emitter *e, Parts mask) {
+  Local bits = code_int(e->code, I32X4_BITMASK, mask[0], 0);
+  for (uint32_t i = 1; i < e->width / 4; i++) {
+    Local more = code_int(e->code, I32X4_BITMASK, mask[i], 0);
+    bits = code_int(e->code, I32_OR, bits, code_int(e->code, I32_SHL, more, code_i32(e->code, 4 * i)));
+  }
+  return bits;
+}
+
 Local mask_part(Emitter *e, Parts mask, uint32_t size, uint32_t part) {
   if (size == 4) return mask[part];
   uint32_t low = 2 * (part % 2);

@@ -12,6 +12,17 @@ static bool reads_signs(IrOp op) {
          op == IR_SREM;
 }
 
+/* Whether all lanes compare alike with the other operand: the last value on its low side is in no lane but the highest.
+ */
+static Local check_side(Emitter *e, const IrValue *comparison, uint32_t strided) {
+  const IrValue *lanes = comparison->operands[strided];
+  Shape its = shape(e, lanes);
+  bool is_strict = comparison->op == IR_ULT || comparison->op == IR_SLT;
+  Local edge = code_add(e->code, scalar_of(e, comparison->operands[!strided]), is_strict != strided ? UINT32_MAX : 0);
+  Local distance = code_int(e->code, I32_SUB, edge, its.stride > 0 ? scalar_of(e, lanes) : last_lane(e, lanes));
+  return code_int(e->code, I32_LE_U, code_i32(e->code, its.stride > 0 ? span(e, its) : 0 - span(e, its)), distance);
+}
+
 static Local check_ends(Emitter *e, const IrValue *value) {
   Code *code = e->code;
   Local holds = 0;
@@ -27,6 +38,10 @@ static Local check_ends(Emitter *e, const IrValue *value) {
                       its.stride > 0 ? code_int(code, in_order, first, lasts[i])
                                      : code_int(code, in_order, lasts[i], first));
   }
+
+  uint32_t strided = !shape(e, value->operands[0]).stride;
+  if (ir_ops[value->op].shape == IR_SHAPE_COMPARE && !shape(e, value->operands[!strided]).stride)
+    return code_both(code, holds, check_side(e, value, strided));
   return code_both(code, holds, code_int(code, I32_EQ, emit_scalar(e, value, lasts), last_lane(e, value)));
 }
 

@@ -20,6 +20,8 @@ typedef struct Access {
   int32_t stride;
   Parts each;
   uint32_t offset;
+  /* Unless it is 0, a bit for each active lane; the others take `spare` for their base. */
+  Local active, spare;
 } Access;
 
 static bool is_scratch(const IrValue *pointer) {
@@ -37,12 +39,19 @@ const IrValue *peel_offset(const IrValue *address, uint32_t *offset) {
 
 static uint32_t lanes_per_part(const Access *a) { return a->size < 4 ? 4 : 16 / a->size; }
 static uint32_t row_count(const Access *a) { return (a->count + lanes_per_part(a) - 1) / lanes_per_part(a); }
-static bool is_contiguous(const Access *a) { return !a->each && !a->factor && a->stride == (int32_t)a->size; }
+static bool is_contiguous(const Access *a) {
+  return !a->each && !a->active && !a->factor && a->stride == (int32_t)a->size;
+}
 
 /* Lanes are asked for in order. */
 static Local lane_address(Emitter *e, Access *a, uint32_t lane, uint32_t *offset) {
   *offset = a->offset;
   if (a->each) return code_extract(e->code, I32, a->each[lane / 4], lane % 4);
+  if (a->active) {
+    Local is_on = code_int(e->code, I32_AND, a->active, code_i32(e->code, 1U << lane));
+    *offset += lane * (uint32_t)a->stride;
+    return code_apply(e->code, SELECT, I32, a->base, a->spare, is_on);
+  }
   if (a->factor && lane) a->base = code_int(e->code, I32_ADD, a->base, a->factor);
   if (a->factor) return a->base;
   if (a->stride < 0 || a->stride > MAX_SCRATCH_OFFSET) return code_add(e->code, a->base, lane * (uint32_t)a->stride);
@@ -284,6 +293,27 @@ static Parts blend_with_memory(Emitter *e, Access a, Parts rows) {
   return blended;
 }
 
+/* A store along a line, which has no gaps if all lanes are on. */
+static void store_line(Emitter *e, const IrValue *address, Access line, Parts rows) {
+  Code *code = e->code;
+  if (!is_contiguous(&line) && line.stride) add_note(e, line.instruction, NOTE_SCATTER);
+  if (!e->mask || (is_scratch(address) && is_contiguous(&line) && line.size <= 8)) {
+    store_rows(e, line, e->mask ? blend_with_memory(e, line, rows) : rows);
+    return;
+  }
+  code_if(code, all_lanes(e, e->mask), EITHER);
+  store_rows(e, line, rows);
+  ColdPath cold = begin_cold_else(e);
+  if (!line.factor && (uint64_t)(uint32_t)line.stride * (e->width - 1) + line.size <= STATE_NEXT_REGION) {
+    line.active = lane_bits(e, e->mask);
+    line.spare = code_add(code, state_start(e), 0 - line.offset);
+    store_rows(e, line, rows);
+  } else {
+    scatter(e, address, (Access){line.instruction, line.count, line.size, .offset = line.offset}, rows);
+  }
+  end_cold_else(e, cold);
+}
+
 void emit_store(Emitter *e, const IrValue *store) {
   const IrValue *value = store->operands[1];
   const IrValue *address;
@@ -296,20 +326,15 @@ void emit_store(Emitter *e, const IrValue *store) {
   Parts rows = transpose(e, value->type, vector_of(e, value), true);
   if (e->width == 1) {
     store_rows(e, own_vector(value->type, scalar_of(e, address), a.offset), rows);
-    return;
-  }
-  if (is_varying(its)) {
+  } else if (is_varying(its)) {
     scatter(e, address, a, rows);
-    return;
+  } else if (its.kind == SHAPE_LINEAR) {
+    store_line(e, address, along_line(e, address, a), rows);
+  } else {
+    code_if(e->code, e->forms[address->id].guard, LIKELY);
+    store_line(e, address, along_line(e, address, a), rows);
+    ColdPath cold = begin_cold_else(e);
+    scatter(e, address, a, rows);
+    end_cold_else(e, cold);
   }
-  Access line = along_line(e, address, a);
-  bool blends = e->mask && is_scratch(address) && is_contiguous(&line) && a.size <= 8;
-  Local holds = code_both(e->code, e->forms[address->id].guard, e->mask && !blends ? all_lanes(e, e->mask) : 0);
-  if (holds) code_if(e->code, holds, LIKELY);
-  if (!is_contiguous(&line) && its.stride) add_note(e, store, NOTE_SCATTER);
-  store_rows(e, line, blends ? blend_with_memory(e, line, rows) : rows);
-  if (!holds) return;
-  ColdPath cold = begin_cold_else(e);
-  scatter(e, address, a, rows);
-  end_cold_else(e, cold);
 }

@@ -76,7 +76,8 @@ static Local extend(Emitter *e, const IrValue *value, Local x) {
   case IR_I32: return code_apply(code, is_signed ? I64_EXTEND_S : I64_EXTEND_U, I64, x, 0, 0);
   default:
     if (is_signed) return code_int(code, from->type.kind == IR_I8 ? I32_EXTEND8_S : I32_EXTEND16_S, x, 0);
-    return from->op == IR_LOAD ? x : code_int(code, I32_AND, x, code_i32(code, (1U << ir_lane_bits(from->type)) - 1));
+    return has_clean_high_bits(from) ? x
+                                     : code_int(code, I32_AND, x, code_i32(code, (1U << ir_lane_bits(from->type)) - 1));
   }
 }
 

@@ -83,13 +83,24 @@ Local emit_float_part(Emitter *e, const IrValue *value, uint32_t part) {
   return code_simd(e->code, opcode, x, y);
 }
 
-static Local extend_narrow(Emitter *e, const IrValue *value, Local x) {
+/* A swizzle does a shift by whole bytes along with the masking. */
+static Local pick_low_bytes(Emitter *e, const IrValue *narrow, uint32_t part) {
+  uint32_t size = ir_lane_bits(narrow->type) / 8;
+  const IrValue *word = narrow->op == IR_NARROW ? narrow->operands[0] : narrow;
+  if (word->op != IR_USHR || word->type.kind != IR_I32 ||
+      !(ir_is_bits(word->operands[1], 8) || ir_is_bits(word->operands[1], 16)))
+    return code_simd(e->code, V128_AND, vector_of(e, narrow)[part], code_repeated(e->code, 4, (1U << 8 * size) - 1));
+  Wide picks;
+  for (uint32_t i = 0; i < 16; i++) picks.bytes[i] = (uint8_t)(i % 4 < size ? i + word->operands[1]->bits / 8 : 0x80);
+  return code_simd(e->code, I8X16_SWIZZLE, vector_of(e, word->operands[0])[part], code_wide_constant(e->code, picks));
+}
+
+static Local extend_narrow(Emitter *e, const IrValue *value, Local x, uint32_t part) {
   Code *code = e->code;
   const IrValue *from = value->operands[0];
   uint32_t bits = ir_lane_bits(from->type);
   if (value->op == IR_ZEXT && bits == 1) return code_simd(code, I32X4_SHR_U, x, code_i32(code, 31));
-  if (value->op == IR_ZEXT)
-    return from->op == IR_LOAD ? x : code_simd(code, V128_AND, x, code_repeated(code, 4, (1U << bits) - 1));
+  if (value->op == IR_ZEXT) return has_clean_high_bits(from) ? x : pick_low_bytes(e, from, part);
   Local spare = code_i32(code, 32 - bits);
   return bits == 1 ? x : code_simd(code, I32X4_SHR_S, code_simd(code, I32X4_SHL, x, spare), spare);
 }
@@ -98,11 +109,11 @@ static bool is_signed_source(const IrValue *value) {
   return value->op == IR_STOF || fits_in_bits(value->operands[0], 31);
 }
 
-static Local convert_words(Emitter *e, const IrValue *value, Local x) {
+static Local convert_words(Emitter *e, const IrValue *value, Local x, uint32_t part) {
   switch (value->op) {
   case IR_NARROW: return x;
   case IR_ZEXT:
-  case IR_SEXT: return extend_narrow(e, value, x);
+  case IR_SEXT: return extend_narrow(e, value, x, part);
   case IR_FTOU: return code_simd(e->code, I32X4_TRUNC_F32_U, x, 0);
   case IR_FTOS: return code_simd(e->code, e->is_relaxed ? RELAXED_TRUNC_F32_S : I32X4_TRUNC_F32_S, x, 0);
   default: return code_simd(e->code, is_signed_source(value) ? F32X4_CONVERT_S : F32X4_CONVERT_U, x, 0);
@@ -161,7 +172,7 @@ Local emit_conversion_part(Emitter *e, const IrValue *value, uint32_t part) {
   Parts x = vector_of(e, takes_high ? from->operands[0] : from);
   bool to_wide = lane_size(value->type) == 8;
   if (lane_size(from->type) == 4)
-    return to_wide ? widen(e, value, x[part / 2], part % 2) : convert_words(e, value, x[part]);
+    return to_wide ? widen(e, value, x[part / 2], part % 2) : convert_words(e, value, x[part], part);
   if (to_wide) return value->type.kind == IR_F64 ? long_to_double(e, value, x[part]) : 0;
   uint32_t low = 2 * part;
   Local high = x[low + 1 < part_count(e, from->type) ? low + 1 : low];

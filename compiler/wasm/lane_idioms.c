@@ -78,6 +78,8 @@ static IrValue *count_if(IrBuilder *b, const IrValue *select) {
   return ir_binary(b, IR_SUB, count, ir_convert(b, IR_SEXT, IR_TYPE_I32, select->operands[0]));
 }
 
+static bool is_truth(const IrValue *value) { return value->op == IR_ZEXT && value->operands[0]->type.kind == IR_BOOL; }
+
 static IrValue *rewrite(IrBuilder *b, IrValue *value, void *state) {
   if (value->type.lanes != 1 || !is_varying(shape_of(state, value))) return NULL;
   IrValue *x = value->operand_count ? value->operands[0] : NULL;
@@ -86,6 +88,11 @@ static IrValue *rewrite(IrBuilder *b, IrValue *value, void *state) {
   case IR_NARROW: return value->type.kind == IR_I32 && x->op == IR_USHR ? low_word(b, x) : NULL;
   case IR_ULT:
   case IR_ULE: return compare_unsigned(b, value);
+  case IR_EQ:
+  case IR_NE:
+    return is_truth(x) && is_truth(value->operands[1])
+               ? ir_binary(b, value->op, x->operands[0], value->operands[1]->operands[0])
+               : NULL;
   case IR_SELECT: return count_if(b, value);
   default: return NULL;
   }

@@ -7,6 +7,17 @@
 /* Many barriers that can each be skipped make many long regions. */
 enum { MAX_COPIED_INSTRUCTIONS = 2000000 };
 
+/* What one region has made of a value or a construct. */
+typedef struct Copy {
+  uint32_t region;
+  /* The latest copy, and the value that an earlier region left. */
+  IrValue *latest, *inherited;
+  /* Of a loop: the block that stands for the rest of its iteration, while that is being copied. */
+  IrValue *iteration;
+  /* Whether any copied jump reaches the construct's end, or the end of that block. */
+  bool is_left, is_continued;
+} Copy;
+
 typedef struct Splitter {
   Unit *unit;
   Crossings crossings;
@@ -18,13 +29,16 @@ typedef struct Splitter {
   IrValue *block;
   /* A work-item leaves the region by a break of `finished`. What it needs from earlier ones is made before that. */
   IrValue *finished, *first_loop;
-  /* By id: this region's latest copy of a value or construct, and the value that an earlier region left. */
-  IrValue **copies, **inherited;
-  /* By a loop's id: the block that stands for the rest of its iteration, while that is being copied. */
-  IrValue **iterations;
-  /* By a construct's id: whether any copied jump reaches its end, or the end of the rest of its iteration. */
-  bool *is_left, *is_continued;
+  uint32_t region;
+  /* By id. */
+  Copy *copies;
 } Splitter;
+
+static Copy *copy_of(const Splitter *s, const IrValue *original) {
+  Copy *copy = &s->copies[original->id];
+  if (copy->region != s->region) *copy = (Copy){.region = s->region};
+  return copy;
+}
 
 static IrType stored_type(IrType type) {
   return type.kind == IR_BOOL || ir_size(type) < 4 ? ir_type(IR_I32, type.lanes) : type;
@@ -92,7 +106,7 @@ static IrValue *copy_instruction(Splitter *s, IrBuilder *b, const IrValue *origi
 
 static IrValue *inherit(Splitter *s, IrBuilder *user, IrValue *original) {
   if (ir_is_constant(original)) return ir_constant(user, original->type, original->bits);
-  IrValue **value = &s->inherited[original->id];
+  IrValue **value = &copy_of(s, original)->inherited;
   if (*value) return *value;
   const Crossing *crossing = &s->crossings.values[original->id];
   /* A step may store the group's next value while others still need this one, so it is read before them all. */
@@ -108,7 +122,7 @@ static IrValue *inherit(Splitter *s, IrBuilder *user, IrValue *original) {
 }
 
 static IrValue *look_up(Splitter *s, IrBuilder *b, IrValue *original) {
-  return s->copies[original->id] ? s->copies[original->id] : inherit(s, b, original);
+  return copy_of(s, original)->latest ? copy_of(s, original)->latest : inherit(s, b, original);
 }
 
 static Crossing place_slot(const Splitter *s) {
@@ -130,26 +144,27 @@ static void finish(Splitter *s, uint32_t next_region) {
 
 static void stop_at(Splitter *s, const IrValue *barrier) {
   for (uint32_t i = 0; i < s->crossings.kept.count; i++) {
-    uint32_t id = s->crossings.kept.items[i]->id;
-    const Crossing *crossing = &s->crossings.values[id];
-    if (s->copies[id] && id < barrier->id && barrier->id < crossing->last_use) store_slot(s, crossing, s->copies[id]);
+    const IrValue *kept = s->crossings.kept.items[i];
+    const Crossing *crossing = &s->crossings.values[kept->id];
+    if (kept->id < barrier->id && barrier->id < crossing->last_use && copy_of(s, kept)->latest)
+      store_slot(s, crossing, copy_of(s, kept)->latest);
   }
   finish(s, s->region_numbers[barrier->id]);
 }
 
 static void copy_jump(Splitter *s, const IrValue *jump) {
-  uint32_t target = jump->target->id;
+  Copy *target = copy_of(s, jump->target);
   IrValue *copy = copy_instruction(s, &s->step.b, jump, look_up);
-  bool ends_iteration = jump->op == IR_CONTINUE && s->iterations[target];
-  copy->target = ends_iteration ? s->iterations[target] : s->copies[target];
-  s->is_continued[target] |= ends_iteration;
-  s->is_left[target] |= jump->op == IR_BREAK;
+  bool ends_iteration = jump->op == IR_CONTINUE && target->iteration;
+  copy->target = ends_iteration ? target->iteration : target->latest;
+  target->is_continued |= ends_iteration;
+  target->is_left |= jump->op == IR_BREAK;
   if (ends_iteration) copy->op = IR_BREAK;
 }
 
 static void add_results(Splitter *s, IrValue *copy, const IrValueList *originals) {
   for (uint32_t i = 0; i < originals->count; i++)
-    s->copies[originals->items[i]->id] = ir_add_result(s->step.b.function, copy, originals->items[i]->type);
+    copy_of(s, originals->items[i])->latest = ir_add_result(s->step.b.function, copy, originals->items[i]->type);
 }
 
 static void copy_from(Splitter *s, const IrValue *value);
@@ -158,11 +173,11 @@ static void copy_from(Splitter *s, const IrValue *value);
 static void copy_bodies(Splitter *s, const IrValue *original, IrValue *copy) {
   IrBuilder *b = &s->step.b;
   const IrValueList *carried = &original->construct->carried;
-  s->copies[original->id] = copy;
-  s->is_left[original->id] = false;
+  copy_of(s, original)->latest = copy;
+  copy_of(s, original)->is_left = false;
   if (copy->op == IR_LOOP) copy->operand_count = 0;
   for (uint32_t i = 0; i < carried->count; i++)
-    s->copies[carried->items[i]->id] = ir_add_carried(b->function, copy, copy->operands[i]);
+    copy_of(s, carried->items[i])->latest = ir_add_carried(b->function, copy, copy->operands[i]);
   for (uint32_t i = 0; i < ir_body_count(original); i++) {
     *b = ir_builder_at_end(b->function, ir_body(copy, i));
     copy_from(s, ir_body(original, i)->first);
@@ -178,10 +193,10 @@ static void copy_from(Splitter *s, const IrValue *value) {
       stop_at(s, value);
       return;
     }
-    s->copies[value->id] = copy_instruction(s, &s->step.b, value, look_up);
+    copy_of(s, value)->latest = copy_instruction(s, &s->step.b, value, look_up);
     if (!ir_op_is(value->op, IR_CONSTRUCT)) continue;
-    copy_bodies(s, value, s->copies[value->id]);
-    if (!s->is_left[value->id]) break;
+    copy_bodies(s, value, copy_of(s, value)->latest);
+    if (!copy_of(s, value)->is_left) break;
   }
   if (value->op == IR_BREAK || value->op == IR_CONTINUE)
     copy_jump(s, value);
@@ -196,19 +211,19 @@ static void open_around(Splitter *s, const IrValue *value) {
   const IrValue *outer = value->parent->owner;
   if (!outer) return;
   open_around(s, outer);
-  s->copies[outer->id] = ir_begin_block(&s->step.b);
-  if (outer->op == IR_LOOP) s->iterations[outer->id] = ir_begin_block(&s->step.b);
+  copy_of(s, outer)->latest = ir_begin_block(&s->step.b);
+  if (outer->op == IR_LOOP) copy_of(s, outer)->iteration = ir_begin_block(&s->step.b);
 }
 
 /* Follows the rest of an iteration with the whole loop. */
 static void resume_loop(Splitter *s, const IrValue *loop) {
   IrBuilder *b = &s->step.b;
-  IrValue *iteration = s->iterations[loop->id];
-  IrValue *block = s->copies[loop->id];
-  bool was_left = s->is_left[loop->id];
-  s->iterations[loop->id] = NULL;
+  IrValue *iteration = copy_of(s, loop)->iteration;
+  IrValue *block = copy_of(s, loop)->latest;
+  bool was_left = copy_of(s, loop)->is_left;
+  copy_of(s, loop)->iteration = NULL;
   ir_end(b, iteration);
-  if (!s->is_continued[loop->id]) {
+  if (!copy_of(s, loop)->is_continued) {
     ir_break(b, s->finished, 0, NULL);
     return;
   }
@@ -216,12 +231,12 @@ static void resume_loop(Splitter *s, const IrValue *loop) {
   IrValue *copy = ir_emit(b, IR_LOOP, IR_TYPE_VOID, loop->operand_count, iteration->construct->results.items);
   copy->position = loop->position;
   copy_bodies(s, loop, copy);
-  if (s->is_left[loop->id])
+  if (copy_of(s, loop)->is_left)
     ir_break(b, block, copy->construct->results.count, copy->construct->results.items);
   else
     ir_break(b, s->finished, 0, NULL);
-  s->copies[loop->id] = block;
-  s->is_left[loop->id] |= was_left;
+  copy_of(s, loop)->latest = block;
+  copy_of(s, loop)->is_left |= was_left;
 }
 
 static void copy_after(Splitter *s, const IrValue *barrier) {
@@ -229,9 +244,9 @@ static void copy_after(Splitter *s, const IrValue *barrier) {
   copy_from(s, barrier->next);
   for (const IrValue *outer = barrier->parent->owner; outer; outer = outer->parent->owner) {
     if (outer->op == IR_LOOP) resume_loop(s, outer);
-    ir_end(&s->step.b, s->copies[outer->id]);
-    add_results(s, s->copies[outer->id], &outer->construct->results);
-    if (s->is_left[outer->id])
+    ir_end(&s->step.b, copy_of(s, outer)->latest);
+    add_results(s, copy_of(s, outer)->latest, &outer->construct->results);
+    if (copy_of(s, outer)->is_left)
       copy_from(s, outer->next);
     else
       ir_break(&s->step.b, s->finished, 0, NULL);
@@ -254,14 +269,7 @@ static IrValue *admit(Splitter *s, uint32_t region) {
 
 static void build_region(Splitter *s, uint32_t region) {
   Unit *unit = s->unit;
-  Arena mark = scratch_begin(unit->c);
-  uint32_t count = unit->entry->value_count;
-  s->copies = SCRATCH_ARRAY(unit->c, IrValue *, count);
-  s->inherited = SCRATCH_ARRAY(unit->c, IrValue *, count);
-  s->iterations = SCRATCH_ARRAY(unit->c, IrValue *, count);
-  s->is_left = SCRATCH_ARRAY(unit->c, bool, count);
-  s->is_continued = SCRATCH_ARRAY(unit->c, bool, count);
-
+  s->region = region;
   s->step = begin_region(unit);
   IrBuilder *b = &s->step.b;
   IrValue *last_before_steps = ir_query(b, IR_WORK_DIM, 0);
@@ -277,13 +285,13 @@ static void build_region(Splitter *s, uint32_t region) {
   ir_end(b, s->finished);
   if (admission) ir_end(b, admission);
   end_steps(&s->step);
-  scratch_end(unit->c, mark);
 }
 
 void build_regions(Unit *unit) {
   Arena mark = scratch_begin(unit->c);
   Splitter s = {.unit = unit, .crossings = find_crossings(unit)};
   lay_out_private_memory(unit, s.crossings.barriers.count > 0);
+  s.copies = SCRATCH_ARRAY(unit->c, Copy, unit->entry->value_count);
   s.region_numbers = SCRATCH_ARRAY(unit->c, uint32_t, unit->entry->value_count);
   for (uint32_t i = 0; i < s.crossings.barriers.count; i++) s.region_numbers[s.crossings.barriers.items[i]->id] = i + 1;
   for (uint32_t region = 0; region <= s.crossings.barriers.count; region++) build_region(&s, region);

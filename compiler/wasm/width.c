@@ -4,9 +4,11 @@
  * Wider steps then share more of the scalar work and hide more latency, until the registers run out. */
 #include "compiler/wasm/unit.h"
 
-enum { ASSUMED_TRIPS = 16, MAX_COUNTED_TRIPS = 64 };
+enum { ASSUMED_TRIPS = 16, MAX_COUNTED_TRIPS = 64, MAX_UPDATE_DEPTH = 5 };
 /* Live v128s for four work-items. x86 has 16 registers, but a spill costs less than the latency that it hides. */
 enum { MOST_LIVE_AT_16 = 10, MOST_LIVE_AT_8 = 40 };
+/* Vector instructions for four work-items. Larger code misses the caches, and engines take long to compile it. */
+enum { LARGEST_AT_16 = 2500, LARGEST_AT_8 = 6000 };
 static const float MAX_WEIGHT = 1e6F;
 
 typedef struct Estimate {
@@ -17,9 +19,12 @@ typedef struct Estimate {
   float crowding;
   /* The part of `across` that is inside loops which work-items leave at different times. */
   float ragged;
-  /* By id: the registers that die there, and the function's weight. */
+  /* `across` with each instruction counted once. */
+  float size;
+  /* By id: the registers that die there. */
   uint32_t *dying;
   uint32_t live;
+  /* By function: how often it is called. */
   float *call_weights;
 } Estimate;
 
@@ -86,11 +91,12 @@ static void weigh(Estimate *e, const IrValue *value, float weight, bool is_ragge
   else if (is_split)
     cost = 4;
   else if (ir_ops[value->op].shape == IR_SHAPE_ATOMIC)
-    cost = 12;
+    cost = value->op == IR_ATOMIC_COMPARE_EXCHANGE ? 40 : 12;
   else if (ir_op_is(value->op, IR_PURE) && is_varying(shape_of(&e->shapes, value)))
     cost = simd_cost(&e->shapes, value) * (float)word_count(moved_type(value));
   else
     e->shared += weight * (float)(value->type.lanes ? value->type.lanes : 1);
+  e->size += cost;
   e->across += weight * cost;
   e->crowding += weight * cost * (float)e->live;
   if (is_ragged) e->ragged += weight * cost;
@@ -134,15 +140,33 @@ static void weigh_function(Estimate *e, IrFunction *function, uint32_t width) {
   weigh_body(e, &function->body, find_last_uses(function), e->call_weights[function->index], false);
 }
 
-/* A work-item that spins until another has run would wait for ever in a step with it. */
+static bool is_in_loop(const IrValue *value) {
+  for (const IrValue *outer = value->parent->owner; outer; outer = outer->parent->owner)
+    if (outer->op == IR_LOOP) return true;
+  return false;
+}
+
+static bool is_computed_from(const IrValue *value, const IrValue *source, uint32_t depth) {
+  for (uint32_t i = 0; depth && i < value->operand_count && !ir_is_constant(source); i++)
+    if (value->operands[i] == source || is_computed_from(value->operands[i], source, depth - 1)) return true;
+  return false;
+}
+
+/* A work-item that spins until another has run would wait for ever in a step with it. A loop that retries a
+ * compare-exchange to update what it last read waits for no one. */
 static bool may_spin(const IrFunction *function) {
-  bool has_loop = false;
-  bool watches = false;
+  bool loads = false;
+  bool retries = false;
   IR_WALK(value, function) {
-    has_loop |= value->op == IR_LOOP || value->op == IR_CALL;
-    watches |= value->op >= IR_ATOMIC_LOAD && value->op <= IR_ATOMIC_COMPARE_EXCHANGE && value->op != IR_ATOMIC_STORE;
+    if (ir_ops[value->op].shape != IR_SHAPE_ATOMIC || (function->kernel && !is_in_loop(value))) continue;
+    bool compares = value->op == IR_ATOMIC_COMPARE_EXCHANGE;
+    if (value->op == IR_ATOMIC_EXCHANGE ||
+        (compares && !is_computed_from(value->operands[2], value->operands[1], MAX_UPDATE_DEPTH)))
+      return true;
+    loads |= value->op == IR_ATOMIC_LOAD;
+    retries |= compares;
   }
-  return watches && (has_loop || !function->kernel);
+  return loads && !retries;
 }
 
 static const char *reason_to_stay_scalar(const Unit *unit) {
@@ -181,8 +205,8 @@ uint32_t choose_width(Unit *unit) {
 
   float live = e.across > 0 ? e.crowding / e.across : 0;
   uint32_t width = widest;
-  if (live > MOST_LIVE_AT_16 && width > 8) width = 8;
-  if (live > MOST_LIVE_AT_8) width = 4;
+  if ((live > MOST_LIVE_AT_16 || e.size > LARGEST_AT_16) && width > 8) width = 8;
+  if (live > MOST_LIVE_AT_8 || e.size > LARGEST_AT_8) width = 4;
 
   if (e.across + e.ragged / 2 + e.shared * 4 / (float)width > e.alone)
     return run_alone(unit, "vectors across work-items would be slower");
