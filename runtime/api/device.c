@@ -119,6 +119,8 @@ static cl_int reply_language(const Reply *reply, const Processor *processor, cl_
                                               CL_MAKE_VERSION(1, 2, 0), CL_MAKE_VERSION(1, 3, 0),
                                               CL_MAKE_VERSION(1, 4, 0)};
   const cl_device_fp_config basic = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
+  /* In conversions, which is where OpenCL C lets a kernel choose. */
+  const cl_device_fp_config directed = CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
   const DeviceInfo *info = &processor->info;
   switch (name) {
   case CL_DEVICE_OPENCL_C_VERSION: return reply_text(reply, "OpenCL C 1.2 wasmcl");
@@ -134,7 +136,7 @@ static cl_int reply_language(const Reply *reply, const Processor *processor, cl_
     return reply_ulong(reply, basic | (info->target.has_fma ? CL_FP_FMA : 0) |
                                   (info->is_gpu ? 0 : CL_FP_DENORM | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT));
   case CL_DEVICE_DOUBLE_FP_CONFIG:
-    return reply_ulong(reply, with_feature(processor, "__opencl_c_fp64", basic | CL_FP_FMA | CL_FP_DENORM));
+    return reply_ulong(reply, with_feature(processor, "__opencl_c_fp64", basic | directed | CL_FP_FMA | CL_FP_DENORM));
   case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: return reply_uint(reply, with_feature(processor, "__opencl_c_fp64", 1));
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
     return reply_uint(reply, with_feature(processor, "__opencl_c_fp64", info->is_gpu ? 1 : 2));

@@ -35,6 +35,8 @@ TEST(devices_are_found_by_type) {
   cl_uint count = 9;
   OK(clGetDeviceIDs(platform, is_cpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU, 1, &found, &count));
   CHECK(found == device && count == 1);
+  OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_DEFAULT, 1, &found, &count));
+  CHECK(found == device && count == 1);
   EQUAL(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ACCELERATOR, 1, &found, &count), CL_DEVICE_NOT_FOUND);
   EQUAL(count, 0);
   EQUAL(clGetDeviceIDs(platform, is_cpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &found, NULL),
@@ -55,9 +57,8 @@ TEST(devices_are_found_by_type) {
 }
 
 TEST(device_answers_every_query) {
-  const cl_device_info reserved = 0x105F, last_before_gap = CL_DEVICE_OPENCL_C_FEATURES - 4;
   for (cl_device_info name = CL_DEVICE_TYPE; name <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED; name++) {
-    bool is_unassigned = name == reserved || (name >= last_before_gap - 1 && name < CL_DEVICE_OPENCL_C_FEATURES);
+    bool is_unassigned = name == 0x105F || (name >= 0x106A && name <= 0x106E);
     if (!is_unassigned) OK(clGetDeviceInfo(device, name, sizeof info_text, info_text, NULL));
   }
   EQUAL(clGetDeviceInfo(device, CL_PLATFORM_NAME, 0, NULL, NULL), CL_INVALID_VALUE);
