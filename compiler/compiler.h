@@ -17,6 +17,8 @@ typedef struct WclTarget {
   /* The engine takes relaxed SIMD instructions. */
   bool has_relaxed_simd;
   bool embedded_profile;
+  /* Instruments every program, whatever its options, and leaves no trace in its binary. */
+  bool checks_all, profiles_all;
 } WclTarget;
 
 /* Lists that end with NULL. Each name is also a predefined macro. */

@@ -21,8 +21,8 @@ static IrModule *compile_input(Compilation *c, const WclTarget *target, const Wc
   module->optimize = !options->no_optimization;
   module->fast_math = options->unsafe_math;
   module->uniform_work_groups = options->uniform_work_groups;
-  module->checked = options->checked;
-  module->profiled = options->profiled;
+  module->checked = options->checked || target->checks_all;
+  module->profiled = options->profiled || target->profiles_all;
   if (input->is_spirv)
     spirv_read(module, input, options);
   else

@@ -6,6 +6,8 @@
 
 enum { FORMAT_VERSION = 1 };
 
+_Static_assert(WCL_OBJECT == 0 && WCL_LIBRARY == 1 && WCL_EXECUTABLE == 2, "stored binaries hold these numbers");
+
 static const uint8_t magic[AT_VERSION] = {0x89, 'w', 'a', 's', 'm', 'c', 'l', '\n'};
 
 /* The CRC-32 of zip and PNG. */

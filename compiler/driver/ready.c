@@ -125,6 +125,7 @@ void write_ready_section(Buffer *out, uint32_t targets, Bytes code) {
 }
 
 bool adopt_ready_code(Compilation *c, WclProgram *program) {
+  if (program->target.checks_all || program->target.profiles_all) return false;
   Codec sections = codec_reader(c, program->other_sections), codec;
   sections.arena = &program->c.arena;
   while (next_section(&sections, "REDY", &codec)) {

@@ -123,6 +123,8 @@ WclInput *read_units(Compilation *c, Bytes units, uint32_t *count) {
     WclInput input = {.read_file = replay_file, .user = replay};
     Files files = {0};
     code_unit(&contents, &input, &files);
+    /* Under -Werror, a warning that is new since the binary was made would keep it from opening. */
+    if (input.options && strstr(input.options, "-Werror")) input.options = arena_format(c, "-w %s", input.options);
     for (WclHeader *file = files.items; file < files.items + files.count; file++)
       *map_slot(c, &replay->files, file->name, strlen(file->name)) = file;
     LIST_PUSH(c, inputs, input);
