@@ -20,6 +20,28 @@ export function reseal(binary) {
   return binary;
 }
 
+const word = (value) => Buffer.from(Uint32Array.of(value).buffer);
+const string = (value) => [word(Buffer.byteLength(value)), Buffer.from(value), Buffer.of(0)];
+const list = (items) => [word(items.length), ...items.flat()];
+const fileList = (files) => list(Object.entries(files).map((pair) => pair.flatMap(string)));
+
+function unit({ code, name, options = '', headers = {}, files = {}, constants = {} }) {
+  const contents = Buffer.concat([
+    word(typeof code === 'string' ? 0 : 1),
+    ...[name, options, code].flatMap(string),
+    ...[headers, files].flatMap(fileList),
+    ...list(Object.entries(constants).map(([id, bits]) => [id, 4, bits, 0].map(word))),
+  ]);
+  return Buffer.concat([Buffer.from('UNIT'), word(contents.length), contents]);
+}
+
+/** An executable with these units, whose `code` is source or the bytes of SPIR-V, and with no ready code. */
+export function binaryOf(units) {
+  const sections = Buffer.concat(units.map(unit));
+  const header = [Buffer.from('\x89wasmcl\n', 'latin1'), ...[1, 0, 0, 2, sections.length].map(word)];
+  return reseal(Buffer.concat([...header, sections]));
+}
+
 /** A copy in which a text has given way to another of the same length. */
 export function withText(binary, text, replacement) {
   const copy = Buffer.from(binary);

@@ -6,7 +6,8 @@ import { pathToFileURL } from 'node:url';
 import { compileEach, folderWith } from '../support/compiler.js';
 import { describeOnEachDevice } from '../support/devices.js';
 import { succeeded, wasmcl } from '../support/programs.js';
-import { fromAnotherCompiler, reseal, sectionsOf, withText } from './container.js';
+import { assemble } from '../spirv/assemble.js';
+import { binaryOf, fromAnotherCompiler, reseal, sectionsOf, withText } from './container.js';
 
 const cwd = folderWith({
   'k.cl': `
@@ -27,6 +28,37 @@ const cwd = folderWith({
 succeeded(await wasmcl(['compile', 'k.cl', '-Iinclude', '-DFACTOR=2'], { cwd }));
 rmSync(join(cwd, 'include'), { recursive: true });
 const binary = readFileSync(join(cwd, 'k.clbin'));
+
+/** Gives FACTOR * abs(x) + 1, through the names under which `wasmcl compile` stores Clang's built-ins. */
+const SCALE = `
+  OpCapability Addresses
+  OpCapability Kernel
+  OpCapability Linkage
+  OpMemoryModel Physical32 OpenCL
+  OpDecorate %factor SpecId 7
+  OpDecorate %scale LinkageAttributes "scale" Export
+  OpDecorate %fabs LinkageAttributes "cl._Z4fabsf" Import
+  OpDecorate %mad LinkageAttributes "cl.fmuladd.f32" Import
+  %float = OpTypeFloat 32
+  %one = OpConstant %float 1
+  %factor = OpSpecConstant %float 0
+  %unary = OpTypeFunction %float %float
+  %ternary = OpTypeFunction %float %float %float %float
+  %fabs = OpFunction %float None %unary
+  %a = OpFunctionParameter %float
+  OpFunctionEnd
+  %mad = OpFunction %float None %ternary
+  %b = OpFunctionParameter %float
+  %c = OpFunctionParameter %float
+  %d = OpFunctionParameter %float
+  OpFunctionEnd
+  %scale = OpFunction %float None %unary
+  %x = OpFunctionParameter %float
+  %start = OpLabel
+  %size = OpFunctionCall %float %fabs %x
+  %result = OpFunctionCall %float %mad %factor %size %one
+  OpReturnValue %result
+  OpFunctionEnd`;
 
 describeOnEachDevice('a binary', (cl, device) => {
   async function assertRuns(code, base = 1000) {
@@ -71,6 +103,34 @@ describeOnEachDevice('a binary', (cl, device) => {
     const out = cl.buffer(Int32Array, 1);
     (await cl.build(built.binary())).kernels.k({ global: 1 }, out);
     assert.deepEqual([...(await out.read())], [42]);
+  });
+
+  test('that is written from the description of the format opens', async () => {
+    const main = {
+      name: 'src/main.cl',
+      code: `#include "given.h"
+             #include "beside.h"
+             #include <searched.h>
+             float scale(float x);
+             kernel void k(global float *out) { *out = scale(-(GIVEN + BESIDE + SEARCHED + ABOVE + DEFINED)); }`,
+      options: '-I "my folder" -D DEFINED=10000',
+      headers: { 'given.h': '#define GIVEN 1' },
+      files: {
+        'src/beside.h': '#define BESIDE 10',
+        'my folder/searched.h': '#define SEARCHED 100\n#include "../above.h"',
+        'my folder/../above.h': '#define ABOVE 1000',
+      },
+    };
+    const library = { name: 'scale.spv', code: await assemble(SCALE), constants: { 7: 0x40000000 } };
+    const out = cl.buffer(Float32Array, 1);
+    (await cl.build(binaryOf([main, library]))).kernels.k({ global: 1 }, out);
+    assert.deepEqual([...(await out.read())], [22223]);
+  });
+
+  test('made under -Werror opens in a release that finds something to warn of', async () => {
+    const code = '#warning new\nkernel void k() {}';
+    await assert.rejects(cl.build(code, { options: '-Werror' }), /new/);
+    assert.ok((await cl.build(binaryOf([{ name: 'k.cl', code, options: '-Werror' }]))).kernels.k);
   });
 
   test('of version 1 opens', async () => {
