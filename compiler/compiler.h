@@ -177,7 +177,7 @@ typedef struct WclKernel {
   uint32_t slot_count;
   /* Bytes of the kernel's own local variables, and of private variables that stay in memory. */
   uint32_t local_size, private_size;
-  bool has_barrier;
+  bool has_barrier, prints;
   /* False when the work-groups make no difference to it, so that a device may form others than were asked for. */
   bool sees_groups;
   /* NULL in an ordinary build. */

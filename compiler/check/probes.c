@@ -6,7 +6,7 @@ static IrValue *field(IrBuilder *b, IrValue *buffer, size_t offset) {
   return ir_offset_bytes(b, buffer, (uint32_t)(offsetof(WclPrintfHeader, fault) + offset));
 }
 
-/* The first work-item to claim the record fills it in. */
+/* For shaders. The first work-item to claim the record fills it in. */
 IrFunction *probe_new_recorder(IrModule *module) {
   static const size_t offsets[] = {offsetof(WclFault, object), offsetof(WclFault, offset), offsetof(WclFault, detail)};
   IrFunction *recorder = ir_new_function(module, "record_fault", IR_TYPE_VOID);
@@ -26,17 +26,28 @@ IrFunction *probe_new_recorder(IrModule *module) {
   return recorder;
 }
 
-void probe_record(Checker *k, IrBuilder *b, WclProbeKind kind, uint32_t size, Bounds bounds, IrValue *detail) {
+static uint32_t add_probe(Checker *k, const IrBuilder *b, WclProbeKind kind, uint32_t size) {
   const IrModule *module = k->entry->module;
   IrPosition at = b->position.line ? b->position : k->entry->position;
   const char *place =
       at.line ? arena_format(module->c, "%s:%u:%u: ", module->files.items[at.file], at.line, at.column) : "";
   LIST_PUSH(module->c, k->probes, (WclProbe){place, kind, size});
-  ir_call(b, k->recorder, 4, (IrValue *[]){ir_i32(b, k->probes.count), bounds.object, bounds.offset, detail});
+  return k->probes.count;
+}
+
+void probe_record(Checker *k, IrBuilder *b, WclProbeKind kind, uint32_t size, Bounds bounds, IrValue *detail) {
+  ir_call(b, k->recorder, 4,
+          (IrValue *[]){ir_i32(b, add_probe(k, b, kind, size)), bounds.object, bounds.offset, detail});
 }
 
 void probe_stop_if(Checker *k, IrBuilder *b, IrValue *is_wrong, WclProbeKind kind, uint32_t size, Bounds bounds,
                    IrValue *detail) {
+  if (k->entry->module->target.back_end == WCL_WASM) {
+    IrValue *operands[7] = {is_wrong, bounds.object, bounds.offset, detail};
+    for (uint32_t d = 0; d < 3; d++) operands[4 + d] = ir_query(b, IR_GLOBAL_ID, d);
+    ir_emit_immediate(b, IR_PROBE, IR_TYPE_VOID, add_probe(k, b, kind, size), COUNT_OF(operands), operands);
+    return;
+  }
   IrValue *branch = ir_begin_if(b, is_wrong);
   probe_record(k, b, kind, size, bounds, detail);
   ir_return(b, NULL);

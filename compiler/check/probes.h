@@ -30,9 +30,9 @@ typedef struct Checker {
   uint32_t barrier_count;
 } Checker;
 
-/* `offset` and `detail` go into the WclFault. */
+/* Only for shaders. */
 void probe_record(Checker *k, IrBuilder *b, WclProbeKind kind, uint32_t size, Bounds bounds, IrValue *detail);
-/* Records the fault and ends the work-item, if `is_wrong`. */
+/* Records the fault and ends the work-item, or on the CPU the launch, if `is_wrong`. */
 void probe_stop_if(Checker *k, IrBuilder *b, IrValue *is_wrong, WclProbeKind kind, uint32_t size, Bounds bounds,
                    IrValue *detail);
 IrFunction *probe_new_recorder(IrModule *module);

@@ -88,9 +88,15 @@ static IrValue *bits_of(IrBuilder *b, IrValue *value) {
   return ir_convert(b, IR_BITCAST, ir_type(value->type.kind == IR_F32 ? IR_I32 : IR_I64, value->type.lanes), value);
 }
 
+/* The optimizer assumes that there are no races, and would reuse what this work-item has stored. */
+static IrValue *load_afresh(IrBuilder *b, IrType type, IrValue *pointer, uint32_t align) {
+  IrValue *loaded = ir_load(b, type, pointer, align);
+  loaded->flags = IR_VOLATILE;
+  return loaded;
+}
+
 static IrValue *memory_differs(IrBuilder *b, const IrValue *store) {
-  IrValue *present = ir_load(b, store->operands[1]->type, store->operands[0], store->align);
-  present->flags = IR_VOLATILE;
+  IrValue *present = load_afresh(b, store->operands[1]->type, store->operands[0], store->align);
   IrValue *lanes = ir_binary(b, IR_NE, bits_of(b, present), bits_of(b, store->operands[1]));
   IrValue *any = ir_extract(b, lanes, 0);
   for (uint32_t i = 1; i < lanes->type.lanes; i++) any = ir_binary(b, IR_OR, any, ir_extract(b, lanes, i));
@@ -108,8 +114,8 @@ void races_check_access(Checker *k, IrBuilder *b, IrValue *access, Bounds bounds
   for (uint32_t i = 0; i < size / unit; i++) {
     IrValue *write_stamp = ir_offset_bytes(b, first, i * 4);
     IrValue *read_stamp = ir_offset(b, write_stamp, units, 4);
-    IrValue *writer = ir_load(b, IR_TYPE_I32, write_stamp, 4);
-    IrValue *reader = ir_load(b, IR_TYPE_I32, read_stamp, 4);
+    IrValue *writer = load_afresh(b, IR_TYPE_I32, write_stamp, 4);
+    IrValue *reader = load_afresh(b, IR_TYPE_I32, read_stamp, 4);
     IrValue *was_written = conflicts(b, writer, own);
     IrValue *was_read = conflicts(b, reader, own);
     if (!changes) {

@@ -144,6 +144,10 @@ OP(FENCE, fence, 1, OTHER, IR_SYNCHRONIZES)
 /* Only in a profiling build for wasm: the work-item adds itself to the WclCounter with that constant number. */
 OP(COUNT, count, 1, OTHER, IR_WRITES)
 
+/* Only in a checked build for wasm: if the first operand holds, traps after recording a WclFault, whose words are
+ * `immediate` and the other operands. */
+OP(PROBE, probe, 7, OTHER, IR_WRITES | IR_IMMEDIATE)
+
 OP(CALL, call, IR_MANY, OTHER, IR_SYNCHRONIZES) /* of `callee`; there is no recursion */
 
 /* Constructs have no value of their own: see IrConstruct. */

@@ -121,7 +121,7 @@ static void list_slots(Compilation *c, WclKernel *kernel, const Usage *usage, co
     LIST_PUSH(c, slots, (WclSlot){WCL_BLOCK_CONSTANTS, WCL_CONSTANT, -1, true, false});
   if (uses_globals && segments[WCL_SEGMENT_GLOBAL].size)
     LIST_PUSH(c, slots, (WclSlot){WCL_BLOCK_GLOBALS, WCL_GLOBAL, -1, true, true});
-  if (usage->prints) LIST_PUSH(c, slots, (WclSlot){WCL_BLOCK_PRINTF, WCL_GLOBAL, -1, true, true});
+  if (usage->prints || kernel->checks) LIST_PUSH(c, slots, (WclSlot){WCL_BLOCK_PRINTF, WCL_GLOBAL, -1, true, true});
   kernel->slots = slots.items;
   kernel->slot_count = slots.count;
 }
@@ -142,6 +142,7 @@ void ir_describe_kernels(IrModule *module, const WclSegment *segments) {
     kernel->local_size = usage->uses_local_variables ? local_size_of(order[i]) : 0;
     if (kernel->checks && order[i]->module->target.back_end == WCL_WASM)
       kernel->local_size = kernel->checks->local_size;
+    kernel->prints = usage->prints;
     kernel->counter_count = module->counted.count;
     list_slots(c, kernel, usage, segments);
   }

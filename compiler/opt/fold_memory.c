@@ -102,6 +102,7 @@ static IrValue *load_from_table(IrBuilder *b, IrType type, const IrVariable *tab
 
 IrValue *fold_access(IrBuilder *b, IrValue *value) {
   if (value->op == IR_CALL) return NULL;
+  if (value->op == IR_PROBE) return ir_is_bits(value->operands[0], 0) ? value->operands[0] : NULL;
   for (uint32_t i = 0; i <= (value->op == IR_COPY); i++) {
     if (!is_made_generic(value->operands[i])) continue;
     value->operands[i] = value->operands[i]->operands[0];

@@ -40,7 +40,7 @@ static bool may_be_left_early(const IrValue *construct) {
 static bool survey(const Keeper *k, Loop *loop) {
   uint32_t size = 0;
   for (IrValue *value = loop->construct; value != loop->construct->next; value = ir_walk_next(value)) {
-    if (++size > MAX_LOOP_SIZE) return false;
+    if (++size > MAX_LOOP_SIZE || value->op == IR_PROBE) return false;
     ir_resolve_operands(value);
     if (ir_op_is(value->op, IR_JUMP)) loop->has_far_exit |= leaves(value, loop->construct);
     if (value->op == IR_LOAD || value->op == IR_STORE)

@@ -163,6 +163,9 @@ void emit_atomic(Emitter *e, const IrValue *atomic);
 void emit_count(Emitter *e, const IrValue *count);
 void emit_gather_count(Emitter *e, const IrValue *access);
 
+/* emit_probe.c */
+void emit_probe(Emitter *e, const IrValue *probe);
+
 /* emit_control.c */
 void emit_body(Emitter *e, const IrBody *body);
 

@@ -179,7 +179,7 @@ static void need_operands(Emitter *e, const IrValue *user) {
   const Forms *forms = &e->forms[user->id];
   if (user->op == IR_LOAD || user->op == IR_STORE) {
     need_for_memory(e, user);
-  } else if (user->op == IR_IF) {
+  } else if (user->op == IR_IF || user->op == IR_PROBE) {
     need(e, user->operands[0], false);
   } else if (user->op == IR_LOOP || user->op == IR_CONTINUE) {
     need_handed(e, user, &(user->op == IR_LOOP ? user : user->target)->construct->carried);

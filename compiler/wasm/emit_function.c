@@ -95,6 +95,8 @@ void emit_instruction(Emitter *e, const IrValue *value) {
     emit_store(e, value);
   else if (value->op == IR_CALL)
     emit_call(e, value);
+  else if (value->op == IR_PROBE)
+    emit_probe(e, value);
   else if (value->op == IR_COUNT)
     emit_count(e, value);
   else if (value->op != IR_FENCE)

@@ -171,8 +171,7 @@ static bool may_spin(const IrFunction *function) {
 
 static const char *reason_to_stay_scalar(const Unit *unit) {
   const WclKernel *kernel = unit->entry->kernel;
-  for (uint32_t i = 0; i < kernel->slot_count; i++)
-    if (kernel->slots[i].offset == WCL_BLOCK_PRINTF) return "printf keeps the order of the work-items";
+  if (kernel->prints) return "printf keeps the order of the work-items";
   for (uint32_t i = 0; i <= unit->callees.count; i++)
     if (may_spin(i < unit->callees.count ? unit->callees.items[i] : unit->entry))
       return "a loop with an atomic exchange or load may be a lock";

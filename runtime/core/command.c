@@ -1,5 +1,6 @@
 #include "runtime/core/command.h"
 
+#include "runtime/core/printing.h"
 #include "runtime/host.h"
 
 #include <stdlib.h>
@@ -264,7 +265,7 @@ static void on_finished(DeviceCommand *work, DeviceStatus status, const char *me
   monitor_lock();
   command->event.queue->commands_in_flight--;
   command->event.queue->processor->commands_in_flight--;
-  if (status == DEVICE_OK)
+  if (status == DEVICE_OK || (status == DEVICE_FAULT && printing_holds_fault(command)))
     command_continue(command, command->step);
   else
     command_fail(command, status_of_device(status), message);

@@ -47,6 +47,13 @@ static void write_out(const Context *context, const char *text, size_t length) {
   (void)fflush(stdout);
 }
 
+bool printing_holds_fault(const Command *command) {
+  Context *context = command->event.object.context;
+  return context->printer == command && command->work.kind == DEVICE_LAUNCH &&
+         wcl_kernel(command->work.launch.program->program, command->work.launch.kernel_index)->checks &&
+         header_of(&context->printf_buffer)->fault.probe;
+}
+
 /* A checked build reports its faults in the same buffer. */
 static void end_unless_faulty(Command *command, const Compiled *executable, const WclFault *fault) {
   const WclKernel *kernel = wcl_kernel(executable->code.program, command->work.launch.kernel_index);
