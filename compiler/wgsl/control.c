@@ -1,7 +1,7 @@
 #include "compiler/wgsl/control.h"
 
 /* WGSL allows 127 levels, and an implementation may count a statement and its block as one each. */
-enum { MAX_HEIGHT = 100, FLATTEN_FROM_DEPTH = 24, STATEMENT_LEVELS = 2, SWITCH_LEVELS = 3 };
+enum { MAX_HEIGHT = 100, FLATTEN_FROM_DEPTH = 84, STATEMENT_LEVELS = 2, SWITCH_LEVELS = 3 };
 
 static bool goes_to_same_place(const IrValue *a, const IrValue *b) {
   return a->op == b->op && a->target == b->target && !a->operand_count;

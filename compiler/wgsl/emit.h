@@ -14,7 +14,7 @@ typedef struct Spelling {
   bool is_declared;
   /* The counter of a `for`, and one that is kept as an i32. */
   bool is_counter, is_signed;
-  /* Of a loop's result: the carried value whose variable it shares. */
+  /* Of a result: the carried value or the outer result whose variable it shares. */
   IrValue *shares;
   /* Of an if whose test is in the head of a `for`: the body that is left. */
   IrBody *remainder;

@@ -24,6 +24,8 @@ static const struct {
     {"divide(", "x: f32, y: f32) -> f32 {\n"
                 "  let scale = select(1f, 0.25f, abs(y) > 0x1p126f);\n"
                 "  return (x * scale) / (y * scale);\n}"},
+    /* Some drivers round twice from 2^31 on. Here only the sum rounds. */
+    {"to_float(", "x: u32) -> f32 { return fma(f32(x >> 16u), 65536f, f32(x & 0xffffu)); }"},
     {"rotate_left(", "x: u32, count: u32) -> u32 { return (x << count) | (x >> (32u - count)); }"},
     {"signed_mul_high(", "x: u32, y: u32) -> u32 {\n"
                          "  return mul_high(x, y) - (u32(i32(x) >> 31u) & y) - (u32(i32(y) >> 31u) & x);\n}"},
@@ -169,6 +171,11 @@ static bool is_infinite(const IrValue *value) {
   return ir_is_constant(value) && (value->bits & FLOAT_MAGNITUDE) == FLOAT_EXPONENT;
 }
 
+static bool lacks_top_bit(const IrValue *value) {
+  if ((value->op != IR_AND && value->op != IR_USHR) || !ir_is_constant(value->operands[1])) return false;
+  return value->op == IR_AND ? value->operands[1]->bits <= INT32_MAX : value->operands[1]->bits % 32 != 0;
+}
+
 /* WGSL may assume that there are no NaNs and infinities, so tests for them look at bits. */
 static const char *exact_float_text(const IrValue *value) {
   const IrValue *x = value->operands[0], *y = value->operands[value->operand_count - 1];
@@ -178,6 +185,7 @@ static const char *exact_float_text(const IrValue *value) {
   case IR_FMIN: return is_finite(y) ? "float_min($1, $0)" : "float_min($0, $1)";
   case IR_FMAX: return is_finite(y) ? "float_max($1, $0)" : "float_max($0, $1)";
   case IR_FDIV: return ir_is_constant(y) && (y->bits & FLOAT_MAGNITUDE) <= 0x7e800000 ? NULL : "divide($0, $1)";
+  case IR_UTOF: return lacks_top_bit(x) ? NULL : "to_float($0)";
   default: return NULL;
   }
 }

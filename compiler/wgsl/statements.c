@@ -82,7 +82,26 @@ static IrValue *receiver(const Emitter *e, const IrValue *jump, uint32_t index) 
   const IrConstruct *target = jump->target->construct;
   IrValue *to = (jump->op == IR_BREAK ? target->results : target->carried).items[index];
   if (e->spellings[to->id].shares) to = e->spellings[to->id].shares;
-  return to == jump->operands[index] || e->spellings[to->id].is_counter ? NULL : to;
+  const IrValue *from = jump->operands[index];
+  return to == from || to == e->spellings[from->id].shares || e->spellings[to->id].is_counter ? NULL : to;
+}
+
+static bool assigns(const Emitter *e, const IrValue *jump) {
+  for (uint32_t i = 0; i < jump->operand_count; i++)
+    if (receiver(e, jump, i)) return true;
+  return false;
+}
+
+/* A result that is only handed on, as along a chain of `else if`, needs no variable of its own. */
+static void share_forwarded_results(Emitter *e, const IrValue *construct) {
+  const IrValue *jump = construct->next;
+  if (construct->op == IR_LOOP || jump->op != IR_BREAK || jump->target->op == IR_LOOP) return;
+  for (uint32_t i = 0; i < jump->operand_count; i++) {
+    const IrValue *result = jump->operands[i];
+    if (result->op != IR_RESULT || result->target != construct || e->uses[result->id] != 1) continue;
+    IrValue *outer = receiver(e, jump, i);
+    e->spellings[result->id] = (Spelling){.name = value_name(e, outer), .is_declared = true, .shares = outer};
+  }
 }
 
 /* All values are handed over at once, so a variable that a later operand still reads is assigned last. */
@@ -122,6 +141,13 @@ static const IrValue *flat_root_around(const Emitter *e, const IrValue *value) {
 static uint32_t inner_state(const IrValue *construct) { return 2 * construct->id + 1; }
 static uint32_t end_state(const IrValue *construct) { return 2 * construct->id + 2; }
 
+/* Whether the end of a construct within a flat one only leads to the end of another, so that it needs no state. */
+static bool leads_on(const Emitter *e, const IrValue *construct) {
+  const IrValue *jump = construct->next;
+  return flat_root_around(e, construct) && jump->op == IR_BREAK && e->shapes[jump->target->id].flat_root &&
+         !assigns(e, jump);
+}
+
 static void go_to_state(Emitter *e, const IrValue *root, uint32_t state) {
   line(e, "%s = %uu;", e->spellings[root->id].name, state);
   line(e, "continue;");
@@ -132,6 +158,7 @@ static void write_jump(Emitter *e, const IrValue *jump) {
   bool is_implied = falls_through(e->shapes, jump);
   if (jump->op != IR_RETURN) hand_over(e, jump);
   if (root && jump->target && e->shapes[jump->target->id].flat_root) {
+    while (jump->op == IR_BREAK && leads_on(e, jump->target)) jump = jump->target->next;
     if (jump->op == IR_BREAK && jump->target == root)
       line(e, "break;");
     else
@@ -161,7 +188,7 @@ static const IrValue *write_from(Emitter *e, IrValue *value) {
       continue;
     }
     write_construct(e, value);
-    if (!e->shapes[value->id].has_breaks) return value;
+    if (!e->shapes[value->id].has_breaks || leads_on(e, value)) return value;
   }
 }
 
@@ -171,10 +198,7 @@ static void write_body(Emitter *e, const IrValue *construct, uint32_t index) {
 
 static bool is_silent(const Emitter *e, const IrBody *body) {
   const IrValue *jump = body->first;
-  if (jump != body->last || !falls_through(e->shapes, jump)) return false;
-  for (uint32_t i = 0; i < jump->operand_count; i++)
-    if (receiver(e, jump, i)) return false;
-  return true;
+  return jump == body->last && falls_through(e->shapes, jump) && !assigns(e, jump);
 }
 
 static bool is_straight(const IrBody *body) {
@@ -321,7 +345,8 @@ static void write_states(Emitter *e, const IrValue *construct, const IrValue *ro
   } else {
     write_body(e, construct, 0);
   }
-  if (construct != root && e->shapes[construct->id].has_breaks) next_state(e, end_state(construct));
+  if (construct != root && e->shapes[construct->id].has_breaks && !leads_on(e, construct))
+    next_state(e, end_state(construct));
 }
 
 static void write_flat(Emitter *e, const IrValue *root) {
@@ -367,6 +392,9 @@ static void write_construct(Emitter *e, IrValue *construct) {
 }
 
 void write_function_body(Emitter *e) {
+  IR_WALK(value, e->function) {
+    if (ir_op_is(value->op, IR_CONSTRUCT)) share_forwarded_results(e, value);
+  }
   const IrValue *last = write_from(e, e->function->body.first);
   if (last->op != IR_RETURN && e->function->result.kind != IR_VOID)
     line(e, "return %s();", type_name(e, e->function->result));
