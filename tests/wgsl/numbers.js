@@ -1,0 +1,204 @@
+// Soft doubles, 64-bit and small integers, and the floats that WGSL does not promise, against JavaScript's own.
+import { expectEqual, randomWords } from './support.js';
+
+const COUNT = 1 << 15;
+const randomLongs = (seed) => new BigUint64Array(randomWords(2 * COUNT, seed).buffer);
+
+/** Every pair of `edges` comes first; `make(i, operand)` gives the rest. */
+function operands(Type, edges, make) {
+  const pairs = edges.length ** 2;
+  const pick = [(i) => i, (i) => Math.floor(i / edges.length), (i) => Math.floor((i * 7) / 3)];
+  return pick.map((index, k) =>
+    Type.from({ length: COUNT }, (_, i) => (i < pairs ? edges[index(i) % edges.length] : make(i, k))),
+  );
+}
+
+/** Integers of every length, some with long runs of ones or zeros. */
+function integers(Type) {
+  const random = [1, 2, 3, 4].map(randomLongs);
+  const bits = BigInt(Type.BYTES_PER_ELEMENT * 8);
+  const powers = [0n, 7n, 8n, 15n, 16n, 31n, 32n, 33n, 63n].map((shift) => 1n << shift);
+  const edges = powers.flatMap((power) => [power - 1n, power, power + 1n, -power]);
+  const values = operands(BigInt64Array, edges, (i, k) => {
+    const shape = random[3][i] >> BigInt(16 * k);
+    const value = BigInt.asUintN(Number(bits), random[k][i]) >> shape % bits;
+    return [value, -value, value << ((shape >> 8n) % bits), ~(value << ((shape >> 8n) % bits))][(shape >> 6n) & 3n];
+  });
+  return values.map((longs) => Type.from(longs, (x) => (bits === 64n ? x : Number(BigInt.asIntN(32, x)))));
+}
+
+/** Any bits; close exponents; few significant bits, for ties and cancellation; and near both ends of the range. */
+function doubles() {
+  const positive = [0, 5e-324, 2.225073858507201e-308, 2 ** -1022, 2 ** -150, 2 ** -149, 0.49999999999999994, 0.5, 1];
+  positive.push(1 + 2 ** -52, 1.5, 2.5, 3, 2 ** 52 - 0.5, 2 ** 52 + 1, 2 ** 128 - 2 ** 103, Number.MAX_VALUE, Infinity);
+  const random = [5, 6, 7, 8].map(randomLongs);
+  const bits = new BigUint64Array(1);
+  const number = new Float64Array(bits.buffer);
+  return operands(Float64Array, [...positive, ...positive.map((x) => -x), NaN], (i, k) => {
+    const shape = random[3][i] >> BigInt(16 * k);
+    const exponent = [shape & 2047n, 993n + (shape & 63n), 1022n + (shape & 3n), k === 1 ? 1020n : shape & 31n][i & 3];
+    const zeros = i & 4 ? (shape >> 10n) % 53n : 0n;
+    bits[0] = (((random[k][i] & 0x800fffffffffffffn) >> zeros) << zeros) | (exponent << 52n);
+    return number[0];
+  });
+}
+
+/** A finite double as a multiple of 2^-1074. */
+function exactly(x) {
+  const [bits] = new BigUint64Array(Float64Array.of(Math.abs(x)).buffer);
+  const exponent = bits >> 52n;
+  const magnitude = exponent ? ((bits & (2n ** 52n - 1n)) | (2n ** 52n)) << (exponent - 1n) : bits;
+  return x < 0 ? -magnitude : magnitude;
+}
+
+/** Drops the lowest `drop` bits of a magnitude, rounding to nearest even. */
+function roundOff(magnitude, drop) {
+  return drop > 0n ? (magnitude + (1n << (drop - 1n)) - 1n + ((magnitude >> drop) & 1n)) >> drop : magnitude;
+}
+
+const bitLength = (x) => BigInt(x ? x.toString(2).length : 0);
+const larger = (x, y) => (x > y ? x : y);
+
+function fma(x, y, z) {
+  if (!Number.isFinite(x) || !Number.isFinite(y) || x === 0 || y === 0) return x * y + z;
+  if (!Number.isFinite(z)) return z;
+  const sum = exactly(x) * exactly(y) + (exactly(z) << 1074n);
+  const magnitude = sum < 0n ? -sum : sum;
+  const drop = larger(bitLength(magnitude) - 53n, 1074n);
+  const bits = ((drop - 1074n) << 52n) + roundOff(magnitude, drop);
+  const [result] = bits >= 0x7ffn << 52n ? [Infinity] : new Float64Array(BigUint64Array.of(bits).buffer);
+  return sum < 0n ? -result : result;
+}
+
+function toFloat(x) {
+  const magnitude = x < 0n ? -x : x;
+  const drop = larger(bitLength(magnitude) - 24n, 0n);
+  return Number(roundOff(magnitude, drop) << drop) * (x < 0n ? -1 : 1);
+}
+
+const rint = (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
+const fmin = (x, y) => (y < x || Number.isNaN(x) ? y : x);
+const fmax = (x, y) => (y > x || Number.isNaN(x) ? y : x);
+
+const COMPARISONS = {
+  '(x < y) + 2 * (x <= y) + 4 * (x == y) + 8 * (x != y)': (x, y) =>
+    (x < y) + 2 * (x <= y) + 4 * (x === y) + 8 * (x !== y),
+};
+
+const DOUBLE_FORMULAS = {
+  ...COMPARISONS,
+  'x + y': (x, y) => x + y,
+  'x - y': (x, y) => x - y,
+  'x * y': (x, y) => x * y,
+  'x / y': (x, y) => x / y,
+  'fma(x, y, z)': fma,
+  'fma(x, y, -(x * y))': (x, y) => fma(x, y, -(x * y)),
+  'sqrt(x)': Math.sqrt,
+  'sqrt(x * x)': (x) => Math.sqrt(x * x),
+  'floor(x)': Math.floor,
+  'ceil(x)': Math.ceil,
+  'trunc(x)': Math.trunc,
+  'rint(x)': rint,
+  '-fabs(x)': (x) => -Math.abs(x),
+  'fmin(x, y) + 0': (x, y) => fmin(x, y) + 0,
+  'fmax(x, y) + 0': (x, y) => fmax(x, y) + 0,
+  '(float)x': Math.fround,
+  '(float)(x * 0x1p-130)': (x) => Math.fround(x * 2 ** -130),
+  'fabs(x) < 0x1p63 ? (long)x : 0': (x) => (Math.abs(x) < 2 ** 63 ? Math.trunc(x) + 0 : 0),
+  'fabs(x) < 0x1p32 ? (uint)fabs(x) : 0': (x) => (Math.abs(x) < 2 ** 32 ? Math.trunc(Math.abs(x)) : 0),
+};
+
+const FLOAT_FORMULAS = {
+  ...COMPARISONS,
+  'isnan(x) + 2 * isinf(x) + 4 * (x != x) + 8 * (x == INFINITY)': (x) =>
+    5 * Number.isNaN(x) + 2 * (Math.abs(x) === Infinity) + 8 * (x === Infinity),
+  'x > 1 ? INFINITY : x < -1 ? NAN : -FLT_MAX': (x) => (x > 1 ? Infinity : x < -1 ? NaN : 2 ** 104 - 2 ** 128),
+  'fmin(x, y)': fmin,
+  'fmax(x, y)': fmax,
+  'fmax(x, 2.0f)': (x) => fmax(x, 2),
+  'convert_int_sat(x)': (x) => Math.fround(Math.min(Math.max(Math.trunc(x) || 0, -(2 ** 31)), 2 ** 31 - 1)),
+};
+
+function integerFormulas(bits, isSigned) {
+  const [width, T] = [BigInt(bits), `(T)`];
+  const unsigned = (x) => BigInt.asUintN(bits, x);
+  const count = (y) => unsigned(y) % width;
+  const canDivide = `y && ${isSigned ? 'y != -1' : 'y'}`;
+  const formulas = {
+    'x + y - z': (x, y, z) => x + y - z,
+    [`${T}(x * (ulong)y)`]: (x, y) => x * y,
+    [`${canDivide} ? x / y : 0`]: (x, y) => (y && y !== -1n ? x / y : 0n),
+    [`${canDivide} ? x % y : 0`]: (x, y) => (y && y !== -1n ? x % y : 0n),
+    'x / 7': (x) => x / 7n,
+    'mul_hi(x, y)': (x, y) => (x * y) >> width,
+    '((T2)(x) << (T2)(y)).x': (x, y) => x << count(y),
+    '((T2)(x) >> (T2)(y)).x': (x, y) => x >> count(y),
+    'rotate(x, y)': (x, y) => (x << count(y)) | (unsigned(x) >> (width - count(y))),
+    'min(x, y) ^ ~max(y, z)': (x, y, z) => (x < y ? x : y) ^ ~larger(y, z),
+    'clz(x)': (x) => width - bitLength(unsigned(x)),
+    'ctz(x)': (x) => (x ? bitLength(x & -x) - 1n : width),
+    'popcount(x)': (x) => BigInt(unsigned(x).toString(2).replaceAll('0', '').length),
+    [Object.keys(COMPARISONS)[0]]: (x, y) => BigInt(Object.values(COMPARISONS)[0](x, y)),
+    'as_ulong((double)x) >> (64 - 8 * sizeof x)': (x) =>
+      new BigUint64Array(Float64Array.of(Number(x)).buffer)[0] >> (64n - width),
+    'as_uint((float)x)': (x) => BigInt(new Uint32Array(Float32Array.of(toFloat(x)).buffer)[0]),
+  };
+  for (const shift of [1, bits / 2, bits - 1]) formulas[`x >> ${shift}`] = (x) => x >> BigInt(shift);
+  if (bits === 64) return formulas;
+  const onNumbers = (formula) => (x, y, z) => Number(BigInt.asIntN(32, formula(BigInt(x), BigInt(y), BigInt(z))));
+  return Object.fromEntries(Object.entries(formulas).map(([text, formula]) => [text, onNumbers(formula)]));
+}
+
+/** Computes each formula, over x, y and z of the type, in one kernel. */
+const formulaCheck = (name, type, makeOperands, formulas) => ({
+  name,
+  async run({ gpu }) {
+    const inputs = makeOperands();
+    const [texts, Type, length] = [Object.keys(formulas), inputs[0].constructor, inputs[0].length];
+    const source = `typedef ${type} T; typedef ${type}2 T2;
+      kernel void compute(global T *out, global const T *xs, global const T *ys, global const T *zs) {
+        size_t i = get_global_id(0);
+        T x = xs[i], y = ys[i], z = zs[i];
+        ${texts.map((text, k) => `out[${k * length} + i] = ${text};`).join('\n')}
+      }`;
+    const { kernels } = await gpu.build(source, { options: '-cl-std=CL3.0 -wasmcl-validate' });
+    const out = gpu.buffer(Type, texts.length * length);
+    await kernels.compute({ global: length }, out, ...inputs.map((data) => gpu.buffer(data)));
+    const actual = await out.read();
+    texts.forEach((text, k) => {
+      const expected = inputs[0].map((x, i) => formulas[text](x, inputs[1][i], inputs[2][i]));
+      const describe = (i) => `${text} of ${inputs.map((data) => data[i]).join(', ')}`;
+      expectEqual(actual.subarray(k * length, (k + 1) * length), expected, describe);
+    });
+  },
+});
+
+const FLOATS = [NaN, Infinity, -Infinity, 0, 1, -1.5, 2.5, 2 ** 31, -(2 ** 31), 2 ** 127, -(2 ** -126)];
+const INTEGER_TYPES = {
+  char: Int8Array,
+  uchar: Uint8Array,
+  short: Int16Array,
+  ushort: Uint16Array,
+  int: Int32Array,
+  uint: Uint32Array,
+  long: BigInt64Array,
+  ulong: BigUint64Array,
+};
+
+export const numberChecks = [
+  formulaCheck('doubles are correctly rounded', 'double', doubles, DOUBLE_FORMULAS),
+  formulaCheck(
+    'NaN and infinity in floats',
+    'float',
+    () => operands(Float32Array, FLOATS, (i, k) => i - 5000 * k).map((data) => data.slice(0, 256)),
+    FLOAT_FORMULAS,
+  ),
+  ...Object.entries(INTEGER_TYPES).map(([type, Type]) =>
+    formulaCheck(
+      `arithmetic on ${type}`,
+      type,
+      () => integers(Type).map((data) => (Type.BYTES_PER_ELEMENT === 8 ? data : data.slice(0, 4096))),
+      integerFormulas(8 * Type.BYTES_PER_ELEMENT, !type.startsWith('u')),
+    ),
+  ),
+];
