@@ -2,7 +2,7 @@
 // Builds the host program and the precompiled kernels into build/bench, and installs the native platforms.
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BUILD_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
+import { BUILD_FOLDER, GPUJS_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
 
 // These exist once the package has been built.
 /** @type {typeof import('../web/cli/cache.js')} */
@@ -59,5 +59,9 @@ export const BUILDERS = {
   spirvBinaries() {
     for (const path of KERNELS)
       makeWithWasmcl(`spirv${path.slice(KERNEL_FOLDER.length)}bin`, [path], ['compile', '--clang', path]);
+  },
+  gpujs() {
+    if (existsSync(join(GPUJS_FOLDER, 'node_modules/gpu.js'))) return;
+    run('npm', ['install', '--prefix', GPUJS_FOLDER, '--ignore-scripts', '--omit=optional', 'gpu.js@2.24.1']);
   },
 };

@@ -1,21 +1,9 @@
 // @ts-check
 // node loops.js SCALE NAME...: host/loops.c as plain JavaScript, with the same data and output.
+import { printMeasurement, randomFloats } from './harness.js';
+
 const [scaleText, ...names] = process.argv.slice(2);
 const scale = Number(scaleText);
-
-/**
- * @param {number} length
- * @param {number} low
- */
-function randomFloats(length, low) {
-  let state = 1;
-  return Float32Array.from({ length }, () => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return low + ((1 - low) * (state >>> 8)) / 2 ** 24;
-  });
-}
 
 /** @type {Record<string, () => () => Float32Array | Int32Array>} Each makes its data, and returns the work. */
 const LOOPS = {
@@ -75,28 +63,7 @@ const LOOPS = {
   },
 };
 
-/**
- * As host/digest.c.
- * @param {Float32Array | Int32Array} values
- */
-function digest(values) {
-  const count = values.length / 64;
-  return Array.from({ length: 64 }, (_, block) => {
-    const terms = [...values.subarray(block * count, (block + 1) * count)].map((value, i) => {
-      const mixed = Math.imul(block * count + i, 0x9e3779b1);
-      return ((Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 24) - 127.5) * value;
-    });
-    return [terms.reduce((sum, term) => sum + term), Math.sqrt(terms.reduce((sum, term) => sum + term * term, 0))];
-  });
-}
-
 for (const name of names) {
   const run = LOOPS[name]?.();
-  if (!run) continue;
-  const [first, ...times] = Array.from({ length: 4 }, () => {
-    const start = performance.now();
-    run();
-    return performance.now() - start;
-  });
-  console.log(JSON.stringify({ name, first, times, blocks: digest(run()) }));
+  if (run) await printMeasurement(name, run, (values) => values);
 }

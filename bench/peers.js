@@ -37,6 +37,24 @@ const inNode = (device, folder = KERNEL_FOLDER, extension = 'cl') => [
 const inChromium = (device) => [process.execPath, inCheckout('bench/chromium.js'), device, '/kernels', 'cl'];
 /** @param {string} device */
 const natively = (device) => [join(BUILD_FOLDER, 'host'), device, KERNEL_FOLDER, 'cl'];
+/** @type {(device: string) => Peer} */
+const precompiled = (device) => ({
+  label: 'precompiled',
+  command: inNode(device, join(BUILD_FOLDER, 'kernels'), 'clbin'),
+  needs: ['node', 'binaries'],
+});
+/** @type {(device: string) => Peer} */
+const throughSpirv = (device) => ({
+  label: 'through SPIR-V',
+  command: inNode(device, join(BUILD_FOLDER, 'spirv'), 'clbin'),
+  needs: ['node', 'spirvBinaries'],
+});
+/** @type {(mode: string) => Peer} */
+const withGpujs = (mode) => ({
+  label: 'gpu.js',
+  command: [process.execPath, inCheckout('bench/gpujs.js'), mode],
+  needs: ['gpujs'],
+});
 
 /** @type {Record<string, Peer>} */
 export const PEERS = {
@@ -44,16 +62,8 @@ export const PEERS = {
   chromium: { label: 'wasmcl in Chromium', command: inChromium('cpu'), needs: ['page'] },
   scalar: { label: 'no vectorizer', command: inNode('cpu'), needs: ['node'], env: { WASMCL_VECTOR_WIDTH: '1' } },
   'one-worker': { label: 'one worker', command: inNode('cpu'), needs: ['node'], env: { WASMCL_WORKERS: '1' } },
-  binary: {
-    label: 'precompiled',
-    command: inNode('cpu', join(BUILD_FOLDER, 'kernels'), 'clbin'),
-    needs: ['node', 'binaries'],
-  },
-  spirv: {
-    label: 'through SPIR-V',
-    command: inNode('cpu', join(BUILD_FOLDER, 'spirv'), 'clbin'),
-    needs: ['node', 'spirvBinaries'],
-  },
+  binary: precompiled('cpu'),
+  spirv: throughSpirv('cpu'),
   pocl: {
     label: 'PoCL',
     command: natively('cpu'),
@@ -64,8 +74,12 @@ export const PEERS = {
   intel: { label: 'Intel', command: natively('cpu'), needs: ['native'], platform: 'intel' },
   'c-loop': { label: 'C loop in wasm', command: inNode('loop'), needs: ['node'] },
   'js-loop': { label: 'JavaScript', command: [process.execPath, inCheckout('bench/loops.js')], needs: [] },
+  gpujs: withGpujs('webasm'),
   gpu: { label: 'wasmcl on WebGPU', command: inNode('gpu'), needs: ['node'] },
   'chromium-gpu': { label: 'WebGPU in Chromium', command: inChromium('gpu'), needs: ['page'] },
+  'gpu-binary': precompiled('gpu'),
+  'gpu-spirv': throughSpirv('gpu'),
+  'gpu-gpujs': withGpujs('webgpu'),
   'native-gpu': {
     label: 'native driver',
     command: natively('gpu'),

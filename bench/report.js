@@ -1,6 +1,6 @@
 // @ts-check
 // Results as Markdown.
-import { casesOf, figures, geometricMean, speedup } from './results.js';
+import { casesOf, figures, geometricMean, quantile, speedup } from './results.js';
 
 /** @import { PeerResults, Results } from './results.js' */
 
@@ -52,12 +52,21 @@ function kernelTable(results, names) {
 }
 
 /** @param {Results} results */
-function overheadTable({ peers }) {
-  const rows = OVERHEADS.map(([name, title, figure, unit]) => [
-    `${title}, ${unit}`,
-    ...peers.map((peer) => number(figures(peer, name)[figure] * (unit === 'ms' ? 1 : 1000))),
+function overheadTable(results) {
+  const kernels = kernelGroups(results).flat();
+  const peers = results.peers.filter(({ measurements }) => measurements.some((m) => m.isOverhead));
+  /** @type {(title: string, figure: (peer: PeerResults) => number) => string[]} */
+  const row = (title, figure) => [title, ...peers.map((peer) => number(figure(peer)))];
+  /** @type {(figure: 'build' | 'delay') => (peer: PeerResults) => number} */
+  const median = (figure) => (peer) => quantile(kernels.map((name) => figures(peer, name)[figure]), 0.5);
+  return table([
+    ['Overhead', ...peers.map(({ label }) => label)],
+    ...OVERHEADS.map(([name, title, figure, unit]) =>
+      row(`${title}, ${unit}`, (peer) => figures(peer, name)[figure] * (unit === 'ms' ? 1 : 1000)),
+    ),
+    row('Building a kernel, median, ms', median('build')),
+    row('Building, and what the first launch takes over a later one, median, ms', median('delay')),
   ]);
-  return table([['Overhead', ...peers.map(({ label }) => label)], ...rows]);
 }
 
 /**

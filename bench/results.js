@@ -19,7 +19,7 @@
  */
 
 /** @type {(values: number[], fraction: number) => number} */
-function quantile(values, fraction) {
+export function quantile(values, fraction) {
   const sorted = values.toSorted((a, b) => a - b);
   const at = (sorted.length - 1) * fraction;
   return (Number(sorted[Math.floor(at)]) + Number(sorted[Math.ceil(at)])) / 2;
@@ -29,7 +29,8 @@ function quantile(values, fraction) {
 export const geometricMean = (values) => Math.exp(values.reduce((sum, x) => sum + Math.log(x), 0) / values.length);
 
 /**
- * Medians over all rounds, or NaN. The spread is half the distance between the quartiles, over the median.
+ * Medians over all rounds, or NaN. The spread is half the distance between the quartiles, over the median. The
+ * delay is all that a new kernel costs: its build, and the excess of its first launch.
  * @param {PeerResults} peer
  * @param {string} name
  */
@@ -40,7 +41,8 @@ export function figures(peer, name) {
   const median = (pick) => quantile(rounds.map(pick), 0.5);
   const time = quantile(times, 0.5);
   const spread = (quantile(times, 0.75) - quantile(times, 0.25)) / 2 / time;
-  return { time, spread, first: median((m) => m.first), build: median((m) => m.build ?? 0) };
+  const [first, build] = [median((m) => m.first), median((m) => m.build ?? 0)];
+  return { time, spread, first, build, delay: build + first - time };
 }
 
 /**
