@@ -191,6 +191,17 @@ describeOnEachDevice('images', (cl) => {
   });
 });
 
+test('a profiling build counts each line', async () => {
+  const cl = await contextOn('cpu');
+  const source = 'kernel void k(global int *x) {\nint i = get_global_id(0);\nif (i % 4 == 0)\nx[i * i] += 1;\n}';
+  const program = await cl.build(source, { profile: true });
+  await program.kernels.k({ global: 64 }, cl.buffer(Int32Array, 64 * 64));
+  const { gathers, ...counted } = program.profile().find(({ line }) => line === 4);
+  assert.deepEqual(counted, { file: '<source>', line: 4, executions: 16, laneUse: 0.25 });
+  assert.ok(gathers > 0);
+  assert.deepEqual((await cl.build(source)).profile(), []);
+});
+
 test('a context with both devices hands a buffer from queue to queue', async (t) => {
   const cl = await createContext({ device: 'all' });
   t.after(() => cl.release());

@@ -4,7 +4,10 @@ import { KernelObject } from './kernel.js';
 import { Resource } from './resource.js';
 import { errorFor } from './runtime.js';
 import type { Session } from './session.js';
-import type { BuildOptions, Kernel, Program } from './types.js';
+import type { BuildOptions, Kernel, LineProfile, Program } from './types.js';
+
+/** A cl_profile_line_wasmcl. */
+const PROFILE_LINE_BYTES = 32;
 
 export class ProgramObject extends Resource implements Program {
   /** With no prototype, as a kernel may have any name. */
@@ -56,6 +59,16 @@ export class ProgramObject extends Resource implements Program {
     });
   }
 
+  profile(): LineProfile[] {
+    const { runtime } = this.session;
+    const { buffer } = runtime.queryBytes('clGetProgramInfo', this.handle, CL.CL_PROGRAM_PROFILE_WASMCL);
+    return Array.from({ length: buffer.byteLength / PROFILE_LINE_BYTES }, (_, index) => {
+      const [file = 0, line = 0] = new Uint32Array(buffer, index * PROFILE_LINE_BYTES, 2);
+      const [executions = 0, lanes = 0, gathers = 0] = Array.from(new BigUint64Array(buffer, index * PROFILE_LINE_BYTES + 8, 3), Number);
+      return { file: runtime.module.readString(file), line, executions, laneUse: lanes && executions / lanes, gathers };
+    });
+  }
+
   override release(): void {
     for (const kernel of this.#objects) kernel.release();
     super.release();
@@ -94,10 +107,10 @@ function checkText(what: string, text: unknown): string {
 export async function buildProgram(
   session: Session,
   source: string | Uint8Array,
-  { options: flags = '', headers = {}, check = false }: BuildOptions,
+  { options: flags = '', headers = {}, check = false, profile = false }: BuildOptions,
 ): Promise<ProgramObject> {
   const { runtime } = session;
-  const options = `${check ? '-wasmcl-check ' : ''}${checkText('options', flags)}`;
+  const options = [check && '-wasmcl-check', profile && '-wasmcl-profile', checkText('options', flags)].filter(Boolean).join(' ');
   const made: ProgramObject[] = [];
   const names: number[] = [];
   const keep = (program: ProgramObject): ProgramObject => (made.push(program), program);

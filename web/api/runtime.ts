@@ -150,8 +150,13 @@ export class Runtime {
 
   #done(token: number): void {
     const done = this.#waiting.get(token);
+    try {
+      done?.();
+    } catch (error) {
+      // Our own handles are refused only after a kernel has written over the runtime. Ending calls `done` again.
+      this.crash((error as Error).message);
+    }
     this.#waiting.delete(token);
-    done?.();
     // C is still on the stack.
     if (!this.#waiting.size && this.#whenIdle) queueMicrotask(this.#whenIdle);
   }

@@ -163,6 +163,19 @@ export interface BuildOptions {
   headers?: Record<string, string>;
   /** Makes kernels fail, with the line, at an access out of bounds; on the CPU also at races and divergent barriers. */
   check?: boolean;
+  /** Makes kernels on the CPU count what each line does, for `Program.profile`. */
+  profile?: boolean;
+}
+
+export interface LineProfile {
+  readonly file: string;
+  readonly line: number;
+  /** How many work-items came by. */
+  readonly executions: number;
+  /** The share of the SIMD lanes that held one of them, from 0 to 1. */
+  readonly laneUse: number;
+  /** How many SIMD steps had to gather or scatter. */
+  readonly gathers: number;
 }
 
 export interface Program<Kernels = Record<string, Kernel>> extends Releasable {
@@ -171,6 +184,8 @@ export interface Program<Kernels = Record<string, Kernel>> extends Releasable {
   readonly log: string;
   /** Bytes that `build` takes again, on either device and in any later version. */
   binary(): Uint8Array;
+  /** What has been counted so far, if the program was built with `profile`. */
+  profile(): LineProfile[];
 }
 
 export type Range = number | readonly number[];
