@@ -12,6 +12,8 @@ const WEBGPU_ON_SWIFTSHADER = [
   '--use-vulkan=swiftshader',
   '--use-angle=swiftshader',
   '--use-webgpu-adapter=swiftshader',
+  // With this extension SwiftShader takes seconds to compile a kernel that has much local memory.
+  '--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension',
 ];
 
 let browser;
@@ -28,7 +30,7 @@ export async function serve(folder, headers = ISOLATION_HEADERS) {
 export async function openPage(url, options = {}) {
   browser ??= findChromium().then((executablePath) => chromium.launch({ executablePath, args: WEBGPU_ON_SWIFTSHADER }));
   const page = await (await browser).newPage(options);
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   page.problems = [];
   page.on('pageerror', (error) => page.problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && page.problems.push(message.text()));
