@@ -1,4 +1,5 @@
-// `npm run build`. With --dev: only the threaded module, linked without Binaryen and with function names.
+// `npm run build`. With --package: no site.
+// With --dev: only the threaded module, linked without Binaryen and with function names.
 import { chmodSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { build as bundle } from 'esbuild';
@@ -18,7 +19,8 @@ async function buildCommandLine(): Promise<void> {
 }
 
 await main(async () => {
-  const { dev } = parseArgs({ options: { dev: { type: 'boolean', default: false } } }).values;
+  const flag = { type: 'boolean', default: false } as const;
+  const { dev, package: onlyPackage } = parseArgs({ options: { dev: flag, package: flag } }).values;
   const toolchain = pinnedToolchain();
   gatherHeaders();
   await buildCommandLine();
@@ -27,4 +29,5 @@ await main(async () => {
   buildPrecompiler(toolchain, dev);
   writeConstants();
   await bundleApi(dev);
+  if (!dev && !onlyPackage) await (await import('./site.js')).buildSite(toolchain);
 });

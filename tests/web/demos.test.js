@@ -1,0 +1,180 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { test } from 'node:test';
+import { DEVICES } from '../support/devices.js';
+import { inPackage } from '../support/paths.js';
+import { difference, drawn, openSite, picture } from './site-page.js';
+
+const brightness = ([r, g, b]) => r + g + b;
+
+function escapeSteps(cr, ci) {
+  let steps = 0;
+  for (let [r, i] = [0, 0]; steps < 500 && r * r + i * i < 4; steps++) [r, i] = [r * r - i * i + cr, 2 * r * i + ci];
+  return steps;
+}
+
+/** Well inside the set the picture is dark, and a few steps outside it is bright. */
+function assertMandelbrot({ pixels }, { x, y, span }) {
+  const counts = { inside: 0, dark: 0, outside: 0, bright: 0 };
+  pixels.forEach((pixel, i) => {
+    const steps = escapeSteps(x + (((i % 160) - 79.5) * span) / 160, y + ((49.5 - Math.floor(i / 160)) * span) / 160);
+    if (steps === 500) [counts.inside, counts.dark] = [counts.inside + 1, counts.dark + (brightness(pixel) < 40)];
+    if (steps > 8 && steps < 20)
+      [counts.outside, counts.bright] = [counts.outside + 1, counts.bright + (brightness(pixel) > 60)];
+  });
+  const { inside, dark, outside, bright } = counts;
+  assert.ok(inside > 500 && dark > 0.9 * inside && outside > 200 && bright > 0.9 * outside, JSON.stringify(counts));
+}
+
+async function drag(page, from, to) {
+  const { x, y, width, height } = await page.locator('#canvas').boundingBox();
+  await page.mouse.move(x + from[0] * width, y + from[1] * height);
+  await page.mouse.down();
+  await page.mouse.move(x + to[0] * width, y + to[1] * height);
+  await page.mouse.up();
+}
+
+/** A red picture whose right half is blue. */
+async function dropPicture(page) {
+  const dataTransfer = await page.evaluateHandle(async () => {
+    const pen = new OffscreenCanvas(160, 100).getContext('2d');
+    Object.assign(pen, { fillStyle: '#f00' }).fillRect(0, 0, 80, 100);
+    Object.assign(pen, { fillStyle: '#00f' }).fillRect(80, 0, 80, 100);
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([await pen.canvas.convertToBlob()], 'halves.png'));
+    return transfer;
+  });
+  await page.dispatchEvent('#canvas', 'drop', { dataTransfer });
+}
+
+for (const device of DEVICES) {
+  const open = (t, name) => openSite(t, `${name}.html?device=${device}`);
+
+  test(`Mandelbrot pans and zooms (${device})`, async (t) => {
+    const page = await open(t, 'index');
+    await drawn(page, device);
+    assert.match(await page.textContent('#frame-time'), /^[\d.]+ ms$/);
+    assertMandelbrot(await picture(page), { x: -0.65, y: 0, span: 3.9 });
+    await drawn(page, device, 1, () => drag(page, [0.5, 0.5], [0.25, 0.7]));
+    await drawn(page, device, 1, () => page.press('#canvas', '+'));
+    await page.locator('#frame-note', { hasText: 'zoom 1.5' }).waitFor();
+    assertMandelbrot(await picture(page), { x: -0.65 + 3.9 / 4, y: 3.9 / 8, span: 2.6 });
+  });
+
+  test(`Mandelbrot keeps its detail in a deep zoom (${device})`, async (t) => {
+    const page = await open(t, 'index');
+    await drawn(page, device);
+    await drawn(page, device, 1, () => page.click('text=Deep zoom'));
+    assert.match(await page.textContent('#frame-note'), /double/);
+    // With floats, every pixel would be the same point.
+    assert.ok(new Set((await picture(page)).pixels.map(String)).size > 1000);
+  });
+
+  test(`two galaxies move (${device})`, async (t) => {
+    const page = await open(t, 'n-body');
+    await drawn(page, device, 3);
+    await page.click('#pause');
+    const start = await picture(page);
+    const half = (side) => start.pixels.filter((_, i) => i % 160 >= 80 === side);
+    assert.ok(half(false).filter(([r, , b]) => r > b + 20).length > 100, 'the left one is orange');
+    assert.ok(half(true).filter(([r, , b]) => b > r + 20).length > 100, 'the right one is blue');
+    await drawn(page, device, 8, () => page.click('#pause'));
+    await page.click('#pause');
+    assert.ok(difference(start, await picture(page)) > 0.3);
+  });
+
+  test(`the path tracer shows its scene (${device})`, async (t) => {
+    const page = await open(t, 'path-tracer');
+    await drawn(page, device, 6);
+    await page.click('#pause');
+    const { at, pixels } = await picture(page);
+    const [r, g, b] = at(0.77, 0.42);
+    assert.ok(g > r + 20 && b > r + 20, `the matte sphere is teal, not ${[r, g, b]}`);
+    assert.ok(pixels.filter(([r, g, b]) => r > 120 && r > 1.8 * g && r > 1.8 * b).length > 20, 'a small one is red');
+  });
+
+  test(`the fluid follows the pointer (${device})`, async (t) => {
+    const page = await open(t, 'fluid');
+    await drawn(page, device, 12);
+    await page.click('#pause');
+    assert.ok(brightness((await picture(page)).at(0.15, 0.2)) < 40);
+    const { x, y, width, height } = await page.locator('#canvas').boundingBox();
+    for (const along of [0.13, 0.14, 0.15])
+      await drawn(page, device, 1, () => page.mouse.move(x + along * width, y + 0.2 * height));
+    assert.ok(brightness((await picture(page)).at(0.15, 0.2)) > 120);
+  });
+
+  test(`each filter works on a dropped picture (${device})`, async (t) => {
+    const page = await open(t, 'filters');
+    await drawn(page, device);
+    await drawn(page, device, 1, () => dropPicture(page));
+    const filtered = async (name) => (
+      await drawn(page, device, 1, () => page.selectOption('select', name)),
+      picture(page)
+    );
+    const painted = await filtered('paint');
+    assert.deepEqual(
+      [painted.at(0.47, 0.5), painted.at(0.53, 0.5)],
+      [
+        [255, 0, 0],
+        [0, 0, 255],
+      ],
+    );
+    const edges = await filtered('edges');
+    assert.ok(brightness(edges.at(0.25, 0.5)) === 0 && brightness(edges.at(0.5, 0.5)) > 300);
+    const [r, , b] = (await filtered('defocus')).at(0.48, 0.5);
+    assert.ok(r > b && b > 60, `red and blue mix, but not to ${r} and ${b}`);
+    assert.ok(difference(painted, await filtered('swirl')) > 3);
+  });
+
+  test(`the C program runs (${device})`, async (t) => {
+    const program = (await open(t, 'c-program')).frameLocator('#program');
+    assert.equal(await program.locator('#status', { hasNotText: 'Running' }).textContent(), 'Exited with code 0.');
+    assert.match(await program.locator('#output').textContent(), device === 'gpu' ? /WebGPU/ : /CPU/);
+  });
+}
+
+test('the switch works by keyboard, and both devices draw the same', async (t) => {
+  const page = await openSite(t, '?device=cpu');
+  await drawn(page, 'cpu');
+  const onCpu = await picture(page);
+  await page.press('#device-cpu', 'ArrowRight');
+  await drawn(page, 'gpu');
+  assert.ok(difference(onCpu, await picture(page)) < 3);
+});
+
+test('without WebGPU a page says so, and uses the CPU', async (t) => {
+  const page = await openSite(t, 'icon.svg');
+  await page.addInitScript(() => delete Navigator.prototype.gpu);
+  await page.goto(new URL('index.html?device=gpu', page.url()).href);
+  await page.waitForSelector('canvas[data-device=cpu][data-frames="1"]');
+  assert.match(await page.textContent('#notice'), /no GPU device.*WebGPU/);
+  assert.ok(await page.isChecked('#device-cpu'));
+});
+
+for (const name of ['index', 'filters', 'playground', 'benchmark']) {
+  test(`${name} fits a phone`, async (t) => {
+    const page = await openSite(t, `${name}.html`, { viewport: { width: 360, height: 780 } });
+    if (name !== 'benchmark') await drawn(page, 'cpu');
+    assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 360);
+  });
+}
+
+test('the benchmark times every device, with right results', async (t) => {
+  const page = await openSite(t, 'benchmark.html');
+  await page.click('#run');
+  await page.waitForSelector('text=Run again');
+  const factors = await page.locator('.factor').allTextContents();
+  assert.equal(factors.filter((text) => /^\d+\.\d×$/.test(text)).length, 16, await page.textContent('main'));
+});
+
+test('the script behind npm start prints the URL of the demos', async (t) => {
+  const server = spawn(process.execPath, ['--import=tsx', 'scripts/start.ts'], {
+    cwd: inPackage(),
+    env: { ...process.env, PORT: '0' },
+  });
+  t.after(() => server.kill());
+  const [url] = /http:\S+/.exec(await once(server.stdout, 'data'));
+  assert.match(await (await fetch(url)).text(), /<title>Mandelbrot/);
+});

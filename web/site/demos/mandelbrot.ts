@@ -1,0 +1,37 @@
+import type { Kernel } from 'wasmcl';
+import { runDemo } from '../shell/demo.js';
+import source from './mandelbrot.cl';
+
+const PLACES = {
+  'Whole set': { x: -0.65, y: 0, span: 3.9 },
+  Seahorses: { x: -0.7453, y: 0.1127, span: 0.009 },
+  'Deep zoom': { x: -0.743643887037151, y: 0.13182590420533, span: 4e-9 },
+};
+let view = { ...PLACES['Whole set'] };
+
+runDemo(async ({ cl, canvas, gestures, controls }) => {
+  const { width, height } = canvas;
+  const pixels = cl.buffer(Uint32Array, width * height);
+  const buildWith = (real: string) => cl.build<{ mandelbrot: Kernel }>(source, { options: `-D real=${real}` });
+  const programs = { float: await buildWith('float'), double: await buildWith('double') };
+
+  gestures.onDrag = ({ dx, dy }) => {
+    view.x -= dx * view.span;
+    view.y += dy * view.span;
+  };
+  gestures.onZoom = ({ x, y }, factor) => {
+    const span = Math.min(Math.max(view.span / factor, 1e-13), 8);
+    view = { x: view.x + x * (view.span - span), y: view.y - y * (view.span - span), span };
+  };
+  for (const [name, place] of Object.entries(PLACES)) controls.button(name, () => (view = { ...place }));
+
+  return async () => {
+    // A float has 24 bits, which no longer tell neighbouring pixels apart below this size.
+    const real = view.span / width > 3e-7 ? 'float' : 'double';
+    const { kernels } = programs[real];
+    const limit = Math.round(200 + 90 * Math.max(Math.log2(4 / view.span), 0));
+    kernels.mandelbrot({ global: [width, height] }, pixels, view.x, view.y, view.span / width, limit);
+    await cl.draw(canvas, pixels);
+    return { note: `${real}, zoom ${(PLACES['Whole set'].span / view.span).toPrecision(2)}` };
+  };
+});

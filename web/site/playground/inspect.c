@@ -1,0 +1,48 @@
+/* The compiler alone, for the playground's tabs: the code that it generates for a program's first kernel. */
+#include "compiler/wasm/wasm.h"
+#include "compiler/wgsl/wgsl.h"
+
+#include <emscripten/emscripten.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The latest result. Without code, the notes say why. */
+static struct {
+  void *code;
+  size_t size;
+  char *notes;
+} inspected;
+
+static void generate_wasm(const WclProgram *program) {
+  WasmCode code = wasm_generate(program, 0, &(WasmOptions){.shared_memory = true, .report = true});
+  inspected.code = code.bytes;
+  inspected.size = code.size;
+  inspected.notes = code.bytes ? code.report : code.log;
+  free(code.bytes ? code.log : code.report);
+}
+
+static void generate_wgsl(const WclProgram *program) {
+  WgslShader shader = wgsl_generate_generic(program, 0);
+  inspected.code = shader.text;
+  inspected.size = shader.text ? strlen(shader.text) : 0;
+  inspected.notes = shader.log;
+}
+
+EMSCRIPTEN_KEEPALIVE void inspect(const char *source, bool for_gpu) {
+  free(inspected.code);
+  free(inspected.notes);
+  memset(&inspected, 0, sizeof inspected);
+  WclTarget target = {.back_end = for_gpu ? WCL_WGSL : WCL_WASM};
+  WclResult built = wcl_build(&target, &(WclInput){.bytes = source, .length = strlen(source), .options = ""});
+  if (!built.program) {
+    inspected.notes = built.log;
+    return;
+  }
+  if (wcl_kernel_count(built.program)) (for_gpu ? generate_wgsl : generate_wasm)(built.program);
+  free(built.log);
+  wcl_free_program(built.program);
+}
+
+EMSCRIPTEN_KEEPALIVE const void *inspected_code(void) { return inspected.code; }
+EMSCRIPTEN_KEEPALIVE size_t inspected_size(void) { return inspected.size; }
+EMSCRIPTEN_KEEPALIVE const char *inspected_notes(void) { return inspected.notes; }

@@ -1,0 +1,51 @@
+import { createContext, type Context, type ContextOptions, type Device, type DeviceType } from 'wasmcl';
+import { byId, showNotice } from './dom.js';
+
+export function describeDevice({ type, name, computeUnits, isSoftware, threaded, whyUnthreaded }: Device): string {
+  if (type === 'gpu') return isSoftware ? `${name}, which the CPU emulates` : name;
+  return threaded ? `wasm SIMD on ${computeUnits} workers` : `wasm SIMD on one thread, as ${whyUnthreaded}`;
+}
+
+const radio = (type: DeviceType): HTMLInputElement => byId(`device-${type}`);
+
+/** Calls back with the device that ?device= names, if any, and then with each that the visitor picks. */
+export function watchDeviceSwitch(onChoice: (type: DeviceType | undefined) => void): void {
+  const types = ['cpu', 'gpu'] as const;
+  for (const type of types) radio(type).addEventListener('change', () => onChoice(type));
+  onChoice(types.find((type) => type === new URLSearchParams(location.search).get('device')));
+}
+
+export function showChoice(type: DeviceType): void {
+  radio(type).checked = true;
+}
+
+/**
+ * Gives `use` a context on the chosen device, and another whenever the choice changes. The signal says when a context
+ * is to be left; it is released then. Without a GPU the page says why, and goes on with the CPU.
+ */
+export function withChosenDevice(
+  use: (cl: Context, signal: AbortSignal) => Promise<void>,
+  options: ContextOptions = {},
+): void {
+  let current = new AbortController();
+
+  async function open(device: DeviceType | undefined, signal: AbortSignal): Promise<void> {
+    const cl = await createContext({ ...options, device }).catch((error: Error) => {
+      if (device !== 'gpu') throw error;
+      showNotice(`The CPU runs this, since ${error.message}`);
+      return createContext({ ...options, device: 'cpu' });
+    });
+    if (signal.aborted) return cl.release();
+    signal.addEventListener('abort', () => cl.release());
+    showChoice(cl.device.type);
+    byId('device-name').textContent = describeDevice(cl.device);
+    await use(cl, signal);
+  }
+
+  watchDeviceSwitch((device) => {
+    current.abort();
+    const { signal } = (current = new AbortController());
+    showNotice();
+    open(device, signal).catch((error: unknown) => signal.aborted || showNotice(error));
+  });
+}
