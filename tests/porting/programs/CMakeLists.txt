@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(ported C CXX)
+find_package(OpenCL 3.0 REQUIRED)
+find_package(Threads REQUIRED)
+add_executable(exceptions exceptions.cpp)
+target_link_libraries(exceptions OpenCL::OpenCL Threads::Threads)
