@@ -1,6 +1,5 @@
 // The demos, the playground and the benchmark page, as static files in build/site.
 import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import { compileFlags, linkFlags } from '../web/cli/flags.js';
 import { glueFiles } from '../web/cli/library.js';
@@ -35,9 +34,7 @@ function linkInspector(toolchain: Toolchain): string {
 
 function linkCProgram(toolchain: Toolchain): void {
   const source = inPackage(C_PROGRAM);
-  const kernels = readdirSync(dirname(source)).filter((name) => name.endsWith('.cl'));
-  const embedded = kernels.map((name) => `--embed-file=${join(dirname(source), name)}@${name}`);
-  const own = ['-O1', source, ...embedded, '-o', inSite('c/program.html')];
+  const own = ['-O1', source, '-o', inSite('c/program.html')];
   const inputs = [source, inPackage('build/threaded/libwasmcl.a'), inPackage('web/porting/page.html'), ...glueFiles()];
   linkIfStale(
     toolchain,

@@ -9,10 +9,10 @@ import * as vite from 'vite';
 import webpack from 'webpack';
 import { ISOLATION_HEADERS, openPage, serve } from '../support/browser.js';
 import { DEVICES } from '../support/devices.js';
+import { firefox, reportOfFirefox } from '../support/firefox.js';
 import { condaToolchain } from '../support/packages.js';
 import { temporaryFolder } from '../support/paths.js';
 import { execute, runProgram, succeeded } from '../support/programs.js';
-import { firefox, reportOfFirefox } from './firefox.js';
 import { installInto, pack, reportOfNode, THREADED } from './installed.js';
 
 const tarball = await pack();

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { inPackage, temporaryFolder } from '../support/paths.js';
@@ -16,6 +16,23 @@ test('an unknown command is named, with exit code 2', async () => {
   const { status, stderr } = await wasmcl(['link']);
   assert.equal(status, 2);
   assert.match(stderr, /there is no command "link"/);
+});
+
+test('an argument that a command does not take is named, with its usage', async () => {
+  for (const [args, expected] of [
+    [['serve', '--port', '80'], /serve does not take "--port"\nUsage: wasmcl serve.*\n.*PORT/],
+    [['serve', '.', 'more'], /serve does not take "more"/],
+    [['info', 'gpu'], /info does not take "gpu"/],
+    [['cc'], /name the source files/],
+  ]) {
+    const { status, stderr } = await wasmcl(args);
+    assert.equal(status, 2);
+    assert.match(stderr, expected);
+  }
+});
+
+test("--version gives the package's", async () => {
+  assert.equal(succeeded(await wasmcl(['--version'])), `${JSON.parse(readFileSync(inPackage('package.json'))).version}\n`);
 });
 
 test('serve sends a folder with the isolation headers', async (t) => {

@@ -27,14 +27,23 @@ const runScript = (script, flags = [], env = {}) =>
   );
 
 test('a signal, a timeout and cancel() each stop an endless kernel, and the context goes on', async () => {
-  await assert.rejects(kernels.spin({ global: 64, timeout: 20 }, flag), CANCELLED);
-  await assert.rejects(kernels.spin({ global: 64, signal: AbortSignal.timeout(20) }, flag), CANCELLED);
+  await assert.rejects(kernels.spin({ global: 64, timeout: 20 }, flag), { ...CANCELLED, message: /timeout of 20 ms/ });
+  const controller = new AbortController();
+  setTimeout(() => controller.abort('enough'), 20);
+  await assert.rejects(kernels.spin({ global: 64, signal: controller.signal }, flag), { ...CANCELLED, cause: 'enough' });
   const event = kernels.spin(ONE, flag);
   await sleep(20);
   event.cancel();
   await assert.rejects(event, CANCELLED);
   assert.throws(() => kernels.spin({ global: 1, signal: AbortSignal.abort() }, flag), { name: 'AbortError' });
   assert.deepEqual(await flag.read(), Int32Array.of(0));
+});
+
+test('a read that waits behind an endless kernel keeps its own timeout', async () => {
+  const event = kernels.spin(ONE, flag);
+  await assert.rejects(flag.read({ timeout: 10 }), CANCELLED);
+  event.cancel();
+  await assert.rejects(event, CANCELLED);
 });
 
 test('a failure that nobody awaited rejects the next read, once', async () => {

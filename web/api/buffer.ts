@@ -2,6 +2,7 @@ import { CL_BUFFER_CREATE_TYPE_REGION, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE, 
 import { byteLengthOf, elementSize, elementsOf, isTypedArray, typeOf, wholeNumber, wrongType } from './checks.js';
 import type { Command } from './commands.js';
 import { Memory } from './memory.js';
+import { checkOptions, COMMAND_OPTIONS, READ_OPTIONS, WRITE_OPTIONS } from './options.js';
 import type { Usage } from './queue.js';
 import { expectInstance } from './resource.js';
 import { errorFor } from './runtime.js';
@@ -65,6 +66,7 @@ export class BufferObject<T extends TypedArray = TypedArray> extends Memory impl
   }
 
   async read(options: ReadOptions<T> = {}): Promise<T> {
+    checkOptions('read', options, READ_OPTIONS);
     const { offset = 0, into } = options;
     if (into !== undefined) elementsOf('into', into, this.type);
     const rest = this.length - wholeNumber('the offset', offset, 0, this.length);
@@ -81,6 +83,7 @@ export class BufferObject<T extends TypedArray = TypedArray> extends Memory impl
   }
 
   write(data: T, options: WriteOptions = {}): Command {
+    checkOptions('write', options, WRITE_OPTIONS);
     const { length } = elementsOf('the data', data, this.type);
     const span = this.#span(options.offset ?? 0, length);
     if (!length) return this.enqueue(['clEnqueueMarkerWithWaitList'], options);
@@ -88,6 +91,7 @@ export class BufferObject<T extends TypedArray = TypedArray> extends Memory impl
   }
 
   fill(value: T[number] | ArrayLike<T[number]>, options: CommandOptions = {}): Command {
+    checkOptions('fill', options, COMMAND_OPTIONS);
     const values: unknown[] = Array.isArray(value) || isTypedArray(value) ? [...(value as Iterable<unknown>)] : [value];
     const pattern = new this.type(values.length);
     const wanted = typeof pattern[0];
@@ -99,6 +103,7 @@ export class BufferObject<T extends TypedArray = TypedArray> extends Memory impl
   }
 
   copyTo(target: DeviceBuffer<T>, options: WriteOptions = {}): Command {
+    checkOptions('copyTo', options, WRITE_OPTIONS);
     const to = expectInstance<BufferObject>('the target', target, BufferObject, 'a DeviceBuffer');
     const span = to.#span(options.offset ?? 0, lengthAs(to.type, this.byteLength));
     return this.queueFor(options).enqueue(
@@ -133,6 +138,7 @@ export class BufferObject<T extends TypedArray = TypedArray> extends Memory impl
   }
 
   async toGPUBuffer(options: CommandOptions = {}): Promise<GPUBuffer> {
+    checkOptions('toGPUBuffer', options, COMMAND_OPTIONS);
     const { session } = this;
     const last = this.queueFor(options);
     const queue = last.device.type === 'gpu' ? last : session.gpuQueue();
@@ -160,8 +166,10 @@ export function createBuffer<T extends TypedArray>(
   source: T | TypedArrayConstructor<T>,
   length: number | undefined,
 ): BufferObject<T> {
-  if (isTypedArray(source))
+  if (isTypedArray(source)) {
+    if (length !== undefined) throw new TypeError("a buffer that is made from data has the data's length");
     return allocate(session, typeOf(source), byteLengthOf(typeOf(source), source.length), source);
+  }
   if (typeof source !== 'function') throw wrongType('the data', 'a typed array, or its constructor', source);
   const buffer = allocate<T>(session, source, byteLengthOf(source, length));
   buffer.usage.creation = buffer.fill(new source(1));

@@ -1,5 +1,6 @@
 // Events, and the rule that a failure is reported by its own event if that is awaited, and else by the next read.
 import {
+  CL_COMMAND_CANCELLED_WASMCL,
   CL_EVENT_COMMAND_EXECUTION_STATUS,
   CL_EVENT_ERROR_MESSAGE_WASMCL,
   CL_PROFILING_COMMAND_END,
@@ -16,6 +17,8 @@ type Handler<T, Result> = ((value: T) => Result | PromiseLike<Result>) | null;
 export class Command implements CommandEvent {
   profile: CommandProfile | undefined;
   error: Error | undefined;
+  /** Why the command's own options cancelled it. */
+  cancellation: { reason: string; cause?: unknown } | undefined;
   isSettled = false;
   isAwaited = false;
   /** Run when the command has ended, before any promise of it. */
@@ -131,11 +134,16 @@ export class CommandList {
     for (const cleanup of command.cleanups.splice(0)) cleanup();
   }
 
+  #errorOf({ handle, cancellation }: Command, status: number): Error {
+    const message = this.runtime.queryText('clGetEventInfo', handle, CL_EVENT_ERROR_MESSAGE_WASMCL);
+    if (!cancellation || status !== CL_COMMAND_CANCELLED_WASMCL) return errorFor(status, message);
+    const error = errorFor(status, `${message}: ${cancellation.reason}`);
+    return 'cause' in cancellation ? Object.assign(error, { cause: cancellation.cause }) : error;
+  }
+
   #fail(command: Command, status: number): void {
     const { runtime } = this;
-    command.error ??=
-      runtime.ending ??
-      errorFor(status, runtime.queryText('clGetEventInfo', command.handle, CL_EVENT_ERROR_MESSAGE_WASMCL));
+    command.error ??= runtime.ending ?? this.#errorOf(command, status);
     collected.register(command, releaser(runtime, 'clReleaseEvent', command.handle));
     const later = [...this.#reporters].filter(({ position }) => position > command.position);
     for (const reporter of later) reporter.error ??= command.error;

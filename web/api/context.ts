@@ -3,6 +3,7 @@ import { createBuffer, importBuffer } from './buffer.js';
 import { byteLengthOf, wholeNumber, wrongType } from './checks.js';
 import { draw } from './draw.js';
 import { ImageObject, SamplerObject } from './image.js';
+import { BUILD_OPTIONS, checkOptions, QUEUE_OPTIONS, SAMPLER_OPTIONS } from './options.js';
 import { buildProgram } from './program.js';
 import { CommandQueue } from './queue.js';
 import type { Session } from './session.js';
@@ -42,13 +43,12 @@ export class ComputeContext implements Api.Context {
     source: string | Uint8Array | ArrayBuffer | URL,
     options: Api.BuildOptions = {},
   ): Promise<Api.Program<Kernels>> {
+    checkOptions('build', options, BUILD_OPTIONS);
     if (source instanceof URL) source = await readSource(this.#host, source);
     if (source instanceof ArrayBuffer) source = new Uint8Array(source);
     if (typeof source !== 'string' && !(source instanceof Uint8Array)) {
       throw wrongType('the source', 'a string, a Uint8Array, an ArrayBuffer or a URL', source);
     }
-    if (typeof options !== 'object')
-      throw wrongType('the second argument', "an object such as { options: '-D N=4' }", options);
     return (await buildProgram(this.#open, source, options)) as Api.Program<unknown> as Api.Program<Kernels>;
   }
 
@@ -65,6 +65,7 @@ export class ComputeContext implements Api.Context {
   }
 
   sampler(options: Api.SamplerOptions = {}): Api.Sampler {
+    checkOptions('sampler', options, SAMPLER_OPTIONS);
     return new SamplerObject(this.#open, options);
   }
 
@@ -74,7 +75,9 @@ export class ComputeContext implements Api.Context {
     };
   }
 
-  createQueue({ device = this.device.type, profiling = false }: Api.QueueOptions = {}): Api.Queue {
+  createQueue(options: Api.QueueOptions = {}): Api.Queue {
+    checkOptions('createQueue', options, QUEUE_OPTIONS);
+    const { device = this.device.type, profiling = false } = options;
     return new CommandQueue(this.#open, this.#session.device(device), profiling);
   }
 

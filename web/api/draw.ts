@@ -3,6 +3,7 @@ import { CL_COMPLETE, CL_IMAGE_ROW_PITCH } from '#opencl';
 import { BufferObject } from './buffer.js';
 import { wrongType } from './checks.js';
 import { ImageObject } from './image.js';
+import { checkOptions, COMMAND_OPTIONS } from './options.js';
 import type { CommandQueue } from './queue.js';
 import type { Session } from './session.js';
 import type { CommandOptions } from './types.js';
@@ -137,6 +138,7 @@ async function drawOnGpu(
 
 export async function draw(session: Session, canvas: Canvas, pixels: unknown, options: CommandOptions): Promise<void> {
   if (typeof canvas?.getContext !== 'function') throw wrongType('the canvas', 'a canvas', canvas);
+  checkOptions('draw', options, COMMAND_OPTIONS);
   const picture = pictureOf(canvas, pixels);
   picture.memory.handleIn(session, 'the pixels');
   const queue = picture.memory.queueFor(options);

@@ -2,6 +2,7 @@ import * as CL from '#opencl';
 import { byteLengthOf, elementsOf, isTypedArray, oneOf, wholeNumber, wrongType } from './checks.js';
 import type { Command } from './commands.js';
 import { Memory } from './memory.js';
+import { checkOptions, COMMAND_OPTIONS, IMAGE_OPTIONS, isRecord } from './options.js';
 import { Resource } from './resource.js';
 import type { Session } from './session.js';
 import type {
@@ -74,6 +75,7 @@ export class ImageObject extends Memory implements DeviceImage {
     if (typeof source !== 'object' || !source) {
       throw wrongType('the source', 'an ImageData, an ImageBitmap or a description', source);
     }
+    if (isRecord(source)) checkOptions('image', source, IMAGE_OPTIONS);
     const description: ImageDescription = isBitmap(source) ? pixelsOf(source) : source;
     const { width, height = 1, depth = 1, layers = 1, channels = 'rgba', data } = description;
     const { type = data instanceof Float32Array ? 'float32' : 'unorm8' } = description;
@@ -107,6 +109,7 @@ export class ImageObject extends Memory implements DeviceImage {
   }
 
   async read(options: CommandOptions = {}): Promise<TypedArray> {
+    checkOptions('read', options, COMMAND_OPTIONS);
     const array = new CHANNEL_TYPES[this.type][1](this.#length);
     await this.download(
       array,
@@ -117,6 +120,7 @@ export class ImageObject extends Memory implements DeviceImage {
   }
 
   write(source: TypedArray | ImageData | ImageBitmap, options: CommandOptions = {}): Command {
+    checkOptions('write', options, COMMAND_OPTIONS);
     const data = isTypedArray(source) ? source : (isBitmap(source) ? pixelsOf(source) : source)?.data;
     const pixels = checkPixels(data ?? source, CHANNEL_TYPES[this.type][1], this.#length);
     return this.upload(

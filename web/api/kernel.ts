@@ -5,6 +5,7 @@ import type { Command } from './commands.js';
 import { OpenCLError } from './error.js';
 import { ImageObject, SamplerObject } from './image.js';
 import { Memory } from './memory.js';
+import { checkOptions, isRecord, LAUNCH_OPTIONS } from './options.js';
 import { CommandQueue, type Usage } from './queue.js';
 import { expectInstance, Resource } from './resource.js';
 import type { Argument } from './runtime.js';
@@ -126,9 +127,10 @@ export class KernelObject extends Resource {
   }
 
   launch(options: LaunchOptions, args: unknown[]): Command {
-    if (typeof options !== 'object' || options?.global === undefined) {
+    if (!isRecord(options)) {
       throw wrongType(`kernel ${this.name}: the first argument`, 'a range such as { global: 1024 }', options);
     }
+    checkOptions(`kernel ${this.name}`, options, LAUNCH_OPTIONS);
     const global = sizesOf(`kernel ${this.name}: global`, options.global);
     const local = sizesOf(`kernel ${this.name}: local`, options.local, global.length);
     const offset = sizesOf(`kernel ${this.name}: offset`, options.offset, global.length);

@@ -4,6 +4,7 @@ import createUnthreaded from '#unthreaded';
 import { namingUrl, type Host, type HostWorker } from '../hosts/host.js';
 import { wholeNumber } from './checks.js';
 import type { EmscriptenModule } from './module.js';
+import { textEntries } from './options.js';
 import { Runtime } from './runtime.js';
 import type { ContextOptions } from './types.js';
 
@@ -37,10 +38,10 @@ function reserveMemory(ceiling: number, shared: boolean): { memory: WebAssembly.
   }
 }
 
-function variables(host: Host, { environment, workers }: ContextOptions): Record<string, string | undefined> {
+function variables(host: Host, { environment = {}, workers }: ContextOptions): Record<string, string | undefined> {
   return {
     ...Object.fromEntries(Object.entries(host.environment).filter(([name]) => name.startsWith('WASMCL_'))),
-    ...environment,
+    ...Object.fromEntries(textEntries('environment', environment)),
     ...(workers !== undefined && { WASMCL_WORKERS: String(wholeNumber('workers', workers, 1, 128)) }),
   };
 }
@@ -52,7 +53,7 @@ export async function loadRuntime(host: Host, options: ContextOptions): Promise<
   const located = (url: URL): URL => {
     if (options.assets === undefined) return url;
     const folder = String(options.assets).replace(/\/?$/, '/');
-    return new URL(folder + url.pathname.split('/').pop(), globalThis.location?.href);
+    return new URL(folder + url.pathname.split('/').pop(), host.baseUrl());
   };
 
   const code = await compileOnce(host, located(whyUnthreaded ? UNTHREADED_URL : THREADED_URL));

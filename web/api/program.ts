@@ -1,6 +1,6 @@
 import * as CL from '#opencl';
-import { wrongType } from './checks.js';
 import { KernelObject } from './kernel.js';
+import { textEntries } from './options.js';
 import { Resource } from './resource.js';
 import { errorFor } from './runtime.js';
 import type { Session } from './session.js';
@@ -99,27 +99,22 @@ function createProgram(session: Session, source: string | Uint8Array): ProgramOb
   }
 }
 
-function checkText(what: string, text: unknown): string {
-  if (typeof text === 'string') return text;
-  throw wrongType(what, 'a string', text);
-}
-
 export async function buildProgram(
   session: Session,
   source: string | Uint8Array,
   { options: flags = '', headers = {}, check = false, profile = false }: BuildOptions,
 ): Promise<ProgramObject> {
   const { runtime } = session;
-  const options = [check && '-wasmcl-check', profile && '-wasmcl-profile', checkText('options', flags)].filter(Boolean).join(' ');
+  const options = [check && '-wasmcl-check', profile && '-wasmcl-profile', flags].filter(Boolean).join(' ');
   const made: ProgramObject[] = [];
   const names: number[] = [];
   const keep = (program: ProgramObject): ProgramObject => (made.push(program), program);
   try {
     let program = keep(createProgram(session, source));
     const { handle } = program;
-    const included = Object.entries(headers).map(([name, text]) => {
+    const included = textEntries('headers', headers).map(([name, text]) => {
       names.push(runtime.store(new TextEncoder().encode(`${name}\0`)));
-      return keep(createProgram(session, checkText(`the header ${name}`, text))).handle;
+      return keep(createProgram(session, text)).handle;
     });
     // Only clCompileProgram takes headers.
     if (included.length) {

@@ -33,13 +33,17 @@ function checkCancellation({ signal, timeout }: CommandOptions): void {
 }
 
 function arrangeCancellation(command: Command, { signal, timeout = Infinity }: CommandOptions): void {
-  const cancel = (): void => command.cancel();
+  const cancel = (cancellation: Command['cancellation']): void => {
+    command.cancellation ??= cancellation;
+    command.cancel();
+  };
   if (signal) {
-    signal.addEventListener('abort', cancel);
-    command.cleanups.push(() => signal.removeEventListener('abort', cancel));
+    const onAbort = (): void => cancel({ reason: 'its signal was aborted', cause: signal.reason });
+    signal.addEventListener('abort', onAbort);
+    command.cleanups.push(() => signal.removeEventListener('abort', onAbort));
   }
   if (timeout <= MAX_TIMEOUT) {
-    const timer = setTimeout(cancel, timeout);
+    const timer = setTimeout(() => cancel({ reason: `its timeout of ${timeout} ms had passed` }), timeout);
     command.cleanups.push(() => clearTimeout(timer));
   }
 }

@@ -7,6 +7,7 @@ const STOPS_BEFORE_LINKING = /^(-c|-E|-S|-M|-MM|-r|-fsyntax-only|--version|--hel
 
 /** `wasmcl cc` and `wasmcl c++`. */
 export function compileHostProgram(driver: 'emcc' | 'em++', args: string[]): void {
+  if (!args.length) throw new Failure('name the source files and the output, as in `wasmcl cc host.c -o host.js`', 2);
   const toolchain = userToolchain();
   const userFlags = args.filter((arg) => arg !== '-lOpenCL');
   const hasInput = userFlags.some((arg) => !arg.startsWith('-') || arg === '-');

@@ -1,10 +1,11 @@
 #!/usr/bin/env node
-import { parseArgs } from 'node:util';
+import { readFileSync } from 'node:fs';
 import { compileHostProgram } from './cc.js';
 import { cmakeToolchainFile } from './cmake-toolchain.js';
 import { compile } from './compile.js';
 import { compileFlags, linkFlags } from './flags.js';
 import { printDevices } from './info.js';
+import { inPackage } from './paths.js';
 import { Failure, main } from './process.js';
 import { serveAndPrintUrl } from './serve.js';
 import { userToolchain } from './toolchain.js';
@@ -12,7 +13,15 @@ import { userToolchain } from './toolchain.js';
 interface Command {
   usage: string;
   purpose: string;
+  /** Where this is absent, the command reads its arguments itself. Else it has no flags, and at most so many names. */
+  maxOperands?: number;
   run(args: string[]): unknown;
+}
+
+/** Make hands the line to a shell, so a path with a space in it needs quotes. */
+function printFlags(flags: string[]): void {
+  const quoted = (flag: string): string => (/^[\w@%+=:,./-]+$/.test(flag) ? flag : `'${flag.replaceAll("'", "'\\''")}'`);
+  console.log(flags.map(quoted).join(' '));
 }
 
 const COMMANDS: Record<string, Command> = {
@@ -34,27 +43,30 @@ const COMMANDS: Record<string, Command> = {
   cflags: {
     usage: '[FLAGS]',
     purpose: 'print the flags to compile with your own emcc, beside your FLAGS',
-    run: (args) => console.log(compileFlags(args).join(' ')),
+    run: (args) => printFlags(compileFlags(args)),
   },
   libs: {
     usage: '[FLAGS]',
     purpose: 'print the flags to link with your own emcc, beside your FLAGS',
-    run: (args) => console.log(linkFlags(userToolchain(), args).join(' ')),
+    run: (args) => printFlags(linkFlags(userToolchain(), args)),
   },
   'cmake-toolchain': {
     usage: '',
     purpose: 'print the path of a file for `cmake --toolchain`',
+    maxOperands: 0,
     run: () => console.log(cmakeToolchainFile()),
   },
   info: {
     usage: '',
     purpose: 'list the devices',
+    maxOperands: 0,
     run: printDevices,
   },
   serve: {
     usage: '[FOLDER]',
     purpose: 'serve a folder on loopback with isolation headers; PORT picks the port',
-    run: (args) => serveAndPrintUrl(parseArgs({ args, allowPositionals: true }).positionals[0] ?? '.'),
+    maxOperands: 1,
+    run: ([folder = '.']) => serveAndPrintUrl(folder),
   },
 };
 
@@ -62,12 +74,22 @@ function usage(): string {
   const lines = Object.entries(COMMANDS).map(
     ([name, { usage, purpose }]) => `  ${`${name} ${usage}`.padEnd(34)}${purpose}`,
   );
-  return ['Usage: wasmcl COMMAND', '', ...lines].join('\n');
+  return ['Usage: wasmcl COMMAND | --version', '', ...lines].join('\n');
 }
+
+const version = (): string => (JSON.parse(readFileSync(inPackage('package.json'), 'utf8')) as { version: string }).version;
 
 await main(() => {
   const [name = '--help', ...args] = process.argv.slice(2);
   if (name === '--help' || name === '-h') return console.log(usage());
-  if (!Object.hasOwn(COMMANDS, name)) throw new Failure(`there is no command "${name}"\n${usage()}`, 2);
-  return COMMANDS[name]?.run(args);
+  if (name === '--version') return console.log(version());
+  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  if (!command) throw new Failure(`there is no command "${name}"\n${usage()}`, 2);
+  if (command.maxOperands === undefined) return command.run(args);
+
+  const help = `Usage: wasmcl ${name} ${command.usage}\n  ${command.purpose}`;
+  if (args.includes('--help') || args.includes('-h')) return console.log(help);
+  const unexpected = args.find((arg) => arg.startsWith('-')) ?? args[command.maxOperands];
+  if (unexpected !== undefined) throw new Failure(`${name} does not take "${unexpected}"\n${help}`, 2);
+  return command.run(args);
 });

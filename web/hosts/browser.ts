@@ -25,6 +25,8 @@ export const browserHost: Host = {
 
   environment: {},
 
+  baseUrl: () => globalThis.document?.baseURI ?? location.href,
+
   // The worker imports nothing, so a bundler need only copy it, as it does the .wasm files.
   workerUrl: new URL('./wasmcl-worker.js', import.meta.url),
 

@@ -12,6 +12,8 @@ export interface Host {
   whyUnthreaded(): string | undefined;
   /** The process's variables. */
   environment: Record<string, string | undefined>;
+  /** What the user's relative URLs start from. */
+  baseUrl(): string;
   workerUrl: URL;
   /** `onCrash` takes the errors of a worker that has loaded; earlier ones go to its `onerror`. */
   startWorker(url: URL, onCrash: (message: string) => void): HostWorker;

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { downloadBytes, type Host, type HostWorker } from './host.js';
 
@@ -11,6 +12,7 @@ let dawn: GPU | undefined;
 export const nodeHost: Host = {
   whyUnthreaded: () => undefined,
   environment: process.env,
+  baseUrl: () => pathToFileURL('./').href,
   workerUrl: new URL('./wasmcl-worker.node.js', import.meta.url),
 
   startWorker(url, onCrash) {

@@ -11,7 +11,7 @@ export interface Page {
   sources: string[];
 }
 
-export const C_PROGRAM = 'tests/porting/programs/process.c';
+export const C_PROGRAM = 'examples/c/main.c';
 
 function demo(file: string, title: string, lead: string, name = file): Page {
   const [kernels, script] = [`web/site/demos/${file}.cl`, `web/site/demos/${file}.ts`];

@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import which from 'which';
-import { temporaryFolder } from '../support/paths.js';
+import { temporaryFolder } from './paths.js';
 
 export const firefox = ['firefox-esr', 'firefox'].map((name) => which.sync(name, { nothrow: true })).find(Boolean);
 
