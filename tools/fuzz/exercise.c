@@ -9,6 +9,18 @@
 
 enum { MAX_KERNELS = 2 };
 
+size_t pick(unsigned *seed, size_t count) { return (size_t)rand_r(seed) % count; }
+
+size_t replace_span(uint8_t *bytes, size_t size, size_t max_size, Span to, Span from) {
+  uint8_t copy[1024];
+  size_t length = from.end - from.start, new_size = size - (to.end - to.start) + length;
+  if (length > sizeof copy || new_size > max_size) return size;
+  memcpy(copy, bytes + from.start, length);
+  memmove(bytes + to.start + length, bytes + to.end, size - to.end);
+  memcpy(bytes + to.start, copy, length);
+  return new_size;
+}
+
 WclTarget target_for(size_t size) {
   return (WclTarget){.back_end = size & 1 ? WCL_WGSL : WCL_WASM, .has_fma = size & 2, .has_relaxed_simd = size & 2};
 }
