@@ -17,7 +17,7 @@ const HOST_SOURCES = HOST_FILES.filter((path) => path.endsWith('.c'));
 const KERNELS = filesIn(KERNEL_FOLDER).filter((path) => path.endsWith('.cl'));
 const LIBRARY = inCheckout('build/threaded/libwasmcl.a');
 
-const PACKAGES = { pocl: 'pocl-cpu=7.1', intel: 'intel-opencl-rt' };
+const PACKAGES = { pocl: 'pocl-cpu=7.1', intel: 'intel-opencl-rt=2026.2.0' };
 
 /** @param {keyof PACKAGES} name */
 export const installPlatform = (name) => condaPrefix(PACKAGES[name].replace('=', '-'), [PACKAGES[name]]);

@@ -14,10 +14,16 @@ describeOnEachDevice('the checked build', (cl, device) => {
     return out.read();
   }
 
-  for (const [name, [body, complaint]] of Object.entries({ ...OUT_OF_BOUNDS, ...(device === 'cpu' && UNSYNCHRONIZED) })) {
+  for (const [name, [body, complaint]] of Object.entries({
+    ...OUT_OF_BOUNDS,
+    ...(device === 'cpu' && UNSYNCHRONIZED),
+  })) {
     test(`finds ${name}`, () =>
       assert.rejects(launch(body), ({ message }) => {
-        assert.match(message, new RegExp(`<source>:(${kernelWith(body).lines.join('|')}):\\d+: work-item .* of kernel 'planted'`));
+        assert.match(
+          message,
+          new RegExp(`<source>:(${kernelWith(body).lines.join('|')}):\\d+: work-item .* of kernel 'planted'`),
+        );
         assert.match(message, complaint);
         return true;
       }));
@@ -33,7 +39,10 @@ describeOnEachDevice('the checked build', (cl, device) => {
     const body = `global const int *before = in - 100, *kept[2] = { before, in + n };
       global int *mine = (global int *)((size_t)out + i * sizeof(int));
       *mine = before[100 + i] + kept[i & 1][i & 1 ? -1 : 100];`;
-    assert.deepEqual(await launch(body), counting(16).map((i) => i + (i & 1 ? 15 : 0)));
+    assert.deepEqual(
+      await launch(body),
+      counting(16).map((i) => i + (i & 1 ? 15 : 0)),
+    );
   });
 
   test('allows flags that several items set alike, neighbouring bytes, atomics and collectives', async () => {
@@ -47,7 +56,10 @@ describeOnEachDevice('the checked build', (cl, device) => {
       atomic_inc(&count);
       barrier(CLK_LOCAL_MEM_FENCE);
       out[i] = flag + count + bytes[15 - i];`;
-    assert.deepEqual(await launch(body), counting(16).map((i) => 116 + i));
+    assert.deepEqual(
+      await launch(body),
+      counting(16).map((i) => 116 + i),
+    );
   });
 });
 

@@ -28,7 +28,10 @@ describeOnEachDevice('folded arithmetic', (cl) => {
       const top = 1n << BigInt(bits - 1);
       const divisors = [1n, 2n, 3n, 7n, 10n, 641n, 1024n, -2n, -7n, top - 1n, top, top + 1n, dice.bits()].map(wrap);
       const edges = [0n, top, ...divisors, ...divisors.map((divisor) => ((top - 1n) / divisor) * divisor)];
-      const inputs = [...edges.flatMap((edge) => [edge - 1n, edge, edge + 1n]), ...dice.times(40, () => dice.bits())].map(wrap);
+      const inputs = [
+        ...edges.flatMap((edge) => [edge - 1n, edge, edge + 1n]),
+        ...dice.times(40, () => dice.bits()),
+      ].map(wrap);
       const cases = divisors.flatMap((divisor) => {
         const literal = `(${type})${BigInt.asUintN(bits, divisor)}ul`;
         return [
@@ -37,8 +40,18 @@ describeOnEachDevice('folded arithmetic', (cl) => {
           [`(x & (${type})${top - 1n}ul) / ${literal}`, (x) => (x & (top - 1n)) / divisor],
         ];
       });
-      const rows = await tabulate(type, Array_.from(inputs, stored), cases.map(([text]) => text));
-      cases.forEach(([text, exact], row) => assert.deepEqual(rows[row], inputs.map((x) => stored(wrap(exact(x)))), text));
+      const rows = await tabulate(
+        type,
+        Array_.from(inputs, stored),
+        cases.map(([text]) => text),
+      );
+      cases.forEach(([text, exact], row) =>
+        assert.deepEqual(
+          rows[row],
+          inputs.map((x) => stored(wrap(exact(x)))),
+          text,
+        ),
+      );
     });
   }
 
@@ -51,11 +64,24 @@ describeOnEachDevice('folded arithmetic', (cl) => {
     const comparisons = ['0.1', '-0.1', '0.7', '0.5', '1e300'].flatMap((bound) =>
       ['<', '<=', '>', '>=', '==', '!='].map((operator) => `x ${operator} ${bound}`),
     );
-    const expressions = [...comparisons, 'x * 0.5', 'x * 0.1', 'x + 1.0', 'x - 0.7', '-x / 4.0', 'x / 3.0', 'x > 0 ? x : 0.1'];
+    const expressions = [
+      ...comparisons,
+      'x * 0.5',
+      'x * 0.1',
+      'x + 1.0',
+      'x - 0.7',
+      '-x / 4.0',
+      'x / 3.0',
+      'x > 0 ? x : 0.1',
+    ];
     const rows = await tabulate('float', inputs, expressions);
     expressions.forEach((text, row) => {
       const inDoubles = new Function('x', `return ${text}`);
-      assert.deepEqual(rows[row], Array.from(inputs, (x) => Math.fround(inDoubles(x))), text);
+      assert.deepEqual(
+        rows[row],
+        Array.from(inputs, (x) => Math.fround(inDoubles(x))),
+        text,
+      );
     });
   });
 });

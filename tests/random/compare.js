@@ -21,17 +21,29 @@ export const WAYS = {
   // PoCL's default way of forming work-groups miscompiles some of these kernels.
   pocl: { options: '-w', peer: 'pocl', env: { POCL_WORK_GROUP_METHOD: 'cbs' } },
   intel: { options: '-w', peer: 'intel' },
+  /** The platform that is installed, or that OCL_ICD_VENDORS names. */
+  installed: { options: '-w', isNative: true },
 };
 
 const hosts = {};
 let fileCount = 0;
 
-async function commandFor({ peer, env }) {
-  if (peer) return { command: [await (hosts.native ??= buildForPeer('random', [HOST]))], env: { ...peerEnvironment(peer), ...env } };
-  return { command: [process.execPath, await (hosts.wasm ??= buildProgram('random', [HOST]))], env };
+/** The host programs of an earlier run, for a machine that has no toolchain. */
+export function reuseHosts() {
+  Object.assign(hosts, {
+    native: join(outputFolder('random'), 'native'),
+    wasm: join(outputFolder('random'), 'program.js'),
+  });
 }
 
-export const jobText = ({ seed, global, local, source }) => `${[seed, ...global, ...local, source.length].join(' ')}\n${source}`;
+async function commandFor({ peer, isNative = peer, env }) {
+  if (!isNative) return { command: [process.execPath, await (hosts.wasm ??= buildProgram('random', [HOST]))], env };
+  const host = await (hosts.native ??= buildForPeer('random', [HOST]));
+  return { command: [host], env: { ...(peer && peerEnvironment(peer)), ...env } };
+}
+
+export const jobText = ({ seed, global, local, source }) =>
+  `${[seed, ...global, ...local, source.length].join(' ')}\n${source}`;
 
 /** For each kernel a hash, or a text that starts with "error". A crash costs only the kernel that caused it. */
 export async function resultsOf(kernels, way) {
@@ -41,8 +53,12 @@ export async function resultsOf(kernels, way) {
     const jobs = join(outputFolder('random'), `jobs-${process.pid}-${fileCount++ % 64}`);
     writeFileSync(jobs, kernels.slice(results.length).map(jobText).join(''));
     const timeout = 60_000 + kernels.length * 10_000;
-    const { status, stdout, stderr } = await execute(command[0], [...command.slice(1), WAYS[way].options, jobs], { env, timeout });
-    for (const [, result] of stdout.matchAll(/^\d+ (.*)$/gm)) results.push(result.replace(/^error.*/, (line) => `${line}: ${stderr.slice(0, 400)}`));
+    const { status, stdout, stderr } = await execute(command[0], [...command.slice(1), WAYS[way].options, jobs], {
+      env,
+      timeout,
+    });
+    for (const [, result] of stdout.matchAll(/^\d+ (.*)$/gm))
+      results.push(result.replace(/^error.*/, (line) => `${line}: ${stderr.slice(0, 400)}`));
     if (results.length < kernels.length) results.push(`error: ended with ${status}: ${stderr.slice(-400)}`);
   }
   return results;
@@ -52,7 +68,8 @@ export async function resultsOf(kernels, way) {
 export async function differences(kernels, ways) {
   const results = [];
   for (const way of ways) results.push(await resultsOf(kernels, way));
-  const agree = (index) => results.every((list) => list[index] === results[0][index] && !list[index].startsWith('error'));
+  const agree = (index) =>
+    results.every((list) => list[index] === results[0][index] && !list[index].startsWith('error'));
   const describe = (index) => Object.fromEntries(ways.map((way, place) => [way, results[place][index]]));
   return kernels.flatMap(({ seed }, index) => (agree(index) ? [] : [{ seed, index, results: describe(index) }]));
 }

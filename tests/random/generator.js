@@ -3,7 +3,8 @@ import { Dice } from './dice.js';
 import { Expressions, integer, UINT } from './expressions.js';
 import { OWN_WORDS, Statements } from './statements.js';
 
-const PARAMETERS = 'global const uint *in, global uint *out, global uchar *bytes, global uint *totals, local uint *shared, uint a';
+const PARAMETERS =
+  'global const uint *in, global uint *out, global uchar *bytes, global uint *totals, local uint *shared, uint a';
 
 const PRELUDE = `#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL FP_CONTRACT OFF
@@ -50,7 +51,8 @@ function declareVariables(e, program) {
   lines.push(`uint words[6] = { ${dice.times(1 + dice.below(6), word).join(', ')} }, *p = &z;`);
   lines.push(`Record r = { 1, ${word()}, { -2, 3 }, (uint2)(${word()}, 5) }, s = { 0 };`);
   lines.push(`Overlay u = { { ${dice.times(4, word).join(', ')} } };`);
-  const indexed = (text, count) => (depth) => `${text}[${program.hasFixedIndices ? dice.below(count) : e.index(count, depth)}]`;
+  const indexed = (text, count) => (depth) =>
+    `${text}[${program.hasFixedIndices ? dice.below(count) : e.index(count, depth)}]`;
   add(UINT, indexed('words', 6));
   add(UINT, () => '(*p)');
   add(UINT, indexed('own', OWN_WORDS));
@@ -58,10 +60,23 @@ function declareVariables(e, program) {
   add(integer('uchar'), () => 'r.tag', 'r.tag + s.tag * 3u');
   add(integer('short'), indexed('s.pair', 2), 's.pair[0] + s.pair[1] * 3 + r.pair[0] * 5 + r.pair[1] * 7');
   add(integer('uint', 2), () => 'r.both', 'r.both.x + r.both.y * 3u + s.both.x * 5u + s.both.y * 7u');
-  add(...dice.pick([[integer('uchar'), indexed('u.bytes', 16)], [integer('ushort'), indexed('u.halves', 8)]]));
-  add(...dice.pick([[integer('uint', 4), () => 'u.all'], [integer('ulong'), indexed('u.longs', 2)]]));
+  add(
+    ...dice.pick([
+      [integer('uchar'), indexed('u.bytes', 16)],
+      [integer('ushort'), indexed('u.halves', 8)],
+    ]),
+  );
+  add(
+    ...dice.pick([
+      [integer('uint', 4), () => 'u.all'],
+      [integer('ulong'), indexed('u.longs', 2)],
+    ]),
+  );
   sums.push(...dice.times(6, (index) => `words[${index}]`), ...dice.times(4, (index) => `u.words[${index}]`));
-  for (const [type, names] of [['float', program.floats], ['double', program.doubles]]) {
+  for (const [type, names] of [
+    ['float', program.floats],
+    ['double', program.doubles],
+  ]) {
     for (const name of names) {
       lines.push(`${type} ${name} = ${word()} % 50u;`);
       sums.push(type === 'float' ? `(int)${name}` : `as_uint2(${name} + 3e6).x`);
@@ -75,7 +90,13 @@ function declareVariables(e, program) {
 function functionBody(dice, program, { barriers, count, depth, start = '', earlyExit, end }) {
   const e = new Expressions(dice, program.scalars);
   const { declarations, sum } = declareVariables(e, program);
-  const context = { depth, loops: 0, barriers, jumps: barriers ? [] : [earlyExit], groupJumps: barriers ? [earlyExit] : [] };
+  const context = {
+    depth,
+    loops: 0,
+    barriers,
+    jumps: barriers ? [] : [earlyExit],
+    groupJumps: barriers ? [earlyExit] : [],
+  };
   return `{\n${program.hasGroups ? IDS : GLOBAL_IDS}${declarations}${start}\n${new Statements(e, program).list(context, count)}${sum}\n${end}\n}\n`;
 }
 
@@ -110,7 +131,20 @@ export function randomKernel(seed, omitted = new Set()) {
     doubles: dice.chance(10) ? ['d'] : [],
     scalars: ['int', 'uint', ...['char', 'uchar', 'short', 'ushort', 'long', 'ulong'].filter(() => dice.chance(45))],
   };
-  const local = dice.pick([[1, 1], [3, 1], [4, 1], [7, 1], [16, 1], [16, 1], [20, 1], [32, 1], [32, 1], [4, 4], [5, 3], [16, 2]]);
+  const local = dice.pick([
+    [1, 1],
+    [3, 1],
+    [4, 1],
+    [7, 1],
+    [16, 1],
+    [16, 1],
+    [20, 1],
+    [32, 1],
+    [32, 1],
+    [4, 4],
+    [5, 3],
+    [16, 2],
+  ]);
   const global = [local[0] * (1 + dice.below(3)), local[1] > 1 ? local[1] * 2 : 1];
   program.hasGroups = program.hasBarriers || dice.chance(50);
   if (!program.hasGroups) [global[0], global[1], local[0], local[1]] = [1 + dice.below(80), 1 + dice.below(3), 0, 0];

@@ -2,14 +2,23 @@
 //
 //   node tests/random/run.js --first 1 --count 5000 --ways plain,default,pocl --jobs 2
 //   node tests/random/run.js --reduce 1234 --ways plain,width8
+//
+// --reuse-hosts runs the host programs that an earlier run left in build/tests/random.
 import { parseArgs } from 'node:util';
-import { differences, WAYS } from './compare.js';
+import { differences, reuseHosts, WAYS } from './compare.js';
 import { randomKernel } from './generator.js';
 
 const BATCH = 50;
 const text = (value) => ({ type: 'string', default: value });
-const options = { first: text('1'), count: text('100'), ways: text('plain,default'), jobs: text('1'), reduce: text('') };
-const { values } = parseArgs({ options });
+const options = {
+  first: text('1'),
+  count: text('100'),
+  ways: text('plain,default'),
+  jobs: text('1'),
+  reduce: text(''),
+};
+const { values } = parseArgs({ options: { ...options, 'reuse-hosts': { type: 'boolean' } } });
+if (values['reuse-hosts']) reuseHosts();
 const ways = values.ways.split(',');
 if (!ways.every((way) => way in WAYS)) throw new Error(`the ways are ${Object.keys(WAYS).join(', ')}`);
 
@@ -20,7 +29,7 @@ async function reduce(seed) {
     const found = await differences(trials.map(without), ways);
     return found.map(({ index }) => trials[index]);
   };
-  for (let candidates = Array.from({ length: without([]).statementCount }, (_, number) => number); candidates.length; ) {
+  for (let candidates = Array.from({ length: without([]).statementCount }, (_, number) => number); candidates.length;) {
     const { source } = without([]);
     const singles = candidates.filter((number) => without([number]).source !== source).map((number) => [number]);
     candidates = (await stillDiffering(singles)).flat();

@@ -33,15 +33,26 @@ export class Statements {
     const { dice, e } = this;
     const { text, type } = this.target();
     if (type.lanes > 1 && dice.chance(50)) {
-      const [part, lanes] = dice.pick([['.s0', 1], ['.s1', 1], ['.s10', 2], [`.s${(type.lanes - 1).toString(16)}`, 1]]);
+      const [part, lanes] = dice.pick([
+        ['.s0', 1],
+        ['.s1', 1],
+        ['.s10', 2],
+        [`.s${(type.lanes - 1).toString(16)}`, 1],
+      ]);
       return `${text(1)}${part} = ${e.of(integer(type.scalar, lanes))};`;
     }
-    const operators = type.scalar === 'uint' || type.scalar === 'ulong' ? ['=', '+=', '+=', '^=', '-=', '*='] : ['=', '^='];
+    const operators =
+      type.scalar === 'uint' || type.scalar === 'ulong' ? ['=', '+=', '+=', '^=', '-=', '*='] : ['=', '^='];
     return `${text(1)} ${dice.pick(operators)} ${e.of(type, 1 + dice.below(3))};`;
   }
 
   privatePointer() {
-    return this.dice.pick([() => '&z', () => '&r.word', () => `&words[${this.e.index(6)}]`, () => `u.words + ${this.e.index(4)}`])();
+    return this.dice.pick([
+      () => '&z',
+      () => '&r.word',
+      () => `&words[${this.e.index(6)}]`,
+      () => `u.words + ${this.e.index(4)}`,
+    ])();
   }
 
   memory() {
@@ -56,7 +67,10 @@ export class Statements {
       [2, () => `bytes[id] += ${e.of(integer('uchar'), 1)};`],
       [1, () => `((global ushort *)own)[${e.index(OWN_WORDS * 2)}] = ${e.of(integer('ushort'), 1)};`],
       [1, () => `vstore3(${e.of(integer('uint', 3), 1)}, ${e.index(2)}, own);`],
-      [2, () => `for (uint k = 0; k < ${e.index(5)}; k++) own[1] += in[k + ${e.inputIndex(0)}] ^ own[${dice.below(3)}];`],
+      [
+        2,
+        () => `for (uint k = 0; k < ${e.index(5)}; k++) own[1] += in[k + ${e.inputIndex(0)}] ^ own[${dice.below(3)}];`,
+      ],
       [2, () => `atomic_${['add', 'xor', 'max', 'or'][atomic]}(totals + ${atomic}, ${e.of(UINT, 1)});`],
     ]);
   }
@@ -142,9 +156,21 @@ export class Statements {
     const value = e.of(UINT, 1);
     return dice.call([
       [4, () => `shared[lid] = ${value}; ${wait()} ${this.mix(`shared[${other}]`)} ${wait()}`],
-      [1, () => `((local uchar *)shared)[lid] = ${value}; ${wait()} ${this.mix(`((local uchar *)shared)[size - 1 - lid]`)} ${wait()}`],
-      [1, () => `if (lid == 0) *shared = 0; ${wait()} atomic_add(shared, ${value}); ${wait()} ${this.mix('*shared')} ${wait()}`],
-      [1, () => `${wait('GLOBAL')} ${this.mix(`own[((int)((lid + 1) % size) - (int)lid) * ${OWN_WORDS}]`)} ${wait('GLOBAL')}`],
+      [
+        1,
+        () =>
+          `((local uchar *)shared)[lid] = ${value}; ${wait()} ${this.mix(`((local uchar *)shared)[size - 1 - lid]`)} ${wait()}`,
+      ],
+      [
+        1,
+        () =>
+          `if (lid == 0) *shared = 0; ${wait()} atomic_add(shared, ${value}); ${wait()} ${this.mix('*shared')} ${wait()}`,
+      ],
+      [
+        1,
+        () =>
+          `${wait('GLOBAL')} ${this.mix(`own[((int)((lid + 1) % size) - (int)lid) * ${OWN_WORDS}]`)} ${wait('GLOBAL')}`,
+      ],
       [
         1,
         () =>
@@ -172,7 +198,10 @@ export class Statements {
       [e.floats.length && 2, () => `${dice.pick(e.floats)} = clamp(${e.float(2, 2)}, -63.0f, 63.0f);`],
       [e.doubles.length && 2, () => `${dice.pick(e.doubles)} = clamp(${e.double(2)}, -1e6, 1e6);`],
       [helpers.length && 3, () => this.call(helpers)],
-      [context.jumps.length && 5, () => `if (${e.condition()}) { ${dice.chance(40) ? this.mix('7') : ''} ${dice.pick(context.jumps)} }`],
+      [
+        context.jumps.length && 5,
+        () => `if (${e.condition()}) { ${dice.chance(40) ? this.mix('7') : ''} ${dice.pick(context.jumps)} }`,
+      ],
       [context.groupJumps.length && 2, () => `if (${e.uniform()} % 3u == 1) ${dice.pick(context.groupJumps)}`],
       [context.barriers && 7, () => this.exchange()],
       [nests && 7, () => this.branch(context)],

@@ -4,7 +4,7 @@ import { condaPrefix } from './packages.js';
 import { inPackage, outputFolder } from './paths.js';
 import { execute, succeeded } from './programs.js';
 
-const PACKAGES = { pocl: 'pocl-cpu=7.1', intel: 'intel-opencl-rt' };
+const PACKAGES = { pocl: 'pocl-cpu=7.1', intel: 'intel-opencl-rt=2026.2.0' };
 
 const prefixOf = (peer) => condaPrefix(PACKAGES[peer].replace('=', '-'), [PACKAGES[peer]]);
 
