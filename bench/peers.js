@@ -62,6 +62,8 @@ export const PEERS = {
   chromium: { label: 'wasmcl in Chromium', command: inChromium('cpu'), needs: ['page'] },
   scalar: { label: 'no vectorizer', command: inNode('cpu'), needs: ['node'], env: { WASMCL_VECTOR_WIDTH: '1' } },
   'one-worker': { label: 'one worker', command: inNode('cpu'), needs: ['node'], env: { WASMCL_WORKERS: '1' } },
+  checked: { label: 'checked build', command: inNode('cpu'), needs: ['node'], env: { WASMCL_CHECK: '1' } },
+  'gpu-checked': { label: 'checked build', command: inNode('gpu'), needs: ['node'], env: { WASMCL_CHECK: '1' } },
   binary: precompiled('cpu'),
   spirv: throughSpirv('cpu'),
   pocl: {
