@@ -172,7 +172,7 @@ cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_fo
                        size_t image_height, size_t image_depth, size_t image_row_pitch, size_t image_slice_pitch,
                        void *host_ptr, cl_int *errcode_ret) {
   API_CALL;
-  if (image_depth == 1 && object_lookup(&context_class, context))
+  if (image_depth == 1 && find_context(context))
     return no_object(fail(CL_INVALID_IMAGE_SIZE, "image_depth must be above 1"), errcode_ret);
   cl_image_desc desc = {.image_type = CL_MEM_OBJECT_IMAGE3D,
                         .image_width = image_width,

@@ -97,17 +97,6 @@ static bool take_parts(Target *target, const BuildOrder *order) {
   return true;
 }
 
-/* With the options that the environment adds. From malloc. */
-static char *complete_options(const BuildOrder *order) {
-  const char *given = order->options ? order->options : "";
-  bool compiles = order->program->text;
-  const char *check = compiles && is_switched_on("WASMCL_CHECK") ? "-wasmcl-check " : "";
-  const char *profile = compiles && is_switched_on("WASMCL_PROFILE") ? "-wasmcl-profile " : "";
-  char *options = malloc(strlen(check) + strlen(profile) + strlen(given) + 1);
-  if (options) stpcpy(stpcpy(stpcpy(options, check), profile), given);
-  return options;
-}
-
 static bool take_order(Build *build, const BuildOrder *order) {
   Program *program = order->program;
   build->kind = order->kind;
@@ -118,7 +107,7 @@ static bool take_order(Build *build, const BuildOrder *order) {
       (WclInput){.bytes = program->text,
                  .length = program->length,
                  .is_spirv = program->origin == FROM_IL,
-                 .options = complete_options(order),
+                 .options = duplicate_text(order->options),
                  .read_file = read_file,
                  .constants = duplicate_bytes(program->constants, program->constant_count * sizeof *program->constants),
                  .constant_count = program->constant_count};
@@ -195,7 +184,10 @@ static void record_outcome(Build *build, const Target *target) {
   WclStatus status = target->result.status;
   if (status == WCL_OK) {
     outcome->result = compiled_from_program(build->object.context, target->processor, target->result.program);
-    if (!outcome->result) status = WCL_OUT_OF_MEMORY;
+    if (!outcome->result)
+      status = WCL_OUT_OF_MEMORY;
+    else if (build->program->origin == FROM_SOURCE)
+      profile_keep_source(outcome->result->profile, build->program->text);
   }
   outcome->log = target->result.log;
   if (!outcome->log && status == WCL_OUT_OF_MEMORY) outcome->log = duplicate_text("error: the host is out of memory\n");

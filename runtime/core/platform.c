@@ -90,6 +90,8 @@ static Processor *new_processor(const Search *search, const DeviceInfo *info) {
   }
   processor->driver = search->driver;
   processor->info = *info;
+  processor->info.target.checks_all = is_switched_on("WASMCL_CHECK");
+  processor->info.target.profiles_all = !info->is_gpu && is_switched_on("WASMCL_PROFILE");
   processor->side = (Side)(search - searches);
   return processor;
 }

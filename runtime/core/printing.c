@@ -62,7 +62,7 @@ static void end_unless_faulty(Command *command, const Compiled *executable, cons
     command_continue(command, NULL);
     return;
   }
-  if (is_switched_on("WASMCL_CHECK") && !is_switched_on("WASMCL_DEBUG")) {
+  if (executable->processor->info.target.checks_all && !is_switched_on("WASMCL_DEBUG")) {
     monitor_unlock();
     (void)fprintf(stderr, "wasmcl: %s\n", sentence);
     monitor_lock();

@@ -8,6 +8,8 @@
 typedef struct Profile {
   const WclProgram *program;
   uint32_t counter_count;
+  /* What the report quotes, or NULL. */
+  char *source;
   /* Among those that WASMCL_PROFILE has yet to print; `link` is NULL for any other. */
   struct Profile *next, **link;
   WclCounter counters[];
@@ -15,6 +17,8 @@ typedef struct Profile {
 
 /* Gives NULL for an ordinary executable. Returns false when memory runs out. */
 bool profile_new(const WclProgram *program, Profile **profile);
+/* Copies the program's source if the profile is going to be printed. Accepts NULL. */
+void profile_keep_source(Profile *profile, const char *source);
 /* Prints it first, under WASMCL_PROFILE. Accepts NULL. */
 void profile_free(Profile *profile);
 /* From malloc; NULL when memory runs out. */

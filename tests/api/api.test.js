@@ -29,7 +29,7 @@ for (const { name, device, args } of SETTINGS) {
 }
 
 test('WASMCL_DEBUG=1 prints each error', async () => {
-  const run = (env) => runProgram(program, { device: 'cpu', args: ['one', 'errors_reach'], env });
+  const run = (env) => runProgram(program, { device: 'cpu', args: ['cpu', 'errors_reach'], env });
   assert.match((await run({ WASMCL_DEBUG: '1' })).stderr, /^wasmcl: clEnqueueReadBuffer: 9 bytes at offset 8 do not/m);
   assert.equal((await run({ WASMCL_DEBUG: '0' })).stderr, '');
 });

@@ -61,8 +61,24 @@ void check_text(const char *actual, const char *expected, bool whole, const char
 /* For a call that is given `&error`. */
 #define REFUSED(call, code) (error = CL_SUCCESS, CHECK(!(call)), check_equal(error, code, #call, __FILE__, __LINE__))
 /* The same for success. The object is released when the test ends. */
-#define MADE(call) (error = 1, keep((void *)(call), #call, __FILE__, __LINE__))
-void *keep(void *object, const char *text, const char *file, int line);
+#define MADE(call) (error = 1, keep(OWNED(call), #call, __FILE__, __LINE__))
+
+typedef struct Owned {
+  void *object;
+  cl_int (*release)(void *object);
+} Owned;
+
+// clang-format off
+#define OWNED(object)                                                                                            \
+  ((Owned){object, (cl_int (*)(void *))_Generic(object, cl_context: clReleaseContext, cl_event: clReleaseEvent,  \
+                                                cl_command_queue: clReleaseCommandQueue, cl_mem: clReleaseMemObject, \
+                                                cl_program: clReleaseProgram, cl_kernel: clReleaseKernel,        \
+                                                cl_sampler: clReleaseSampler)})
+// clang-format on
+
+void *keep(Owned owned, const char *text, const char *file, int line);
+/* Leaves `owned` empty, which it may be already. */
+void let_go(Owned *owned);
 /* Releases a kept object early. */
 void release(void *object);
 

@@ -283,3 +283,30 @@ TEST(everything_may_be_released_with_work_in_flight) {
   OK(clWaitForEvents(1, read));
   EQUAL(value, 9);
 }
+
+TEST_ON(CPU_DEVICE, a_free_worker_takes_the_most_urgent_queue_first) {
+  static atomic_int started, tickets[3], next_ticket, keys;
+  cl_kernel blocker = new_kernel("kernel void k(global int *started, volatile global int *keys) {"
+                                 "  int own = atomic_inc(started);"
+                                 "  while (*keys <= own) {}"
+                                 "}",
+                                 NULL);
+  cl_kernel taker =
+      new_kernel("kernel void k(global int *next, global int *own) { *own = 1 + atomic_inc(next); }", NULL);
+  int workers = (int)INFO(cl_uint, clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS);
+  cl_command_queue loose = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  OK(clSetKernelArgSVMPointer(blocker, 0, &started) | clSetKernelArgSVMPointer(blocker, 1, &keys));
+  for (int i = 0; i < workers; i++) run_kernel(loose, blocker, 1);
+  await_count(&started, workers);
+  const cl_queue_properties priorities[] = {CL_QUEUE_PRIORITY_LOW_KHR, CL_QUEUE_PRIORITY_MED_KHR,
+                                            CL_QUEUE_PRIORITY_HIGH_KHR};
+  for (int i = 0; i < 3; i++) {
+    const cl_queue_properties properties[] = {CL_QUEUE_PRIORITY_KHR, priorities[i], 0};
+    OK(clSetKernelArgSVMPointer(taker, 0, &next_ticket) | clSetKernelArgSVMPointer(taker, 1, &tickets[i]));
+    run_kernel(MADE(clCreateCommandQueueWithProperties(context, device, properties, &error)), taker, 1);
+  }
+  keys = 1;
+  for (int i = 0; i < 3; i++) await_count(&tickets[i], 3 - i);
+  keys = workers;
+  OK(clFinish(loose));
+}

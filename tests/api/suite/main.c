@@ -1,4 +1,4 @@
-/* Usage: program one|both [TEST...]. Prints "ok NAME" or "failed NAME" for each test, after its complaints. */
+/* Usage: program cpu|gpu|both [TEST...]. Prints "ok NAME" or "failed NAME" for each test, after its complaints. */
 #include "check.h"
 
 #include <time.h>
@@ -15,7 +15,7 @@ char last_report[1024], info_text[8192];
 
 static Test *first_test, **last_link = &first_test;
 static atomic_int complaints, contexts_destroyed;
-static void *kept[MAX_KEPT];
+static Owned kept[MAX_KEPT];
 static size_t kept_count;
 
 void add_test(Test *test) {
@@ -34,31 +34,29 @@ void check_text(const char *actual, const char *expected, bool whole, const char
   printf("%s:%d: '%s' %s '%s'\n", file, line, actual, whole ? "is not" : "lacks", expected);
 }
 
-static void **new_place(void) {
+static Owned *add_kept(Owned owned) {
   if (kept_count == MAX_KEPT) abort();
-  kept[kept_count] = NULL;
+  kept[kept_count] = owned;
   return &kept[kept_count++];
 }
 
-void *keep(void *object, const char *text, const char *file, int line) {
+void *keep(Owned owned, const char *text, const char *file, int line) {
   check_equal(error, CL_SUCCESS, text, file, line);
-  return *new_place() = object;
+  return add_kept(owned)->object;
 }
 
-cl_event *kept_event(void) { return (cl_event *)new_place(); }
+cl_event *kept_event(void) { return (cl_event *)&add_kept(OWNED((cl_event)NULL))->object; }
 
-/* A handle of the wrong type is refused, so exactly one of these succeeds. */
-static void release_any(void *object) {
-  if (!object) return;
-  CHECK(!clReleaseEvent(object) || !clReleaseMemObject(object) || !clReleaseKernel(object) ||
-        !clReleaseProgram(object) || !clReleaseSampler(object) || !clReleaseCommandQueue(object) ||
-        !clReleaseContext(object));
+void let_go(Owned *owned) {
+  if (owned->object) OK(owned->release(owned->object));
+  owned->object = NULL;
 }
 
 void release(void *object) {
-  for (size_t i = 0; i < kept_count; i++)
-    if (kept[i] == object) kept[i] = NULL;
-  release_any(object);
+  Owned *owned = kept;
+  while (owned < kept + kept_count && owned->object != object) owned++;
+  if (owned == kept + kept_count) abort();
+  let_go(owned);
 }
 
 void sleep_milliseconds(int count) { nanosleep(&(struct timespec){count / 1000, count % 1000 * 1000000L}, NULL); }
@@ -87,7 +85,7 @@ static bool run_test(const Test *test) {
   queue = new_queue(0);
   if (gpu_device) gpu_queue = MADE(clCreateCommandQueue(context, gpu_device, 0, &error));
   test->run();
-  while (kept_count) release_any(kept[--kept_count]);
+  while (kept_count) let_go(&kept[--kept_count]);
   await_count(&contexts_destroyed, 1);
   printf("%s %s\n", complaints ? "failed" : "ok", test->name);
   return !complaints;
@@ -102,10 +100,12 @@ static bool is_chosen(const Test *test, int count, char **names) {
 
 int main(int argc, char **argv) {
   if (argc < 2) return EXIT_FAILURE;
+  /* So that a crash loses no complaint. */
+  (void)setvbuf(stdout, NULL, _IOLBF, 0);
   OK(clGetPlatformIDs(1, &platform, NULL));
-  OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_DEFAULT, 1, &device, NULL));
+  is_cpu = strcmp(argv[1], "gpu") != 0;
+  OK(clGetDeviceIDs(platform, is_cpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU, 1, &device, NULL));
   if (strcmp(argv[1], "both") == 0) OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &gpu_device, NULL));
-  is_cpu = INFO(cl_device_type, clGetDeviceInfo, device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
   if (complaints) return EXIT_FAILURE;
   bool passed = true;
   for (const Test *test = first_test; test; test = test->next)

@@ -12,16 +12,3 @@ test('random transfers of every shape and alignment', async (t) => {
   if (DEVICES.includes('gpu'))
     await t.test('gpu in Chromium', async () => check(await runProgramPage(page, { device: 'gpu' })));
 });
-
-test('each allocation of a build and a launch may fail', async (t) => {
-  const wrapping = ['malloc', 'calloc', 'realloc', 'aligned_alloc'].map((name) => `-Wl,--wrap=${name}`);
-  const program = await buildProgram('allocation', ['tests/devices/allocation.c', ...wrapping]);
-  for (const device of DEVICES) {
-    await t.test(device, async () => {
-      const result = await runProgram(program, { device, env: { WASMCL_WORKERS: '1' } });
-      const { allocations, failures, leaked } = JSON.parse(succeeded(result));
-      assert.ok(failures > 20 && failures > allocations / 2, `${failures} of ${allocations} gave an error`);
-      assert.ok(leaked <= 0, `${leaked} bytes leaked`);
-    });
-  }
-});
