@@ -130,6 +130,8 @@ typedef struct Device {
   void (*submit)(DeviceCommand *command);
   /* Lets a thread that would otherwise sleep run submitted work. Returns whether it did any. May be NULL. */
   bool (*help)(void);
+  /* Finishes the cancelled commands that are waiting behind others. May be NULL: they then end in their turn. */
+  void (*drop_cancelled)(void);
   /* No unfinished command uses them. The device keeps no pointer to them after the call. */
   void (*release_memory)(DeviceMemory *memory);
   void (*release_program)(DeviceProgram *program);

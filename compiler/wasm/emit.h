@@ -27,7 +27,7 @@ typedef struct Joins Joins;
 typedef struct Signature {
   uint32_t number;
   Shape *parameters;
-  bool takes_mask, polls;
+  bool takes_mask;
 } Signature;
 
 typedef struct Emitter {

@@ -17,7 +17,6 @@ static bool returns_vector(const Emitter *e, const IrFunction *function) {
 
 void emit_poll(Emitter *e) {
   Code *code = e->code;
-  e->signatures[e->function->index].polls = true;
   code->in_prologue = true;
   if (!e->cancel) e->cancel = launch_field(e, offsetof(WasmLaunch, cancel));
   code->in_prologue = false;
@@ -52,7 +51,8 @@ static void emit_call(Emitter *e, const IrValue *call) {
   } else if (call->type.kind) {
     e->forms[call->id].scalar = code_pop(code, value_type(call->type));
   }
-  if (signature->polls) emit_poll(e);
+  /* Calls multiply bounded loops, and a tree of them can run for ever with no loop at all. */
+  emit_poll(e);
 }
 
 void emit_return(Emitter *e, const IrValue *value) {

@@ -59,5 +59,6 @@ const Device wasm_threads_device = {.discover = discover,
                                     .segment_address = segment_address,
                                     .submit = submit,
                                     .help = scheduler_help,
+                                    .drop_cancelled = scheduler_drop_cancelled,
                                     .release_memory = release_memory,
                                     .release_program = code_cache_free};

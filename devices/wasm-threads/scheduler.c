@@ -249,6 +249,19 @@ void scheduler_submit(Job *job) {
   pool.changes++;
 }
 
+void scheduler_drop_cancelled(void) {
+  for (;;) {
+    pthread_mutex_lock(&pool.lock);
+    Job *job = pool.first;
+    while (job && (job->participants || !job->command->cancelled)) job = job->next;
+    if (job) dequeue(job);
+    pthread_mutex_unlock(&pool.lock);
+    if (!job) return;
+    job_fail(job, DEVICE_CANCELLED, "the command was cancelled");
+    finish(job);
+  }
+}
+
 void scheduler_set_workers(uint32_t count) {
   pthread_mutex_lock(&pool.lock);
   if (!pool.workers) {

@@ -53,6 +53,7 @@ void scheduler_set_workers(uint32_t count);
 uint32_t scheduler_workers(void);
 void scheduler_submit(Job *job);
 bool scheduler_help(void);
+void scheduler_drop_cancelled(void);
 
 /* Stops the job, keeping the first failure's sentence. Returns false. */
 bool job_fail(Job *job, DeviceStatus status, const char *format, ...) __attribute__((format(printf, 3, 4)));

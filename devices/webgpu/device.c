@@ -10,7 +10,6 @@
 #include "devices/webgpu/queue.h"
 #include "runtime/host.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -22,23 +21,19 @@ enum {
   PREFERRED_GROUP_MULTIPLE = 32
 };
 
-typedef struct Listener {
-  HostTask task;
+Gpu gpu;
+static bool is_open;
+/* Who waits for the device to open, and then for its loss. The runtime makes one search at a time. */
+static struct {
   DeviceFound *found;
   void *user;
-  struct Listener *next;
-} Listener;
-
-Gpu gpu;
-static enum { CLOSED, OPENING, OPEN } state;
-/* Those who wait for the device to open, and then for its loss. */
-static Listener *listeners;
+} listener;
 
 void gpu_settle(GpuWaiter *waiter, DeviceStatus status, const char *message) {
   waiter->settled(waiter, status, message);
 }
 
-static void report_found(const Listener *listener) {
+static void report_found(void) {
   const GpuFacts *facts = &gpu.facts;
   DeviceInfo info = {.is_gpu = true,
                      .compute_units = facts->is_software ? host_worker_count() : HARDWARE_COMPUTE_UNITS,
@@ -55,17 +50,12 @@ static void report_found(const Listener *listener) {
   memcpy(info.name, facts->name, sizeof info.name);
   memcpy(info.vendor, facts->vendor, sizeof info.vendor);
   memcpy(info.max_group_dimensions, facts->max_group_dimensions, sizeof info.max_group_dimensions);
-  listener->found(listener->user, &info, NULL);
+  listener.found(listener.user, &info, NULL);
 }
 
 static void report_absent(const char *reason) {
-  state = CLOSED;
-  while (listeners) {
-    Listener *listener = listeners;
-    listeners = listener->next;
-    listener->found(listener->user, NULL, reason);
-    free(listener);
-  }
+  is_open = false;
+  listener.found(listener.user, NULL, reason);
 }
 
 static void on_opened(GpuWaiter *waiter, DeviceStatus status, const char *message) {
@@ -74,11 +64,11 @@ static void on_opened(GpuWaiter *waiter, DeviceStatus status, const char *messag
     report_absent(message);
     return;
   }
-  state = OPEN;
+  is_open = true;
   gpu.generation++;
   gpu.facts.max_buffer_size = (uint32_t)min_u64(gpu.facts.max_buffer_size, MAX_ALLOCATION);
   outcome_clear(&gpu.loss);
-  for (const Listener *listener = listeners; listener; listener = listener->next) report_found(listener);
+  report_found();
 }
 
 static void on_lost(GpuWaiter *waiter, DeviceStatus status, const char *message) {
@@ -89,26 +79,22 @@ static void on_lost(GpuWaiter *waiter, DeviceStatus status, const char *message)
   queue_resume();
 }
 
-static void add_listener(HostTask *task) {
+static void open_device(HostTask *task) {
   static GpuWaiter opened = {on_opened}, lost = {on_lost};
-  Listener *listener = (Listener *)task;
-  listener->next = listeners;
-  listeners = listener;
-  if (state == OPEN) report_found(listener);
-  if (state != CLOSED) return;
-  state = OPENING;
+  (void)task;
+  if (is_open) {
+    report_found();
+    return;
+  }
   host_warm_up();
   gpu_open(host_setting("WASMCL_GPU_DEFAULT_LIMITS", 0) != 0, &gpu.facts, &opened, &lost);
 }
 
 static void discover(DeviceFound *found, void *user) {
-  Listener *listener = malloc(sizeof *listener);
-  if (!listener) {
-    found(user, NULL, "memory ran out");
-    return;
-  }
-  *listener = (Listener){.task = {.run = add_listener}, .found = found, .user = user};
-  host_run_on_main(&listener->task);
+  static HostTask opening = {.run = open_device};
+  listener.found = found;
+  listener.user = user;
+  host_run_on_main(&opening);
 }
 
 static uint32_t segment_address(WclSegmentKind kind, const DeviceMemory *memory) {

@@ -11,6 +11,15 @@ static void resume(Command *command) {
   if (!command->is_busy && !event_has_finished(&command->event)) monitor_defer(&command->job, run_step);
 }
 
+static void leave_line(Command *command) {
+  Line *line = command->line;
+  Command **link = &line->first, *previous = NULL;
+  for (; *link != command; link = &previous->next_in_line) previous = *link;
+  *link = command->next_in_line;
+  if (line->last == command) line->last = previous;
+  command->line = NULL;
+}
+
 /* The command fails as soon as nothing is working on it. The first cause stands. */
 static void doom(Command *command, cl_int status, const char *message, bool by_itself) {
   if (event_has_finished(&command->event) || command->failure) return;
@@ -18,6 +27,10 @@ static void doom(Command *command, cl_int status, const char *message, bool by_i
   command->failed_by_itself = by_itself;
   command->event.message = duplicate_text(message);
   command->work.cancelled = true;
+  if (command->line) {
+    leave_line(command);
+    command->is_busy = false;
+  }
   resume(command);
 }
 
@@ -215,8 +228,16 @@ void command_fail(Command *command, cl_int status, const char *message) {
   command_continue(command, NULL);
 }
 
+static void drop_cancelled(const Device *driver) {
+  if (!driver->drop_cancelled) return;
+  monitor_unlock();
+  driver->drop_cancelled();
+  monitor_lock();
+}
+
 void command_cancel(Command *command) {
   doom(command, CL_COMMAND_CANCELLED_WASMCL, "the command was cancelled", false);
+  if (command->is_busy && !event_has_finished(&command->event)) drop_cancelled(command->event.queue->processor->driver);
 }
 
 bool command_is_clear(Command *command) {
@@ -232,6 +253,7 @@ void command_note_start(Command *command) {
 void command_join_line(Command *command, Line *line) {
   /* Another thread will take the next step. */
   command->work.caller_will_help = false;
+  command->line = line;
   command->next_in_line = NULL;
   *(line->first ? &line->last->next_in_line : &line->first) = command;
   line->last = command;
@@ -239,7 +261,7 @@ void command_join_line(Command *command, Line *line) {
 
 Command *line_take(Line *line) {
   Command *command = line->first;
-  if (command) line->first = command->next_in_line;
+  if (command) leave_line(command);
   return command;
 }
 
@@ -301,6 +323,8 @@ void command_submit(Command *command, Step *next) {
   processor->driver->submit(&command->work);
   monitor_lock();
   if (processor->info.runs_in_order && !next && !command->failure) open_pipeline(command);
+  /* It may have been cancelled before the device knew of it. */
+  if (command->failure == CL_COMMAND_CANCELLED_WASMCL) drop_cancelled(processor->driver);
   object_release(command);
 }
 

@@ -64,6 +64,8 @@ struct Command {
   uint32_t blockers, unfinished;
   bool is_busy, is_in_pipeline, failed_by_itself;
   cl_int failure;
+  /* The line that it stands in, or NULL. */
+  Line *line;
   Command *next_in_line;
 
   /* The queue's own. */
@@ -94,6 +96,7 @@ bool command_is_clear(Command *command);
 void command_note_start(Command *command);
 cl_int status_of_device(DeviceStatus status);
 
+/* Releases the lock meanwhile. */
 void command_cancel(Command *command);
 /* `message` says why, if the status is a failure. */
 void user_event_finish(Event *event, cl_int status, const char *message);

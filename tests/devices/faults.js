@@ -1,4 +1,5 @@
 // Injected faults. Each takes `createContext` and a WebGPU entry point, and runs in Node and in a page.
+import { abortEndless, ENDLESS } from './endless.js';
 import { delay, expect, expectFailure, expectValues } from './expect.js';
 
 const SOURCE = `
@@ -12,6 +13,14 @@ const SOURCE = `
     if (h == 12345 && rounds < 0) x[0] = h;
   }`;
 
+const BIG_TABLE = `kernel void big(global int *x) {
+  int table[1 << 18];
+  table[x[0]] = get_global_id(0);
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  x[1] = table[x[2]];
+}`;
+
+const DEFAULT_LIMITS = { WASMCL_GPU_DEFAULT_LIMITS: '1' };
 const [CANCELLED, LOST, NO_RESOURCES] = ['CL_COMMAND_CANCELLED_WASMCL', 'CL_DEVICE_LOST_WASMCL', 'CL_OUT_OF_RESOURCES'];
 const NO_MEMORY = 'CL_MEM_OBJECT_ALLOCATION_FAILURE';
 /** Hours of work, in work-items that each end. */
@@ -55,12 +64,7 @@ export const CPU_FAULTS = {
 
   async 'private memory that does not fit'(createContext) {
     const { cl, x, expectUsable } = await setUp(createContext, { device: 'cpu', maxMemory: 2 ** 26 });
-    const { kernels } = await cl.build(`kernel void big(global int *x) {
-      int table[1 << 18];
-      table[x[0]] = get_global_id(0);
-      barrier(CLK_GLOBAL_MEM_FENCE);
-      x[1] = table[x[2]];
-    }`);
+    const { kernels } = await cl.build(BIG_TABLE);
     await expectFailure(kernels.big({ global: 512, local: 256 }, x), NO_MEMORY, /kernel big needs \d+ bytes/);
     await expectUsable();
     cl.release();
@@ -78,6 +82,46 @@ export const CPU_FAULTS = {
       await expectFailure(launch({ signal: AbortSignal.timeout(20) }), CANCELLED, /cancelled/);
       await expectUsable();
     }
+    cl.release();
+  },
+
+  async 'every way of never ending can be stopped'(createContext) {
+    const { cl, expectUsable } = await setUp(createContext, { device: 'cpu' });
+    for (const [name, source] of Object.entries(ENDLESS)) {
+      const { error } = await abortEndless(cl, source, 200);
+      expect(error?.code === CANCELLED, `${name} ended with ${error}`);
+    }
+    await expectUsable();
+    cl.release();
+  },
+
+  async 'a command that waits for a worker, or for the printf buffer, is cancelled there'(createContext) {
+    for (const check of [false, true]) {
+      const { cl, x, expectUsable } = await setUp(createContext, { device: 'cpu', workers: 1 });
+      const { kernels } = await cl.build(SOURCE, { check });
+      await cl.finish();
+      const [y, queue] = [cl.buffer(new Int32Array(1)), cl.createQueue()];
+      const endless = kernels.endless({ global: 1 }, x);
+      await expectFailure(kernels.endless({ global: 1, queue, timeout: 100 }, y), CANCELLED, /timeout/);
+      endless.cancel();
+      await expectFailure(endless, CANCELLED, /cancelled/);
+      await expectUsable();
+      cl.release();
+    }
+  },
+
+  async 'memory that is full'(createContext) {
+    const { cl, expectUsable } = await setUp(createContext, { device: 'cpu', workers: 1, maxMemory: 2 ** 26 });
+    const hoard = [];
+    const fillUp = async () => {
+      while (hoard.length < 100) hoard.push(cl.buffer(Uint8Array, 2 ** 20));
+    };
+    await expectFailure(fillUp(), NO_MEMORY, /no room/);
+    const large = `kernel void k(global uint *x) { ${'x[x[0]] += x[1] * 3;'.repeat(3000)} }`;
+    await expectFailure(cl.build(large), 'CL_BUILD_PROGRAM_FAILURE', /out of memory/);
+    for (const buffer of hoard) buffer.release();
+    await cl.build(large);
+    await expectUsable();
     cl.release();
   },
 
@@ -129,7 +173,8 @@ export const FAULTS_OF_BOTH = {
 
   async 'a full printf buffer'(createContext, device) {
     let text = '';
-    const cl = await createContext({ device, onPrintf: (more) => (text += more) });
+    let errors = '';
+    const cl = await createContext({ device, onPrintf: (more) => (text += more), onError: (more) => (errors += more) });
     const { kernels } = await cl.build(`kernel void k(global int *results) {
       size_t i = get_global_id(0);
       results[i] = printf("%v8d\\n", (int8)(i));
@@ -140,6 +185,7 @@ export const FAULTS_OF_BOTH = {
     const lines = text.split('\n').filter((line) => /^(\d+)(,\1){7}$/.test(line));
     expect(printed > 1000 && printed < results.length, `${printed} calls succeeded`);
     expect(new Set(lines).size === printed, `${lines.length} lines came from ${printed} calls`);
+    expect(/printf: the buffer is full/.test(errors), 'the context did not hear that output was lost');
     text = '';
     await kernels.k({ global: 1 }, results);
     await results.read();
@@ -159,6 +205,32 @@ export const GPU_FAULTS = {
     expect(/lost/.test(errors.join()), 'the context did not hear of the loss');
     cl.release();
     (await setUp(createContext, { device: 'gpu' })).cl.release();
+  },
+
+  async 'a lost device beside the CPU device'(createContext) {
+    const cl = await createContext({ device: 'all', onError() {} });
+    const { kernels } = await cl.build(SOURCE);
+    const [cpu, gpu] = ['cpu', 'gpu'].map((device) => cl.createQueue({ device }));
+    const [uploaded, changed] = [cl.buffer(Int32Array, 64), cl.buffer(Int32Array, 64)];
+    await Promise.all([uploaded, changed].map((buffer) => kernels.add({ global: 64, queue: cpu }, buffer, 5)));
+    await uploaded.copyTo(changed, { queue: gpu });
+    cl.gpuDevice.destroy();
+    await expectFailure(kernels.add({ global: 64, queue: gpu }, changed, 1), LOST, /lost/);
+    await expectFailure(changed.read({ queue: cpu }), LOST, /lost/);
+    await expectFailure(kernels.add({ global: 64, queue: cpu }, changed, 1), LOST, /lost/);
+    expectValues(await uploaded.read({ queue: cpu }), () => 5);
+    changed.fill(1, { queue: cpu });
+    kernels.add({ global: 64, queue: cpu }, changed, 1);
+    expectValues(await changed.read(), () => 2);
+    cl.release();
+  },
+
+  async 'private memory that does not fit'(createContext) {
+    const { cl, x, expectUsable } = await setUp(createContext, { device: 'gpu', environment: DEFAULT_LIMITS });
+    const { kernels } = await cl.build(BIG_TABLE);
+    await expectFailure(kernels.big({ global: 512, local: 256 }, x), NO_MEMORY, /kernel big needs \d+ bytes/);
+    await expectUsable();
+    cl.release();
   },
 
   async 'a device that is lost just as results are read'(createContext) {
