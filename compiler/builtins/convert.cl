@@ -70,7 +70,8 @@ D convert_D_R(T x) {
 #else
 #if T_FLOAT
   T back = nearest;
-  int overshoots = fabs(back) > fabs(x), falls_short = fabs(back) < fabs(x);
+  /* Not by fabs, which would be taken of the float, where a GPU may flush it. */
+  int overshoots = x < 0 ? back < x : back > x, falls_short = x < 0 ? back > x : back < x;
 #else
   T back = (T)nearest;
   int wraps = nearest >= (D)T_MAX;

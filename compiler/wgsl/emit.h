@@ -12,8 +12,8 @@ typedef struct Spelling {
   bool is_inline;
   /* It is a variable that a flat construct has declared. */
   bool is_declared;
-  /* The counter of a `for`, and one that is kept as an i32. */
-  bool is_counter, is_signed;
+  /* The head of a `for` declares and steps it. */
+  bool is_counter;
   /* Of a result: the carried value or the outer result whose variable it shares. */
   IrValue *shares;
   /* Of an if whose test is in the head of a `for`: the body that is left. */
@@ -62,8 +62,10 @@ typedef struct Counting {
   IrValue *test, *exit;
   /* What else the if tests besides the counter, or NULL. */
   IrValue *rest;
+  /* The counter goes towards the limit in steps of a power of two. With no step, the number of turns is not known. */
   IrValue *counter, *limit;
-  bool is_signed;
+  uint32_t step;
+  bool is_signed, rises, is_inclusive;
 } Counting;
 
 bool find_counting(const IrValue *loop, Counting *counting);

@@ -9,7 +9,7 @@ static void write_uniform_block(Emitter *e) {
   if (kernel->slot_count) buffer_text(out, "struct Place { address: u32, start: u32, @size(8) origin: u32 }\n");
   buffer_text(out, "struct Launch {\n"
                    "  first_item: vec3u, work_dim: u32, first_group: vec3u, global_size: vec3u, global_offset: vec3u,\n"
-                   "  group_count: vec3u, local_size: vec3u, dispatch_size: vec3u,\n");
+                   "  group_count: vec3u, dispatch_size: vec3u,\n");
   if (kernel->slot_count) buffer_format(out, "  @align(16) places: array<Place, %u>,\n", kernel->slot_count);
   buffer_format(out, "  arguments: array<vec4u, %u>,\n}\n", kernel->block_size / WIDEST_ELEMENT);
   buffer_format(out, "@group(0) @binding(%d) var<uniform> launch: Launch;\n", WGSL_UNIFORM_BINDING);

@@ -17,8 +17,10 @@ static const struct {
     {"float_bits(", "bits: u32) -> f32 { return bitcast<f32>(bits); }"},
     {"opaque_u32(", "x: u32) -> u32 { return x; }"},
     {"opaque_f32(", "x: f32) -> f32 { return x; }"},
-    {"float_min(", "x: f32, y: f32) -> f32 { return select(x, y, (y < x) | is_nan(x)); }"},
-    {"float_max(", "x: f32, y: f32) -> f32 { return select(x, y, (x < y) | is_nan(x)); }"},
+    {"float_min(", "x: f32, y: f32) -> f32 { return select(select(min(x, y), x, is_nan(y)), y, is_nan(x)); }"},
+    {"float_max(", "x: f32, y: f32) -> f32 { return select(select(max(x, y), x, is_nan(y)), y, is_nan(x)); }"},
+    /* Drivers make a minimum or a maximum of a choice between the two values that are compared, which drops NaN. */
+    {"choose(", "no: f32, yes: f32, test: bool) -> f32 { return select(no, yes, test & !is_nan(no)); }"},
     {"is_nan(", "x: f32) -> bool { return (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u; }"},
     /* WGSL's division is accurate only for divisors up to 2^126. */
     {"divide(", "x: f32, y: f32) -> f32 {\n"
@@ -26,6 +28,9 @@ static const struct {
                 "  return (x * scale) / (y * scale);\n}"},
     /* Some drivers round twice from 2^31 on. Here only the sum rounds. */
     {"to_float(", "x: u32) -> f32 { return fma(f32(x >> 16u), 65536f, f32(x & 0xffffu)); }"},
+    /* Of a loop from `low` to `high`, which stops `gap` short of its limit. */
+    {"trips(", "low: u32, high: u32, gap: u32, step: u32, enters: bool) -> u32 {\n"
+               "  return select(0u, (high - low - gap) / step + 1u, enters);\n}"},
     {"rotate_left(", "x: u32, count: u32) -> u32 { return (x << count) | (x >> (32u - count)); }"},
     {"signed_mul_high(", "x: u32, y: u32) -> u32 {\n"
                          "  return mul_high(x, y) - (u32(i32(x) >> 31u) & y) - (u32(i32(y) >> 31u) & x);\n}"},
@@ -176,15 +181,29 @@ static bool lacks_top_bit(const IrValue *value) {
   return value->op == IR_AND ? value->operands[1]->bits <= INT32_MAX : value->operands[1]->bits % 32 != 0;
 }
 
+/* Whether a divisor is at most 2^126, or else infinite or NaN. */
+static bool is_moderate(const IrValue *value) {
+  if (ir_is_constant(value)) return (value->bits & FLOAT_MAGNITUDE) <= 0x7e800000;
+  return value->op == IR_SQRT || value->op == IR_NATIVE_SQRT || value->op == IR_UTOF || value->op == IR_STOF;
+}
+
+/* Whether the select gives its last operand when that is NaN, only because it has compared it. */
+static bool keeps_nan_by_order(const IrValue *select) {
+  const IrValue *test = select->operands[0], *yes = select->operands[1], *no = select->operands[2];
+  if ((test->op != IR_FLT && test->op != IR_FLE) || is_finite(no)) return false;
+  return (test->operands[0] == yes && test->operands[1] == no) || (test->operands[0] == no && test->operands[1] == yes);
+}
+
 /* WGSL may assume that there are no NaNs and infinities, so tests for them look at bits. */
 static const char *exact_float_text(const IrValue *value) {
   const IrValue *x = value->operands[0], *y = value->operands[value->operand_count - 1];
   switch (value->op) {
   case IR_FEQ: return x == y ? "!is_nan($0)" : is_infinite(y) ? "bitcast<u32>($0) == bitcast<u32>($1)" : NULL;
   case IR_FNE: return x == y ? "is_nan($0)" : is_infinite(y) ? "bitcast<u32>($0) != bitcast<u32>($1)" : NULL;
-  case IR_FMIN: return is_finite(y) ? "float_min($1, $0)" : "float_min($0, $1)";
-  case IR_FMAX: return is_finite(y) ? "float_max($1, $0)" : "float_max($0, $1)";
-  case IR_FDIV: return ir_is_constant(y) && (y->bits & FLOAT_MAGNITUDE) <= 0x7e800000 ? NULL : "divide($0, $1)";
+  case IR_FMIN: return "float_min($0, $1)";
+  case IR_FMAX: return "float_max($0, $1)";
+  case IR_SELECT: return keeps_nan_by_order(value) ? "choose($2, $1, $0)" : NULL;
+  case IR_FDIV: return is_moderate(y) ? NULL : "divide($0, $1)";
   case IR_UTOF: return lacks_top_bit(x) ? NULL : "to_float($0)";
   default: return NULL;
   }
@@ -218,8 +237,7 @@ static void write_value(Emitter *e, const IrValue *value, char form) {
   } else if (ir_is_constant(value)) {
     write_constant(e, value->type, (uint32_t)value->bits);
   } else if (!spelling->is_inline) {
-    const char *format = spelling->is_signed == (form == '@') ? "%s" : form == '@' ? "i32(%s)" : "u32(%s)";
-    buffer_format(&e->out, format, value_name(e, value));
+    buffer_format(&e->out, form == '@' ? "i32(%s)" : "%s", value_name(e, value));
   } else {
     /* Among arguments, `a < b, c >> d` would be read as a template's. */
     bool compares = value->type.kind == IR_BOOL && form != '!';

@@ -110,7 +110,6 @@ static void fill_range(const WgslLaunch *launch, const WgslDispatch *dispatch, U
     range->global_size[d] = launch->global_size[d];
     range->global_offset[d] = launch->global_offset[d];
     range->group_count[d] = group_count(launch, d);
-    range->local_size[d] = launch->local_size[d];
     range->dispatch_size[d] = dispatch->groups[d];
   }
 }

@@ -18,7 +18,7 @@ enum { FIRST_SLOT_OVERRIDE = 3 };
 /* The uniform block is this, a UniformPlace for each slot, and the argument block. emit_module.c declares the same. */
 typedef struct UniformRange {
   uint32_t first_item[3], work_dim;
-  uint32_t first_group[4], global_size[4], global_offset[4], group_count[4], local_size[4], dispatch_size[4];
+  uint32_t first_group[4], global_size[4], global_offset[4], group_count[4], dispatch_size[4];
 } UniformRange;
 
 typedef struct UniformPlace {

@@ -2,6 +2,7 @@
 #include "compiler/ir/clone.h"
 #include "compiler/opt/opt.h"
 #include "compiler/wgsl/barriers.h"
+#include "compiler/wgsl/control.h"
 
 /* Each vote writes a new number, so the variable never has to be cleared. */
 IrValue *vote(Shader *s, IrBuilder *b, IrValue *ticket, IrValue *condition) {
@@ -24,8 +25,24 @@ static bool is_accepted_when_tidied(Shader *s) {
   return accepts_barriers(s);
 }
 
+/* What follows a branch into a loop with no way out counts as part of the branch's other side, where the group is not
+ * together. So each such loop gets an exit that no launch takes. */
+static void open_endless_loops(Shader *s) {
+  Arena mark = scratch_begin(s->c);
+  const Shape *shapes = plan_control(s->entry);
+  IR_WALK(loop, s->entry) {
+    if (loop->op != IR_LOOP || shapes[loop->id].has_breaks || shapes[loop->id].escapes) continue;
+    IrBuilder b = ir_builder_before(s->entry, ir_body(loop, 0)->first);
+    IrValue *branch = ir_begin_if(&b, ir_binary_bits(&b, IR_EQ, read_launch(s, &b, "work_dim"), 0));
+    ir_return(&b, NULL);
+    ir_end(&b, branch);
+  }
+  scratch_end(s->c, mark);
+}
+
 void lower_barriers(Shader *s) {
   if (!ir_reaches_op(s->entry, IR_BARRIER) || accepts_barriers(s)) return;
+  open_endless_loops(s);
   IrCloner cloner = {0};
   IrFunction *original = ir_clone_declaration(&cloner, s->module, s->entry);
   ir_clone_definition(cloner, original, s->entry);

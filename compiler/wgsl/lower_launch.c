@@ -30,8 +30,10 @@ static IrValue *read_axis(Shader *s, IrBuilder *b, const char *member, uint32_t 
   return read_launch(s, b, "%s.%c", member, axes[d]);
 }
 
+/* The driver gets an override as a constant. WGSL must not: it would refuse a division by zero in dead code. */
 static IrValue *enqueued_size(Shader *s, IrBuilder *b, uint32_t d) {
-  return s->is_generic ? read_axis(s, b, "local_size", d) : ir_i32(b, s->launch->local_size[d]);
+  if (!s->is_generic) return ir_i32(b, s->launch->local_size[d]);
+  return call_intrinsic(s, b, arena_format(s->c, "opaque_u32(local_size_%c)", axes[d]), IR_TYPE_I32, 0, 0, NULL);
 }
 
 static IrValue *group_id(Shader *s, IrBuilder *b, uint32_t d) {

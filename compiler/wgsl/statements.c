@@ -244,49 +244,69 @@ static void declare_flag(Emitter *e, const IrValue *construct, bool restarts) {
   line(e, "var %s = false;", name);
 }
 
-static void prepare_results(Emitter *e, const IrValue *loop, const Counting *counting) {
-  for (uint32_t i = 0; i < counting->exit->operand_count; i++) {
-    IrValue *result = loop->construct->results.items[i], *value = counting->exit->operands[i];
-    if (value == counting->counter) {
-      begin_line(e);
-      buffer_format(&e->out, "var %s = ", value_name(e, result));
-      write_text(e, counting->is_signed ? "u32(max(@0, @1));\n" : "max($0, $1);\n",
-                 (IrValue *[]){loop->operands[value->immediate], counting->limit});
-    } else if (ir_is_inside(value, loop)) {
+static void prepare_results(Emitter *e, const IrValue *loop, const IrValue *exit) {
+  for (uint32_t i = 0; i < exit->operand_count; i++) {
+    IrValue *result = loop->construct->results.items[i], *value = exit->operands[i];
+    if (ir_is_inside(value, loop))
       e->spellings[result->id] = (Spelling){.name = value_name(e, value), .shares = value};
-    } else {
+    else
       assign(e, "var ", value_name(e, result), value);
-    }
   }
 }
 
-static void open_for(Emitter *e, const IrValue *loop, const Counting *counting) {
-  IrValue *counter = counting->counter, *condition = counting->test->operands[0];
-  const char *name = value_name(e, counter), *form = counting->is_signed ? "@0" : "$0", *limit = NULL;
-  e->spellings[counter->id].is_counter = true;
-  e->spellings[counter->id].is_signed = counting->is_signed;
+/* The head of the `for` takes the counter's test over. */
+static void drop_test(Emitter *e, const Counting *counting) {
+  IrValue *test = counting->test, *condition = test->operands[0];
   if (counting->rest)
-    counting->test->operands[0] = counting->rest;
+    test->operands[0] = counting->rest;
   else
-    e->spellings[counting->test->id].remainder =
-        ir_body(counting->test, counting->exit->parent == ir_body(counting->test, 0));
+    e->spellings[test->id].remainder = ir_body(test, counting->exit->parent == ir_body(test, 0));
   e->spellings[condition->id].is_inline |= e->uses[condition->id] == 1;
-  e->spellings[loop->id].is_left = true;
-  prepare_results(e, loop, counting);
-  start_carried(e, loop);
-  if (!ir_is_constant(counting->limit)) {
-    limit = claim_name(e->s, &e->names, arena_format(e->s->c, "%s_limit", name));
-    begin_line(e);
-    buffer_format(&e->out, "let %s = ", limit);
-    write_text(e, form, &counting->limit);
-    buffer_text(&e->out, ";\n");
+}
+
+/* Whether the counter itself can be the variable of the `for`, which reads best. */
+static bool counts_plainly(const IrValue *loop, const Counting *counting) {
+  if (counting->step != 1 || !counting->rises || counting->is_inclusive) return false;
+  const IrValue *first = loop->operands[counting->counter->immediate], *limit = counting->limit;
+  if (!ir_is_constant(limit)) return false;
+  for (uint32_t i = 0; i < counting->exit->operand_count; i++)
+    if (counting->exit->operands[i] == counting->counter) return false;
+  return !counting->is_signed || (ir_is_constant(first) && (first->bits | limit->bits) <= INT32_MAX);
+}
+
+static void write_trips(Emitter *e, const IrValue *loop, const Counting *c) {
+  IrValue *ends[] = {c->rises ? c->counter : c->limit, c->rises ? c->limit : c->counter};
+  bool is_from_zero = ir_is_bits(c->rises ? loop->operands[c->counter->immediate] : c->limit, 0);
+  if (c->step == 1 && !c->is_inclusive && is_from_zero) {
+    write_text(e, c->is_signed ? "u32(max(@1, 0i))" : "#1", ends);
+    return;
   }
+  const char *order = c->is_inclusive ? "<=" : "<";
+  const char *enters = arena_format(e->s->c, c->is_signed ? "@0 %s @1" : "#0 %s #1", order);
+  write_text(e, arena_format(e->s->c, "trips($0, $1, %uu, %uu, (%s))", !c->is_inclusive, c->step, enters), ends);
+}
+
+static void open_for(Emitter *e, const IrValue *loop, const Counting *counting) {
+  IrValue *counter = counting->counter;
+  bool is_plain = counts_plainly(loop, counting);
+  if (is_plain) e->spellings[counter->id].is_counter = true;
+  if (counting->step) drop_test(e, counting);
+  e->spellings[loop->id].is_left = true;
+  prepare_results(e, loop, counting->exit);
+  start_carried(e, loop);
   begin_line(e);
+  const char *name = is_plain ? value_name(e, counter) : claim_name(e->s, &e->names, "turns");
   buffer_format(&e->out, "for (var %s = ", name);
-  write_text(e, form, &loop->operands[counter->immediate]);
-  buffer_format(&e->out, "; %s < ", name);
-  write_text(e, limit ? limit : form, &counting->limit);
-  buffer_format(&e->out, "; %s++) {\n", name);
+  if (is_plain) {
+    write_text(e, arena_format(e->s->c, "$0; %s < $1; %s++) {\n", name, name),
+               (IrValue *[]){loop->operands[counter->immediate], counting->limit});
+  } else {
+    if (counting->step)
+      write_trips(e, loop, counting);
+    else
+      buffer_text(&e->out, "0xffffffffu");
+    buffer_format(&e->out, "; %s > 0u; %s--) {\n", name, name);
+  }
   e->indent++;
 }
 

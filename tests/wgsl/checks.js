@@ -31,13 +31,14 @@ function agreementChecks(source, options) {
 /** The checks by subject. `readText` gives the text of a file's URL. */
 export async function loadChecks(readText) {
   const options = '-cl-std=CL3.0 -wasmcl-validate';
-  const [memory, barriers] = await Promise.all(
-    ['memory', 'barriers'].map((name) => readText(new URL(`cases/${name}.cl`, import.meta.url))),
+  const [memory, barriers, loops] = await Promise.all(
+    ['memory', 'barriers', 'loops'].map((name) => readText(new URL(`cases/${name}.cl`, import.meta.url))),
   );
   return {
     memory: agreementChecks(memory, options),
     barriers: agreementChecks(barriers, options),
     'barriers, unoptimized': agreementChecks(barriers, `${options} -cl-opt-disable`),
+    loops: agreementChecks(loops, options),
     size: agreementChecks(GENERATED, options),
     numbers: numberChecks,
     launches: launchChecks,

@@ -21,7 +21,7 @@ function integers(Type) {
   const edges = powers.flatMap((power) => [power - 1n, power, power + 1n, -power]);
   const values = operands(BigInt64Array, edges, (i, k) => {
     const shape = random[3][i] >> BigInt(16 * k);
-    const value = BigInt.asUintN(Number(bits), random[k][i]) >> shape % bits;
+    const value = BigInt.asUintN(Number(bits), random[k][i]) >> (shape % bits);
     return [value, -value, value << ((shape >> 8n) % bits), ~(value << ((shape >> 8n) % bits))][(shape >> 6n) & 3n];
   });
   return values.map((longs) => Type.from(longs, (x) => (bits === 64n ? x : Number(BigInt.asIntN(32, x)))));
@@ -116,6 +116,10 @@ const FLOAT_FORMULAS = {
   'fmin(x, y)': fmin,
   'fmax(x, y)': fmax,
   'fmax(x, 2.0f)': (x) => fmax(x, 2),
+  'x < y ? x : y': (x, y) => (x < y ? x : y),
+  'x <= y ? y : x': (x, y) => (x <= y ? y : x),
+  'x < 0 ? 0 : x > 1 ? 1 : x': (x) => (x < 0 ? 0 : x > 1 ? 1 : x),
+  'z > 2 ? z : 2': (x, y, z) => (z > 2 ? z : 2),
   'convert_int_sat(x)': (x) => Math.fround(Math.min(Math.max(Math.trunc(x) || 0, -(2 ** 31)), 2 ** 31 - 1)),
 };
 

@@ -149,3 +149,16 @@ KERNEL(atomics_and_calls_behind_a_return) {
   MIX(1);
   out[ID] = x;
 }
+
+KERNEL(endless_loops_that_no_item_enters) {
+  BEGIN;
+  if (x == b[ID])
+    for (;;) out[ID]++;
+  for (uint i = 1; i < 3 + get_work_dim(); i++) {
+    if (x == b[ID] + i)
+      for (;;)
+        for (uint k = 0; k < x; k++) a[k] = i;
+    MIX(i);
+  }
+  out[ID] = x;
+}

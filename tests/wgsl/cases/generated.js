@@ -7,8 +7,7 @@ const kernel = (name, body) => `kernel void ${name}(global uint *out, global uin
 }\n`;
 
 const repeat = (count, text) => Array.from({ length: count }, (_, i) => text(i)).join('\n');
-const MIX =
-  'shared[lid] = x; barrier(CLK_LOCAL_MEM_FENCE); x = x * 3 + shared[lid ^ 1]; barrier(CLK_LOCAL_MEM_FENCE);';
+const MIX = 'shared[lid] = x; barrier(CLK_LOCAL_MEM_FENCE); x = x * 3 + shared[lid ^ 1]; barrier(CLK_LOCAL_MEM_FENCE);';
 
 export const GENERATED = [
   kernel(
