@@ -1,0 +1,16 @@
+// Firefox compiles WGSL with Naga, where Node and Chromium have Tint.
+import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import { test } from 'node:test';
+import { serve } from '../support/browser.js';
+import { firefox, reportOfFirefox } from '../support/firefox.js';
+import { inPackage } from '../support/paths.js';
+import { loadChecks } from './checks.js';
+
+const SUBJECTS = ['memory', 'barriers', 'loops', 'numbers', 'launches'];
+
+test('the checks in Firefox', { skip: !firefox && 'Firefox is not installed' }, async () => {
+  const checks = await loadChecks((url) => readFile(url, 'utf8'));
+  const report = await reportOfFirefox(`${await serve(inPackage())}tests/wgsl/page.html?subjects=${SUBJECTS}`);
+  assert.deepEqual(report, { passed: SUBJECTS.flatMap((subject) => checks[subject]).length, failures: [] });
+});
