@@ -13,7 +13,7 @@ import { openPage, serve } from '../support/browser.js';
 import { inPackage, temporaryFolder } from '../support/paths.js';
 import { execute, succeeded } from '../support/programs.js';
 
-const PAGES = ['README.md', 'docs/javascript.md', 'docs/porting.md', 'docs/deployment.md'];
+const PAGES = ['README.md', 'docs/javascript.md', 'docs/porting.md', 'docs/deployment.md', 'docs/precompiling.md'];
 const PRELUDE = "import { createContext } from 'wasmcl';\nconst cl = await createContext();\n";
 const IMPORT_MAP = '<script type="importmap">{"imports":{"wasmcl":"./node_modules/wasmcl/dist/wasmcl.js"}}</script>';
 
