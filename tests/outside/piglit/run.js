@@ -71,7 +71,7 @@ async function compareRunners(job, folder) {
 }
 
 function printFailure({ path, problems, stderr }) {
-  const shown = flags.verbose ? [...problems, stderr] : [problems[0].split('\n').slice(0, 3).join('\n')];
+  const shown = flags.verbose ? [...problems, stderr] : [problems[0].slice(0, 3000)];
   console.log(`fail ${path}\n  ${shown.join('\n').replaceAll('\n', '\n  ')}`);
 }
 
