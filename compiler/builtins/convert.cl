@@ -40,7 +40,7 @@ D convert_D_sat(T x) {
   x = isnan(x) ? (T)0 : x;
 #endif
   x = x > (T)D_MIN ? x : (T)D_MIN;
-  return convert_D((T)D_MAX < x ? (T)D_MAX : x);
+  return convert_D(x < (T)D_MAX ? x : (T)D_MAX);
 #elif LANES == 1
   /* D_MAX rounds up to a power of two. */
   D inside = (D)x;

@@ -31,6 +31,8 @@ static const struct {
     /* Of a loop from `low` to `high`, which stops `gap` short of its limit. */
     {"trips(", "low: u32, high: u32, gap: u32, step: u32, enters: bool) -> u32 {\n"
                "  return select(0u, (high - low - gap) / step + 1u, enters);\n}"},
+    /* The driver cannot know that this changes nothing. */
+    {"rounded(", "x: f32) -> f32 { return bitcast<f32>(bitcast<u32>(x) | (launch.work_dim >> 2u)); }"},
     {"rotate_left(", "x: u32, count: u32) -> u32 { return (x << count) | (x >> (32u - count)); }"},
     {"signed_mul_high(", "x: u32, y: u32) -> u32 {\n"
                          "  return mul_high(x, y) - (u32(i32(x) >> 31u) & y) - (u32(i32(y) >> 31u) & x);\n}"},

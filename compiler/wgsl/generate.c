@@ -80,6 +80,7 @@ static void lower(Shader *s) {
   lower_soft(s);
   lower_widths(s);
   for_each_function(s, scalarize);
+  pin_roundings(s);
   lower_barriers(s);
 }
 

@@ -85,6 +85,8 @@ void lower_memory(Shader *s);
 void lower_soft(Shader *s);
 /* Leaves booleans, i32 and f32. */
 void lower_widths(Shader *s);
+/* roundings.c: keeps drivers from regrouping compensated sums. */
+void pin_roundings(Shader *s);
 /* Makes WGSL's analysis find every barrier in uniform control flow. */
 void lower_barriers(Shader *s);
 

@@ -5,14 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GROUP_ITEMS = 256, SIMD_ITEMS = 32 };
+enum { GROUP_ITEMS = 256, SIMD_ITEMS = 32, LONG_ROW = 1 << 20 };
 
-static uint32_t group_room(void) { return (uint32_t)min_u64(GROUP_ITEMS, gpu.facts.max_group_size); }
+/* A long row fills any GPU with groups of twice the size too, and those take half as long to start. */
+static uint32_t group_room(const WclKernel *kernel, const uint32_t global_size[3]) {
+  bool is_long_row = !kernel->sees_groups && global_size[0] >= LONG_ROW && global_size[1] == 1 && global_size[2] == 1;
+  return (uint32_t)min_u64(is_long_row ? 2 * GROUP_ITEMS : GROUP_ITEMS, gpu.facts.max_group_size);
+}
 
 void plan_choose_local_size(const WclKernel *kernel, uint32_t dimensions, const uint32_t global_size[3],
                             uint32_t local_size[3]) {
   (void)dimensions;
-  uint32_t room = group_room();
+  uint32_t room = group_room(kernel, global_size);
   for (int i = 0; i < 3; i++) {
     /* Neighbours in the next rows often share data, so a tile beats a long row. */
     bool is_tile = !i && (uint64_t)global_size[1] * global_size[2] >= room / SIMD_ITEMS;
@@ -26,7 +30,7 @@ void plan_choose_local_size(const WclKernel *kernel, uint32_t dimensions, const 
 static void regroup(WgslLaunch *launch) {
   uint32_t *local = launch->local_size;
   plan_choose_local_size(launch->kernel, launch->dimensions, launch->global_size, local);
-  uint32_t room = group_room();
+  uint32_t room = group_room(launch->kernel, launch->global_size);
   for (int i = 0; i < 3; i++) {
     uint32_t extent = i ? 1 : SIMD_ITEMS;
     while (extent < local[i] && extent < room) extent *= 2;

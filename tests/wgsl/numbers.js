@@ -123,6 +123,19 @@ const FLOAT_FORMULAS = {
   'convert_int_sat(x)': (x) => Math.fround(Math.min(Math.max(Math.trunc(x) || 0, -(2 ** 31)), 2 ** 31 - 1)),
 };
 
+const add = (x, y) => Math.fround(x + y);
+
+/** A driver that regroups sums gives 0, or x, for each. */
+const ROUNDING_FORMULAS = {
+  '(x + y) - x - y': (x, y) => add(add(add(x, y), -x), -y),
+  '(x - ((x + y) - ((x + y) - x))) + (y - ((x + y) - x))': (x, y) => {
+    const part = add(add(x, y), -x);
+    return add(add(x, -add(add(x, y), -part)), add(y, -part));
+  },
+  'z - (z - x) + y': (x, y, z) => add(add(z, -add(z, -x)), y),
+  '(x + 0x1.8p23f) - 0x1.8p23f': (x) => add(add(x, 3 << 22), -(3 << 22)),
+};
+
 function integerFormulas(bits, isSigned) {
   const [width, T] = [BigInt(bits), `(T)`];
   const unsigned = (x) => BigInt.asUintN(bits, x);
@@ -196,6 +209,12 @@ export const numberChecks = [
     'float',
     () => operands(Float32Array, FLOATS, (i, k) => i - 5000 * k).map((data) => data.slice(0, 256)),
     FLOAT_FORMULAS,
+  ),
+  formulaCheck(
+    'compensated sums keep their rounding errors',
+    'float',
+    () => [1, 2, 3].map((k) => Float32Array.from(randomWords(256, k), (word) => (word | 1) / 100 ** (k + 2))),
+    ROUNDING_FORMULAS,
   ),
   ...Object.entries(INTEGER_TYPES).map(([type, Type]) =>
     formulaCheck(

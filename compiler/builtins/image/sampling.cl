@@ -19,8 +19,8 @@ always_inline float3 __unnormalized(const private uint *image, uint sampler, flo
   if (ADDRESSING == CLK_ADDRESS_REPEAT) place = __rounded(place - floor(place));
   if (ADDRESSING == CLK_ADDRESS_MIRRORED_REPEAT) place = fabs(__rounded(place - 2 * rint(0.5f * place)));
   if (sampler & CLK_NORMALIZED_COORDS_TRUE) place *= size;
-  place = place < -1.0f ? (float3)-1 : place;
-  return size + 1 < place ? size + 1 : place;
+  place = place > -1.0f ? place : (float3)-1;
+  return place < size + 1 ? place : size + 1;
 }
 
 @ F,T: f,float i,int ui,uint

@@ -101,7 +101,7 @@ always_inline uint4 __encode_f(const private uint *image, float4 colour) {
   float highest = __normalized_one(image);
   float lowest = TYPE == CLK_UNORM_INT8 | TYPE == CLK_UNORM_INT16 ? 0 : -1 - highest;
   float4 scaled = isnan(colour) ? (float4)0 : colour * highest;
-  scaled = scaled < lowest ? (float4)lowest : scaled;
+  scaled = scaled > lowest ? scaled : (float4)lowest;
   /* The low bits of the sum are the nearest integer. */
-  return as_uint4(__rounded(highest < scaled ? (float4)highest : scaled) + __rounder(highest));
+  return as_uint4(__rounded(scaled < highest ? scaled : (float4)highest) + __rounder(highest));
 }

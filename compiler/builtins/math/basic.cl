@@ -13,9 +13,18 @@ T F(T x, S y) { return F(x, (T)y); }
 T mad(T a, T b, T c) { return __ir(MAD, T, a, b, c); }
 T copysign(T x, T y) { return as_T(as_U(x) & ~T_SIGN | as_U(y) & T_SIGN); }
 T fdim(T x, T y) { return x <= y ? (T)0 : x - y; }
-T maxmag(T x, T y) { return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y); }
-T minmag(T x, T y) { return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y); }
 T nan(U code) { return as_T(code & ~T_SIGN | as_U((T)NAN)); }
+
+/* By the bits, as a GPU may flush a subnormal number to compare it and keep it in fmin. */
+T maxmag(T x, T y) {
+  U a = as_U(x) & ~T_SIGN, b = as_U(y) & ~T_SIGN;
+  return a == b | isnan(x) | isnan(y) ? fmax(x, y) : a > b ? x : y;
+}
+
+T minmag(T x, T y) {
+  U a = as_U(x) & ~T_SIGN, b = as_U(y) & ~T_SIGN;
+  return a == b ? fmin(x, y) : a < b ? x : y;
+}
 
 /* Adds the number just below a half, as a half itself would carry that number up to 1. */
 T round(T x) { return trunc(x + copysign(as_T(as_U((T)0.5f) - 1), x)); }
