@@ -11,6 +11,8 @@
 enum {
   GROUPS_PER_WORKER = 8,
   LOCAL_ARGUMENT_ALIGN = 16,
+  /* Work-items that are worth a call of their own. */
+  LONG_ROW = 64,
   /* Guesses in nanoseconds, for code that has not run yet. */
   UNKNOWN_GROUP_TIME = 10000,
   UNKNOWN_ITEM_TIME = 20
@@ -40,14 +42,26 @@ void kernel_choose_local_size(const WclKernel *kernel, uint32_t dimensions, cons
   }
 }
 
+/* A kernel that cannot tell runs neighbouring groups as one, so small ones cost nothing. They keep each call short,
+ * which lets the engine bring in its optimized code early. A tile that the user chose is kept, for the caches' sake. */
+static void regroup(KernelJob *k, bool local_size_is_free) {
+  uint32_t *size = k->launch.local_size;
+  if (!local_size_is_free && size[0] >= WASM_MAX_WIDTH && size[1] * size[2] > 1) return;
+  if (k->launch.global_size[0] < LONG_ROW) {
+    kernel_choose_local_size(k->kernel, k->launch.dimensions, k->launch.global_size, size);
+    return;
+  }
+  size[0] = WASM_MAX_WIDTH;
+  size[1] = size[2] = 1;
+}
+
 static void describe_range(KernelJob *k, const DeviceLaunch *launch) {
   WasmLaunch *range = &k->launch;
   range->dimensions = launch->dimensions;
   memcpy(range->global_offset, launch->global_offset, sizeof range->global_offset);
   memcpy(range->global_size, launch->global_size, sizeof range->global_size);
   memcpy(range->local_size, launch->local_size, sizeof range->local_size);
-  if (!k->kernel->sees_groups && range->local_size[0] < WASM_MAX_WIDTH)
-    kernel_choose_local_size(k->kernel, range->dimensions, range->global_size, range->local_size);
+  if (!k->kernel->sees_groups) regroup(k, launch->local_size_is_free);
   for (int i = 0; i < 3; i++) range->group_count[i] = (uint32_t)divide_up(range->global_size[i], range->local_size[i]);
   k->job.units = count_groups(range->global_size, range->local_size);
 }
@@ -75,8 +89,13 @@ static void bind(KernelJob *k) {
   k->scratch_size = wasm_scratch_size(&k->code->needs, &k->launch);
   k->launch.scratch_size = (uint32_t)k->scratch_size;
   float per_item = k->code->nanoseconds_per_item;
-  k->job.nanoseconds_per_unit =
-      per_item < 0 ? UNKNOWN_GROUP_TIME + UNKNOWN_ITEM_TIME * group_items(k) : per_item * group_items(k);
+  k->job.is_unmeasured = per_item < 0;
+  /* A few groups may each be long, and so are shared out at once. */
+  float units = (float)k->job.units;
+  float first_groups = (float)min_u64(k->job.units, 2ULL * scheduler_workers());
+  k->job.nanoseconds_per_unit = per_item < 0
+                                    ? UNKNOWN_GROUP_TIME * first_groups / units + UNKNOWN_ITEM_TIME * group_items(k)
+                                    : per_item * group_items(k);
 }
 
 static bool prepare(Job *job) {

@@ -85,11 +85,19 @@ static void share(Job *job, uint64_t remaining, float nanoseconds_per_unit) {
   unlock_and_recruit(count);
 }
 
+/* What a thread has learnt of a job, from one chunk to the next. */
+typedef struct Pace {
+  float nanoseconds_per_unit;
+  uint64_t limit;
+} Pace;
+
+/* Even a measured time may be far too low for other arguments, so the first chunk is a small part of the whole. */
+static Pace first_pace(const Job *job) {
+  return (Pace){job->nanoseconds_per_unit, job->is_unmeasured ? 1 : divide_up(job->units, 4ULL * pool.workers)};
+}
+
 /* Runs chunks until none is left or the deadline passes, and returns how long they took. */
-static uint64_t run_chunks(Job *job, uint64_t deadline) {
-  float nanoseconds_per_unit = job->nanoseconds_per_unit;
-  /* The guess may be far too low, so the first chunk is a small part of the whole. */
-  uint64_t limit = divide_up(job->units, 4ULL * pool.workers);
+static uint64_t run_chunks(Job *job, Pace *pace, uint64_t deadline) {
   uint64_t start = host_now(), now = start;
   for (uint64_t claimed = job->claimed; claimed < job->units; claimed = job->claimed) {
     if (job->command->cancelled) {
@@ -97,19 +105,19 @@ static uint64_t run_chunks(Job *job, uint64_t deadline) {
       break;
     }
     uint64_t remaining = job->units - claimed;
-    share(job, remaining, nanoseconds_per_unit);
+    share(job, remaining, pace->nanoseconds_per_unit);
     /* Chunks shrink toward the end, so that all threads finish together. */
-    if (job->recruited) limit = min_u64(limit, divide_up(remaining, 2ULL * pool.workers));
-    uint64_t count = min_u64(min_u64(limit, MAX_CHUNK), (uint64_t)(CHUNK_TIME / (nanoseconds_per_unit + 0.01F)) + 1);
+    uint64_t limit = job->recruited ? min_u64(pace->limit, divide_up(remaining, 2ULL * pool.workers)) : pace->limit;
+    uint64_t count =
+        min_u64(min_u64(limit, MAX_CHUNK), (uint64_t)(CHUNK_TIME / (pace->nanoseconds_per_unit + 0.01F)) + 1);
     uint64_t first = atomic_fetch_add(&job->claimed, count);
     if (first >= job->units) break;
     count = min_u64(count, job->units - first);
     if (!job->kind->run(job, own_seat, first, (uint32_t)count)) break;
     uint64_t before = now;
     now = host_now();
+    *pace = (Pace){(float)(now - before) / (float)count, count * CHUNK_GROWTH};
     if (now >= deadline) break;
-    nanoseconds_per_unit = (float)(now - before) / (float)count;
-    limit = count * CHUNK_GROWTH;
   }
   return now - start;
 }
@@ -162,19 +170,25 @@ static void take_part(Job *job) {
   bool prepared = job->prepared, starts = !job->started;
   job->participants++;
   job->started = true;
+  Pace pace = first_pace(job);
   pthread_mutex_unlock(&pool.lock);
   if (!prepared) prepared = job->kind->prepare(job);
   if (starts) start(job);
   if (prepared && !job->prepared) {
     pthread_mutex_lock(&pool.lock);
     job->prepared = true;
+    pace = first_pace(job);
     pthread_mutex_unlock(&pool.lock);
   }
   bool joined = prepared && (!job->kind->join || job->kind->join(job, own_seat));
-  uint64_t busy = joined ? run_chunks(job, host_now() + SLICE_TIME) : 0;
+  uint64_t busy = joined ? run_chunks(job, &pace, host_now() + SLICE_TIME) : 0;
 
   pthread_mutex_lock(&pool.lock);
   job->busy_nanoseconds += busy;
+  if (busy) {
+    job->nanoseconds_per_unit = pace.nanoseconds_per_unit;
+    job->is_unmeasured = false;
+  }
   job->participants--;
   if (job->claimed < job->units) return;
   dequeue(job);

@@ -35,6 +35,8 @@ struct Job {
   uint64_t units;
   /* A guess at first; for `end`, what was measured. */
   float nanoseconds_per_unit;
+  /* Nothing like it has run yet, so the guess may be far off. */
+  bool is_unmeasured;
   bool prepared;
 
   /* The scheduler's own. */
