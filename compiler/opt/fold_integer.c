@@ -60,6 +60,22 @@ static IrValue *as_rotation(IrBuilder *b, IrValue *x, IrValue *y) {
   return fold_binary(b, IR_ROTL, left->operands[0], left->operands[1]);
 }
 
+/* Whether `count` is minus `other`, as a shift takes it. */
+static bool is_opposite_count(const IrValue *count, const IrValue *other) {
+  return count->op == IR_SUB && count->operands[1] == other && ir_is_constant(count->operands[0]) &&
+         count->operands[0]->bits % ir_lane_bits(count->type) == 0;
+}
+
+/* x << n | x >> -n. Where n is 0 both shifts give x, so only an or will do. */
+static IrValue *as_variable_rotation(IrBuilder *b, IrValue *x, IrValue *y) {
+  IrValue *left = x->op == IR_SHL ? x : y;
+  IrValue *right = x->op == IR_SHL ? y : x;
+  if (left->op != IR_SHL || right->op != IR_USHR || left->operands[0] != right->operands[0]) return NULL;
+  IrValue *count = left->operands[1];
+  bool rotates = is_opposite_count(count, right->operands[1]) || is_opposite_count(right->operands[1], count);
+  return rotates ? fold_binary(b, IR_ROTL, left->operands[0], count) : NULL;
+}
+
 static IrValue *fold_add(IrBuilder *b, IrValue *x, IrValue *y) {
   if (ir_is_bits(y, 0)) return x;
   if (x->op == IR_SUB && x->operands[1] == y) return x->operands[0];
@@ -176,6 +192,8 @@ IrValue *fold_logic(IrBuilder *b, IrValue *value) {
   if (ir_is_bits(y, ir_lane_mask(y->type))) return op == IR_AND ? x : op == IR_OR ? y : fold_unary(b, IR_NOT, x);
   if (is_extended_boolean(x) && is_extended_boolean(y) && x->op == y->op)
     return fold_convert(b, x->op, x->type, fold_binary(b, op, x->operands[0], y->operands[0]));
+  IrValue *rotation = op == IR_OR ? as_variable_rotation(b, x, y) : NULL;
+  if (rotation) return rotation;
   if (!ir_is_constant(y)) return op == IR_AND ? NULL : as_rotation(b, x, y);
   if (op == IR_AND) {
     uint64_t possible = fill_low_bits(fold_upper_bound(b, x));

@@ -17,6 +17,8 @@ typedef struct Forms {
   /* Of a guarded value: true if the scalar and the stride describe every lane. */
   Local guard;
   Parts vector;
+  /* In a twin loop: the lanes that `vector` leaves out. */
+  Local *upper_lanes;
   /* The forms to compute where the value is defined. Any other vector form is made on the path that needs it. */
   bool needs_scalar, needs_vector;
 } Forms;
@@ -129,8 +131,8 @@ void emit_launch_value(Emitter *e, const IrValue *value);
 Parts emit_simd(Emitter *e, const IrValue *value);
 /* Whether operand `index` is read as a scalar by emit_simd. */
 bool takes_scalar(const Emitter *e, const IrValue *value, uint32_t index);
-/* The scalar by which every lane is shifted, or NULL. */
-const IrValue *shift_count(const Emitter *e, const IrValue *shift);
+/* The scalar that is the second operand in every lane, or NULL. */
+const IrValue *common_second(const Emitter *e, const IrValue *value);
 /* Four lanes of a comparison of 64-bit values. The bits of `flip`, unless it is 0, are inverted in both first. */
 Local compare_wide(Emitter *e, const IrValue *comparison, Opcode opcode, uint32_t part, Local flip);
 /* emit_simd_integer.c and emit_simd_float.c: one part, or 0 if the operation has no vector form. */
@@ -166,7 +168,17 @@ void emit_gather_count(Emitter *e, const IrValue *access);
 /* emit_probe.c */
 void emit_probe(Emitter *e, const IrValue *probe);
 
+/* emit_twin_loop.c: returns the loop's break, for the caller to write. */
+const IrValue *emit_twin_loop(Emitter *e, const IrValue *loop);
+
 /* emit_control.c */
+typedef struct Move {
+  Local to, from;
+} Move;
+typedef LIST(Move) Moves;
+void add_move(Emitter *e, Moves *moves, Local to, Local from);
+/* Makes them all at once, as some may read what others set. */
+void emit_moves(Emitter *e, const Moves *moves);
 void emit_body(Emitter *e, const IrBody *body);
 
 /* emit_function.c */

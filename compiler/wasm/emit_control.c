@@ -57,39 +57,33 @@ static Join new_join(Emitter *e, const IrValueList *values, bool waits, bool has
   return join;
 }
 
-typedef LIST(Local) Locals;
+void add_move(Emitter *e, Moves *moves, Local to, Local from) { SCRATCH_PUSH(e->unit->c, *moves, (Move){to, from}); }
 
-/* Sets all of `to` at once, as `from` may name some of them. */
-static void move_all(Emitter *e, const Locals *to, const Locals *from) {
-  for (uint32_t i = 0; i < from->count; i++) code_get(e->code, from->items[i]);
-  for (uint32_t i = to->count; i--;) code_set(e->code, to->items[i]);
+void emit_moves(Emitter *e, const Moves *moves) {
+  for (uint32_t i = 0; i < moves->count; i++) code_get(e->code, moves->items[i].from);
+  for (uint32_t i = moves->count; i--;) code_set(e->code, moves->items[i].to);
 }
 
 /* The active lanes bring `brought`. With `merges`, those that came earlier keep theirs. */
 static void arrive(Emitter *e, const Join *join, const Forms *brought, bool merges) {
-  Compilation *c = e->unit->c;
-  Locals to = {0};
-  Locals from = {0};
+  Moves moves = {0};
   for (uint32_t i = 0; i < join->values->count; i++) {
     const Forms *slot = &join->slots[i];
     IrType type = join->values->items[i]->type;
-    if (slot->scalar) SCRATCH_PUSH(c, to, slot->scalar);
-    if (slot->scalar) SCRATCH_PUSH(c, from, brought[i].scalar);
+    if (slot->scalar) add_move(e, &moves, slot->scalar, brought[i].scalar);
     for (uint32_t part = 0; slot->vector && !join->increments[i] && part < total_parts(e, type); part++) {
       Local value = brought[i].vector[part];
       if (merges)
         value = blend(e, mask_part(e, e->mask, lane_size(type), part % part_count(e, type)), value, slot->vector[part]);
-      SCRATCH_PUSH(c, to, slot->vector[part]);
-      SCRATCH_PUSH(c, from, value);
+      add_move(e, &moves, slot->vector[part], value);
     }
   }
   for (uint32_t part = 0; join->mask && part < mask_parts(e); part++) {
     Local active = e->mask ? e->mask[part] : code_repeated(e->code, 8, UINT64_MAX);
     if (merges) active = code_simd(e->code, V128_OR, active, join->mask[part]);
-    SCRATCH_PUSH(c, to, join->mask[part]);
-    SCRATCH_PUSH(c, from, active);
+    add_move(e, &moves, join->mask[part], active);
   }
-  move_all(e, &to, &from);
+  emit_moves(e, &moves);
 }
 
 static void hand_operands(Emitter *e, const Join *join, const IrValue *giver, bool merges) {
@@ -269,6 +263,8 @@ static bool emit_construct(Emitter *e, const IrValue *construct) {
   if (flow->waits) e->resume = joins.end.label;
   if (construct->op == IR_IF)
     emit_if(e, construct);
+  else if (construct->op == IR_LOOP && e->width == TWIN_WIDTH && is_twin_loop(&e->shapes, construct))
+    emit_path(e, emit_twin_loop(e, construct), mask);
   else if (construct->op == IR_LOOP)
     emit_loop(e, construct, &joins);
   else

@@ -23,6 +23,20 @@ static Local check_side(Emitter *e, const IrValue *comparison, uint32_t strided)
   return code_int(e->code, I32_LE_U, code_i32(e->code, its.stride > 0 ? span(e, its) : 0 - span(e, its)), distance);
 }
 
+/* Whether the first lane's remainder leaves room for the others', which saves dividing again. */
+static Local check_remainder(Emitter *e, const IrValue *division) {
+  Code *code = e->code;
+  Local x = scalar_of(e, division->operands[0]);
+  Local y = scalar_of(e, division->operands[1]);
+  Local remainder = scalar_of(e, division);
+  if (division->op == IR_UDIV || division->op == IR_SDIV)
+    remainder = code_int(code, I32_SUB, x, code_int(code, I32_MUL, remainder, y));
+  Local room = code_int(code, I32_SUB, y, remainder);
+  Local fits = code_int(code, I32_LT_U, code_i32(code, span(e, shape(e, division->operands[0]))), room);
+  if (!reads_signs(division->op)) return fits;
+  return code_both(code, fits, code_int(code, I32_LE_S, code_i32(code, 0), code_int(code, I32_OR, x, y)));
+}
+
 static Local check_ends(Emitter *e, const IrValue *value) {
   Code *code = e->code;
   Local holds = 0;
@@ -42,6 +56,8 @@ static Local check_ends(Emitter *e, const IrValue *value) {
   uint32_t strided = !shape(e, value->operands[0]).stride;
   if (ir_ops[value->op].shape == IR_SHAPE_COMPARE && !shape(e, value->operands[!strided]).stride)
     return code_both(code, holds, check_side(e, value, strided));
+  if (ir_op_is(value->op, IR_SLOW) && shape(e, value->operands[0]).stride > 0)
+    return code_both(code, holds, check_remainder(e, value));
   return code_both(code, holds, code_int(code, I32_EQ, emit_scalar(e, value, lasts), last_lane(e, value)));
 }
 

@@ -11,7 +11,7 @@ static const IrValue *common_scalar(const Emitter *e, const IrValue *value) {
   return ir_is_constant(value) || (value->type.lanes == 1 && is_uniform(shape(e, value))) ? value : NULL;
 }
 
-const IrValue *shift_count(const Emitter *e, const IrValue *shift) { return common_scalar(e, shift->operands[1]); }
+const IrValue *common_second(const Emitter *e, const IrValue *value) { return common_scalar(e, value->operands[1]); }
 
 bool takes_scalar(const Emitter *e, const IrValue *value, uint32_t index) {
   if (e->width == 1) return value->operands[index]->type.lanes == 1;

@@ -1,7 +1,6 @@
 /* Vector forms of the operations on integers, booleans and pointers. */
+#include "compiler/ir/evaluate.h"
 #include "compiler/wasm/emit.h"
-
-enum { FLOAT_ONE = 0x3f800000 };
 
 /* For 32-bit lanes, then for 64-bit lanes. */
 static const uint16_t OPCODES[IR_OP_COUNT][2] = {
@@ -31,11 +30,18 @@ static Local shift(Emitter *e, Opcode opcode, Local x, uint32_t count) {
   return count ? code_simd(e->code, opcode, x, code_i32(e->code, count)) : x;
 }
 
-static Local multiply_by(Emitter *e, Local x, uint32_t factor) {
-  if (factor && !(factor & (factor - 1))) return shift(e, I32X4_SHL, x, (uint32_t)__builtin_ctz(factor));
-  if (factor > 2 && !((factor - 1) & (factor - 2)))
-    return code_simd(e->code, I32X4_ADD, multiply_by(e, x, factor - 1), x);
-  return code_simd(e->code, I32X4_MUL, x, code_repeated(e->code, 4, factor));
+static Local multiply_by(Emitter *e, Local x, uint64_t factor, bool is_wide) {
+  Opcode shift_left = OPCODES[IR_SHL][is_wide];
+  uint64_t low = factor & (0 - factor);
+  bool adds = __builtin_popcountll(factor) <= 2;
+  uint64_t high = adds ? factor - low : factor + low;
+  /* Three instructions only beat a product of 64 bits. */
+  if (!has_two_terms(factor) || (!is_wide && high && (low > 1 || high > UINT32_MAX)))
+    return code_simd(e->code, OPCODES[IR_MUL][is_wide], x, code_repeated(e->code, is_wide ? 8 : 4, factor));
+  Local low_term = shift(e, shift_left, x, (uint32_t)__builtin_ctzll(low));
+  if (!high) return low_term;
+  Local high_term = shift(e, shift_left, x, (uint32_t)__builtin_ctzll(high));
+  return code_simd(e->code, OPCODES[adds ? IR_ADD : IR_SUB][is_wide], high_term, low_term);
 }
 
 static Local multiply_high(Emitter *e, bool is_signed, Local x, Local y) {
@@ -76,19 +82,35 @@ static Local divide_by(Emitter *e, bool is_signed, Local x, uint32_t divisor) {
   return shift(e, I32X4_SHR_U, code_simd(code, I32X4_ADD, half_gap, high), bits - 1);
 }
 
-/* A quotient of 32-bit integers, rounded to a double, is still on the same side of every integer. */
-static Local divide_as_doubles(Emitter *e, bool is_signed, Local x, Local y) {
+static Local half_as_doubles(Emitter *e, bool is_signed, Local x, uint32_t half) {
   Code *code = e->code;
-  Opcode widen = is_signed ? F64X2_CONVERT_S : F64X2_CONVERT_U;
-  Opcode truncate = !is_signed ? I32X4_TRUNC_F64_U : e->is_relaxed ? RELAXED_TRUNC_F64_S : I32X4_TRUNC_F64_S;
+  if (is_signed) return code_simd(code, F64X2_CONVERT_S, half ? code_shuffle(code, x, x, 2, 3, 2, 3) : x, 0);
+  uint64_t bias = ir_float_to_bits(IR_TYPE_F64, 0x1p52);
+  Local biased =
+      code_shuffle(code, x, code_repeated(code, 4, bias >> 32), 2 * half, 2 * half + 4, 2 * half + 1, 2 * half + 5);
+  return code_simd(code, F64X2_SUB, biased, code_repeated(code, 8, bias));
+}
+
+static Local repeated_double(Emitter *e, double number) {
+  return code_repeated(e->code, 8, ir_float_to_bits(IR_TYPE_F64, number));
+}
+
+/* A quotient of 32-bit integers, rounded to a double, is still on the same side of every integer. So is a product with
+ * a reciprocal that is too large by more than it was rounded; engines compute that once for all parts. */
+static Local divide_as_doubles(Emitter *e, bool is_signed, Local x, Local y, bool is_one_divisor) {
+  Code *code = e->code;
+  Local reciprocal =
+      is_one_divisor ? code_simd(code, F64X2_DIV, repeated_double(e, 1 + 0x1p-40), half_as_doubles(e, is_signed, y, 0))
+                     : 0;
   Local halves[2];
   for (uint32_t i = 0; i < 2; i++) {
-    if (i) x = code_shuffle(code, x, x, 2, 3, 2, 3);
-    if (i) y = code_shuffle(code, y, y, 2, 3, 2, 3);
-    Local quotient = code_simd(code, F64X2_DIV, code_simd(code, widen, x, 0), code_simd(code, widen, y, 0));
-    halves[i] = code_simd(code, truncate, quotient, 0);
+    Local dividend = half_as_doubles(e, is_signed, x, i);
+    Local quotient = reciprocal ? code_simd(code, F64X2_MUL, dividend, reciprocal)
+                                : code_simd(code, F64X2_DIV, dividend, half_as_doubles(e, is_signed, y, i));
+    /* The sum's low word is the integer. Wasm's own conversion spends several instructions on saturating. */
+    halves[i] = code_simd(code, F64X2_ADD, code_simd(code, F64X2_TRUNC, quotient, 0), repeated_double(e, 0x1.8p52));
   }
-  return code_shuffle(code, halves[0], halves[1], 0, 1, 4, 5);
+  return code_shuffle(code, halves[0], halves[1], 0, 2, 4, 6);
 }
 
 static Local divide(Emitter *e, const IrValue *value, Local x, Local y) {
@@ -96,7 +118,7 @@ static Local divide(Emitter *e, const IrValue *value, Local x, Local y) {
   bool is_signed = value->op == IR_SDIV || value->op == IR_SREM;
   Local quotient = ir_is_constant(divisor) && divisor->bits > 1 && divisor->bits <= INT32_MAX
                        ? divide_by(e, is_signed, x, (uint32_t)divisor->bits)
-                       : divide_as_doubles(e, is_signed, x, y);
+                       : divide_as_doubles(e, is_signed, x, y, common_second(e, value));
   if (value->op == IR_UDIV || value->op == IR_SDIV) return quotient;
   return code_simd(e->code, I32X4_SUB, x, code_simd(e->code, I32X4_MUL, quotient, y));
 }
@@ -122,13 +144,14 @@ static Local shift_alike(Emitter *e, const IrValue *value, Local x, const IrValu
                    code_simd(code, OPCODES[IR_USHR][is_wide], x, back));
 }
 
-/* 2^count, made as a float. It is negated until it is an integer, because +2^31 would saturate. */
+/* 2^count: byte n of each lane looks up bit (count - 8n) in a table, where an index out of range gives 0. */
 static Local power_of_two(Emitter *e, Local count) {
   Code *code = e->code;
-  Local exponent = shift(e, I32X4_SHR_U, shift(e, I32X4_SHL, count, 27), 4);
-  Local negative = code_simd(code, I32X4_ADD, exponent, code_repeated(code, 4, FLOAT_ONE | 1U << 31));
-  return code_simd(code, I32X4_NEG,
-                   code_simd(code, e->is_relaxed ? RELAXED_TRUNC_F32_S : I32X4_TRUNC_F32_S, negative, 0), 0);
+  count = code_simd(code, V128_AND, count, code_repeated(code, 4, 31));
+  count = code_simd(code, I8X16_SWIZZLE, count,
+                    code_wide_constant(code, (Wide){.words = {0, 0x04040404, 0x08080808, 0x0c0c0c0c}}));
+  Local indices = code_simd(code, I8X16_SUB, count, code_repeated(code, 4, 0x18100800));
+  return code_simd(code, I8X16_SWIZZLE, code_wide_constant(code, (Wide){.halves = {0x8040201008040201, 0}}), indices);
 }
 
 /* Wasm shifts all lanes alike, so these multiply: the low half of x * 2^n is x << n, the high half x >> (32 - n). */
@@ -180,7 +203,7 @@ static Local offset_part(Emitter *e, const IrValue *value, Local pointer, uint32
   else if (takes_scalar(e, value, 1))
     bytes = code_splat(code, code_int(code, I32_MUL, scalar_of(e, index), code_i32(code, value->immediate)));
   else
-    bytes = multiply_by(e, vector_of(e, index)[part], value->immediate);
+    bytes = multiply_by(e, vector_of(e, index)[part], value->immediate, false);
   return code_simd(code, I32X4_ADD, pointer, bytes);
 }
 
@@ -193,13 +216,14 @@ Local emit_integer_part(Emitter *e, const IrValue *value, uint32_t part) {
                         op == IR_ULT || op == IR_ULE ? code_repeated(code, 8, 1ULL << 63) : 0);
   Local x = vector_of(e, value->operands[0])[part];
   if (op == IR_OFFSET) return offset_part(e, value, x, part);
-  if (op >= IR_SHL && op <= IR_ROTL && shift_count(e, value)) return shift_alike(e, value, x, shift_count(e, value));
+  if (op >= IR_SHL && op <= IR_ROTL && common_second(e, value))
+    return shift_alike(e, value, x, common_second(e, value));
   Local y = value->operand_count > 1 ? vector_of(e, value->operands[1])[part] : 0;
   Local special = 0;
   switch (op) {
   case IR_MUL:
     if (is_wide) special = multiply_wide(e, value, part);
-    if (!is_wide && ir_is_constant(value->operands[1])) special = multiply_by(e, x, (uint32_t)value->operands[1]->bits);
+    if (!special && ir_is_constant(value->operands[1])) special = multiply_by(e, x, value->operands[1]->bits, is_wide);
     break;
   case IR_UMUL_HIGH:
   case IR_SMUL_HIGH: return multiply_high(e, op == IR_SMUL_HIGH, x, y);

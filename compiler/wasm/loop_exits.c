@@ -5,8 +5,7 @@
 
 enum { MAX_COPIED_TEST = 24 };
 
-/* The arm of `branch` that is nothing but a break of `loop`, if the other does nothing. */
-static IrValue *exit_of(const IrValue *branch, const IrValue *loop) {
+IrValue *loop_exit_of(const IrValue *branch, const IrValue *loop) {
   for (uint32_t i = 0; branch->op == IR_IF && i < 2; i++) {
     IrValue *leave = ir_body(branch, i)->first;
     const IrValue *stay = ir_body(branch, !i)->first;
@@ -81,7 +80,7 @@ bool rotate_loops(IrFunction *function) {
     IrValue *test = ir_body(loop, 0)->first;
     for (uint32_t size = 0; size < MAX_COPIED_TEST && (ir_op_is(test->op, IR_PURE) || test->op == IR_LOAD); size++)
       test = test->next;
-    IrValue *leave = exit_of(test, loop);
+    IrValue *leave = loop_exit_of(test, loop);
     if (!leave || again->op != IR_CONTINUE || again->target != loop || test->next == again) continue;
     if (continues_elsewhere(loop, again)) continue;
     for (IrValue *value = ir_body(loop, 0)->first; value != test->next; value = value->next) ir_resolve_operands(value);
@@ -96,7 +95,7 @@ bool rotate_loops(IrFunction *function) {
 /* `while (i < n && data)` becomes two exits, so that the uniform one is an ordinary branch. */
 static void split_exit(const Shapes *shapes, IrValue *branch) {
   IrValue *condition = branch->operands[0];
-  const IrValue *leave = exit_of(branch, branch->parent->owner);
+  const IrValue *leave = loop_exit_of(branch, branch->parent->owner);
   if (!leave || condition->op != (leave->parent == ir_body(branch, 1) ? IR_AND : IR_OR)) return;
   uint32_t uniform = is_uniform(shape_of(shapes, condition->operands[1]));
   if (!is_uniform(shape_of(shapes, condition->operands[uniform])) || is_uniform(shape_of(shapes, condition))) return;

@@ -132,6 +132,8 @@ bool join_accesses(const Shapes *shapes);
 bool order_address_terms(IrFunction *function);
 
 /* loop_exits.c */
+/* The arm of `branch` that is nothing but a break of `loop`, if the other does nothing. */
+IrValue *loop_exit_of(const IrValue *branch, const IrValue *loop);
 bool rotate_loops(IrFunction *function);
 void split_loop_exits(const Shapes *shapes);
 
@@ -139,6 +141,14 @@ void split_loop_exits(const Shapes *shapes);
 void use_lane_idioms(Shapes *shapes);
 /* Whether an integer is known to be below 2^bits. */
 bool fits_in_bits(const IrValue *value, uint32_t bits);
+/* Whether a factor is the sum or the difference of two powers of two, or is one. */
+static inline bool has_two_terms(uint64_t factor) {
+  return factor && (__builtin_popcountll(factor) <= 2 || __builtin_popcountll(factor + (factor & (0 - factor))) == 1);
+}
+
+/* emit_twin_loop.c: loops that run half of their lanes as scalars, at one width. */
+enum { TWIN_WIDTH = 8 };
+bool is_twin_loop(const Shapes *shapes, const IrValue *loop);
 
 /* idle_steps.c */
 void skip_idle_steps(IrFunction *region, uint32_t width);

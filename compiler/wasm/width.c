@@ -19,6 +19,8 @@ typedef struct Estimate {
   float crowding;
   /* The part of `across` that is inside loops which work-items leave at different times. */
   float ragged;
+  /* The part of `across` that is inside twin loops. */
+  float twinned;
   /* `across` with each instruction counted once. */
   float size;
   /* By id: the registers that die there. */
@@ -42,7 +44,8 @@ static float simd_cost(const Shapes *shapes, const IrValue *value) {
   case IR_VECTOR:
   case IR_EXTRACT:
   case IR_BITCAST: return 0;
-  case IR_MUL: return is_long ? 6 : 1;
+  case IR_MUL:
+    return !is_long ? 1 : ir_is_constant(value->operands[1]) && has_two_terms(value->operands[1]->bits) ? 2 : 6;
   case IR_UMUL_HIGH:
   case IR_SMUL_HIGH: return is_long ? 30 : 6;
   case IR_UDIV:
@@ -123,8 +126,10 @@ static void weigh_body(Estimate *e, const IrBody *body, const uint32_t *last_use
       inner *= (float)(trips ? trips : ASSUMED_TRIPS);
     }
     bool parts_ways = value->op == IR_LOOP && (flow->waits || flow->loses);
+    float before = e->across;
     for (uint32_t i = 0; i < ir_body_count(value); i++)
       weigh_body(e, ir_body(value, i), last_uses, inner, is_ragged || parts_ways);
+    if (value->op == IR_LOOP && is_twin_loop(&e->shapes, value)) e->twinned += e->across - before;
     for (uint32_t i = 0; i < lists->results.count; i++) define(e, lists->results.items[i], last_uses);
   }
 }
@@ -206,6 +211,7 @@ uint32_t choose_width(Unit *unit) {
   uint32_t width = widest;
   if ((live > MOST_LIVE_AT_16 || e.size > LARGEST_AT_16) && width > 8) width = 8;
   if (live > MOST_LIVE_AT_8 || e.size > LARGEST_AT_8) width = 4;
+  if (e.twinned > e.across / 2 && widest >= TWIN_WIDTH) return TWIN_WIDTH;
 
   if (e.across + e.ragged / 2 + e.shared * 4 / (float)width > e.alone)
     return run_alone(unit, "vectors across work-items would be slower");

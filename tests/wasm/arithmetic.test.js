@@ -24,6 +24,7 @@ const TYPES = [
 const length = (x) => (x ? BigInt(x.toString(2).length) : 0n);
 /** A vector's comparison gives -1 for true; `& 1` makes both kinds alike. */
 const comparison = (operator, holds) => [`as_T((T)1 & (T)AS(x ${operator} y))`, (x, y) => BigInt(holds(x, y))];
+const rotated = (x, y, t) => (t.raw(x) * ((1n << t.bits) + 1n)) >> (t.bits - (y & (t.bits - 1n)));
 const cannotDivide = (x, y, t) => !y || (t.isSigned && y === -1n && x === t.wrap(1n << (t.bits - 1n)));
 
 /** A reference gives undefined where OpenCL leaves the result open. The kernel still must not trap. */
@@ -34,7 +35,8 @@ const OPERATIONS = [
   ['mul_hi(x, y)', (x, y, t) => (x * y) >> t.bits],
   ['x << (y & (T)(BITS - 1))', (x, y, t) => x << (y & (t.bits - 1n))],
   ['x >> (y & (T)(BITS - 1))', (x, y, t) => x >> (y & (t.bits - 1n))],
-  ['rotate(x, y)', (x, y, t) => (t.raw(x) * ((1n << t.bits) + 1n)) >> (t.bits - (y & (t.bits - 1n)))],
+  ['rotate(x, y)', rotated],
+  ['x << (y & (T)(BITS - 1)) | as_T((U)(as_U(x) >> (as_U((T)-y) & (U)(BITS - 1))))', rotated],
   ['min(x, y)', (x, y) => (x < y ? x : y)],
   ['max(x, y)', (x, y) => (x < y ? y : x)],
   ['clz(x)', (x, _, t) => t.bits - length(t.raw(x))],
@@ -44,12 +46,15 @@ const OPERATIONS = [
   comparison('<=', (x, y) => x <= y),
   comparison('==', (x, y) => x === y),
   ['convert_T(convert_D(x) / 4.0)', (x) => BigInt(Math.trunc(Number(x) / 4))],
-  ['convert_T(convert_F(x & (T)0x7fffffff) / 4.0f)', (x, _, t) => BigInt(Math.trunc(Math.fround(Number(t.wrap(x & t.wrap(0x7fffffffn)))) / 4))],
+  [
+    'convert_T(convert_F(x & (T)0x7fffffff) / 4.0f)',
+    (x, _, t) => BigInt(Math.trunc(Math.fround(Number(t.wrap(x & t.wrap(0x7fffffffn)))) / 4)),
+  ],
   ['convert_T(convert_L(x) >> 3)', (x) => BigInt.asIntN(64, x) >> 3n],
 ];
 
 const COUNT = 480;
-const CONSTANTS = [3n, 7n, 8n, 16n, 100n, -5n];
+const CONSTANTS = [3n, 7n, 8n, 16n, 24n, 56n, 100n, -5n, -8n];
 
 function operands(type, seed) {
   const random = seeded(seed);
@@ -62,14 +67,19 @@ function operands(type, seed) {
 function secondOperands(type, lanes, ys) {
   const own = { text: 'ys[i]', value: (i) => ys[i] };
   const shared = { text: `((global ${type.name} *)ys)[${COUNT - 1}]`, value: () => ys[COUNT - 1] };
-  const constants = CONSTANTS.map((constant) => ({ text: `(${type.name})${constant}`, value: () => type.wrap(constant) }));
+  const constants = CONSTANTS.map((constant) => ({
+    text: `(${type.name})${constant}`,
+    value: () => type.wrap(constant),
+  }));
   return lanes === 1 ? [own, shared, ...constants] : [own, shared];
 }
 
 function kernelSource(type, lanes, seconds) {
   const suffix = lanes > 1 ? lanes : '';
-  const names = { T: type.name, D: 'double', F: 'float', L: 'long' };
-  const stores = seconds.flatMap(({ text }) => OPERATIONS.map(([form]) => `{ T y = (T)(${text}); *out = ${form}; out += n; }`));
+  const names = { T: type.name, U: type.name.replace(/^u?/, 'u'), D: 'double', F: 'float', L: 'long' };
+  const stores = seconds.flatMap(({ text }) =>
+    OPERATIONS.map(([form]) => `{ T y = (T)(${text}); *out = ${form}; out += n; }`),
+  );
   return `kernel void operate(global T *out, global const T *xs, global const T *ys) {
       size_t i = get_global_id(0), n = get_global_size(0);
       T x = xs[i];
@@ -79,7 +89,7 @@ function kernelSource(type, lanes, seconds) {
     .replaceAll('AS(', lanes > 1 ? 'as_T(' : '(')
     .replaceAll('as_T((T)1', '((T)1')
     .replaceAll('BITS', `${type.bits}`)
-    .replaceAll(/(?<![A-Za-z])[TDFL]\b/g, (letter) => names[letter] + suffix);
+    .replaceAll(/(?<![A-Za-z])[TUDFL]\b/g, (letter) => names[letter] + suffix);
 }
 
 describeAtEachWidth('integer arithmetic', (cl, width) => {
@@ -90,7 +100,11 @@ describeAtEachWidth('integer arithmetic', (cl, width) => {
         const seconds = secondOperands(type, lanes, ys);
         const { operate } = await build(cl, kernelSource(type, lanes, seconds));
         const out = cl.buffer(type.Array, COUNT * OPERATIONS.length * seconds.length);
-        operate({ global: COUNT / lanes }, out, ...[xs, ys].map((list) => cl.buffer(type.Array.from(list, type.element))));
+        operate(
+          { global: COUNT / lanes },
+          out,
+          ...[xs, ys].map((list) => cl.buffer(type.Array.from(list, type.element))),
+        );
         const actual = await out.read();
         const describe = (index) => {
           const [i, row] = [index % COUNT, Math.floor(index / COUNT)];
