@@ -2,7 +2,6 @@
 cmake_minimum_required(VERSION 3.20)
 project(wasmcl C)
 
-option(WASMCL_THREADS "Under Emscripten, build with threads and shared memory" ON)
 set(WASMCL_OPENCL_HEADERS "" CACHE PATH "The folder that holds Khronos's CL/cl.h")
 
 set(CMAKE_C_STANDARD 11)
@@ -12,10 +11,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Werror -ffp-contract=off)
 include_directories(${PROJECT_SOURCE_DIR})
 if(EMSCRIPTEN)
-  add_compile_options(-msimd128)
-  if(WASMCL_THREADS)
-    add_compile_options(-pthread)
-  endif()
+  add_compile_options(-msimd128 -pthread)
 endif()
 
 # Each folder describes its own targets.

@@ -36,7 +36,10 @@ export async function bundleApi(dev: boolean): Promise<void> {
     banner: { js: "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);" },
   };
   const worker = (...imports: string[]): BuildOptions => ({
-    stdin: { contents: imports.map((path) => `import ${JSON.stringify(path)};`).join(''), resolveDir: inPackage() },
+    stdin: {
+      contents: [...imports, './web/hosts/worker-start.ts'].map((path) => `import ${JSON.stringify(path)};`).join(''),
+      resolveDir: inPackage(),
+    },
   });
   await Promise.all([
     build({ ...browser, entryPoints: ['web/api/index.ts'], outfile: 'dist/wasmcl.js' }),

@@ -3,14 +3,13 @@
 import { chmodSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { build as bundle } from 'esbuild';
-import type { Variant } from '../web/cli/library.js';
 import { inPackage } from '../web/cli/paths.js';
 import { main } from '../web/cli/process.js';
 import { pinnedToolchain } from '../web/cli/toolchain.js';
 import { bundleApi } from './api.js';
 import { writeConstants } from './constants.js';
 import { gatherHeaders } from './headers.js';
-import { buildModule } from './modules.js';
+import { compileLibraries, linkModule, type Variant } from './modules.js';
 import { buildPrecompiler } from './precompiler.js';
 
 async function buildCommandLine(): Promise<void> {
@@ -25,8 +24,8 @@ await main(async () => {
   gatherHeaders();
   await buildCommandLine();
   const variants: Variant[] = dev ? ['threaded'] : ['threaded', 'unthreaded'];
-  for (const variant of variants) buildModule(toolchain, variant, dev);
-  buildPrecompiler(toolchain, dev);
+  compileLibraries(toolchain, variants);
+  await Promise.all([...variants.map((variant) => linkModule(toolchain, variant, dev)), buildPrecompiler(toolchain)]);
   writeConstants();
   await bundleApi(dev);
   if (!dev && !onlyPackage) await (await import('./site.js')).buildSite(toolchain);

@@ -1,33 +1,36 @@
 // The wasm modules of the JavaScript API.
-import { copyFileSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync } from 'node:fs';
 import { C_FUNCTIONS } from '../web/api/module.js';
 import { build } from '../web/cli/cmake.js';
-import { glueFiles, libraryLinkFlags, libraryProject, type Variant } from '../web/cli/library.js';
+import { glueFiles, libraryLinkFlags, libraryProject } from '../web/cli/library.js';
 import { inPackage } from '../web/cli/paths.js';
-import { announce, run } from '../web/cli/process.js';
+import { announce } from '../web/cli/process.js';
 import type { Toolchain } from '../web/cli/toolchain.js';
+import { linkIfStale } from './link.js';
+
+export type Variant = 'threaded' | 'unthreaded';
 
 const WASM_NAMES: Record<Variant, string> = { threaded: 'wasmcl.wasm', unthreaded: 'wasmcl-unthreaded.wasm' };
+/** CMake's targets, in the order of linking. */
+const TARGETS: Record<Variant, string[]> = { threaded: ['wasmcl_bridge', 'wasmcl'], unthreaded: ['wasmcl_unthreaded'] };
 const GLUE = inPackage('web/bridge/glue.js');
+
+export const archiveOf = (target: string): string => inPackage('build/threaded', `lib${target}.a`);
 
 /** Emscripten's JavaScript for a module. */
 export const moduleScript = (variant: Variant): string => inPackage('build', variant, 'module.cjs');
 
-/** Runs emcc with `-o output`, unless neither the arguments nor the input files have changed since it last did. */
-export function linkIfStale(toolchain: Toolchain, output: string, args: string[], inputs: string[]): void {
-  const record = `${output}.inputs`;
-  const state = JSON.stringify([args, inputs.map((path) => statSync(path).mtimeMs)]);
-  if (existsSync(output) && existsSync(record) && readFileSync(record, 'utf8') === state) return;
-  announce(`linking ${output.slice(inPackage().length)}`);
-  rmSync(record, { force: true });
-  run('emcc', [...args, '-o', output], { env: toolchain.env });
-  writeFileSync(record, state);
+export function compileLibraries(toolchain: Toolchain, variants: Variant[]): void {
+  announce('compiling the library');
+  build(
+    libraryProject(toolchain, inPackage('build/threaded')),
+    variants.flatMap((variant) => TARGETS[variant]),
+  );
 }
 
 function linkFlags(variant: Variant, dev: boolean): string[] {
   return [
     ...(dev ? ['-O1', '--profiling-funcs'] : ['-Os']),
-    ...['-sERROR_ON_UNDEFINED_SYMBOLS=0', '-Wno-undefined'],
     ...(variant === 'threaded' ? ['-pthread'] : []),
     ...libraryLinkFlags(),
     `--js-library=${GLUE}`,
@@ -47,16 +50,9 @@ function linkFlags(variant: Variant, dev: boolean): string[] {
   ];
 }
 
-export function buildModule(toolchain: Toolchain, variant: Variant, dev: boolean): void {
-  const folder = inPackage('build', variant);
-  announce(`compiling the ${variant} library`);
-  build(libraryProject(toolchain, variant, folder), ['wasmcl', 'wasmcl_bridge']);
-  const archives = ['libwasmcl_bridge.a', 'libwasmcl.a'].map((name) => inPackage('build', variant, name));
-  linkIfStale(
-    toolchain,
-    moduleScript(variant),
-    [...archives, ...linkFlags(variant, dev)],
-    [...archives, ...glueFiles(), GLUE],
-  );
+export async function linkModule(toolchain: Toolchain, variant: Variant, dev: boolean): Promise<void> {
+  const archives = TARGETS[variant].map(archiveOf);
+  const inputs = [...archives, ...glueFiles(), GLUE];
+  await linkIfStale(toolchain, moduleScript(variant), [...archives, ...linkFlags(variant, dev)], inputs);
   copyFileSync(inPackage('build', variant, 'module.wasm'), inPackage('dist', WASM_NAMES[variant]));
 }

@@ -18,7 +18,9 @@ function template(name: string, values: Record<string, string> = {}): string {
 
 function listing(path: string): string {
   const text = readFileSync(inPackage(path), 'utf8');
-  const language = path.endsWith('.ts') ? StreamLanguage.define({ ...typescript, tokenTable: { property: tags.propertyName } }) : openclLanguage;
+  const language = path.endsWith('.ts')
+    ? StreamLanguage.define({ ...typescript, tokenTable: { property: tags.propertyName } })
+    : openclLanguage;
   let html = '';
   const put = (code: string, classes: string): void => {
     html += classes ? `<span class="${classes}">${escaped(code)}</span>` : escaped(code);

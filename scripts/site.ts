@@ -7,7 +7,8 @@ import { inPackage } from '../web/cli/paths.js';
 import { ISOLATION_HEADERS } from '../web/cli/serve.js';
 import type { Toolchain } from '../web/cli/toolchain.js';
 import { C_PROGRAM, PAGES } from '../web/site/pages.js';
-import { linkIfStale } from './modules.js';
+import { linkIfStale } from './link.js';
+import { archiveOf } from './modules.js';
 import { renderPage } from './site-pages.js';
 
 const inSite = (...parts: string[]): string => inPackage('build/site', ...parts);
@@ -19,24 +20,24 @@ const PACKAGE_AS_IT_SHIPS: Plugin = {
 };
 
 /** Returns the path of its JavaScript. */
-function linkInspector(toolchain: Toolchain): string {
+async function linkInspector(toolchain: Toolchain): Promise<string> {
   const script = inPackage('build/unthreaded/inspect.cjs');
-  const inputs = [inPackage('web/site/playground/inspect.c'), inPackage('build/unthreaded/libwasmcl.a')];
+  const inputs = [inPackage('web/site/playground/inspect.c'), archiveOf('wasmcl')];
   const flags = [
     ...['-O1', `-I${inPackage()}`, '--no-entry', '-sMODULARIZE', '-sENVIRONMENT=worker', '-sSUPPORT_LONGJMP=wasm'],
     ...['-sALLOW_MEMORY_GROWTH', '-sSTACK_SIZE=2MB', '-sFILESYSTEM=0', '-sEXPORTED_FUNCTIONS=_free'],
     '-sEXPORTED_RUNTIME_METHODS=HEAPU8,stringToNewUTF8,UTF8ToString',
   ];
-  linkIfStale(toolchain, script, [...inputs, ...flags], inputs);
+  await linkIfStale(toolchain, script, [...inputs, ...flags], inputs);
   copyFileSync(inPackage('build/unthreaded/inspect.wasm'), inSite('inspect.wasm'));
   return script;
 }
 
-function linkCProgram(toolchain: Toolchain): void {
+function linkCProgram(toolchain: Toolchain): Promise<void> {
   const source = inPackage(C_PROGRAM);
   const own = ['-O1', source, '-o', inSite('c/program.html')];
-  const inputs = [source, inPackage('build/threaded/libwasmcl.a'), inPackage('web/porting/page.html'), ...glueFiles()];
-  linkIfStale(
+  const inputs = [source, archiveOf('wasmcl'), inPackage('web/porting/page.html'), ...glueFiles()];
+  return linkIfStale(
     toolchain,
     inSite('c/program.html'),
     [...compileFlags(own), ...linkFlags(toolchain, own), ...own],
@@ -45,8 +46,8 @@ function linkCProgram(toolchain: Toolchain): void {
 }
 
 export async function buildSite(toolchain: Toolchain): Promise<void> {
-  mkdirSync(inSite('c'), { recursive: true });
-  linkCProgram(toolchain);
+  mkdirSync(inSite(), { recursive: true });
+  const [inspector] = await Promise.all([linkInspector(toolchain), linkCProgram(toolchain)]);
   await build({
     absWorkingDir: inPackage(),
     entryPoints: {
@@ -59,7 +60,7 @@ export async function buildSite(toolchain: Toolchain): Promise<void> {
     format: 'esm',
     minify: true,
     loader: { '.cl': 'text' },
-    alias: { '#inspect': linkInspector(toolchain) },
+    alias: { '#inspect': inspector },
     plugins: [PACKAGE_AS_IT_SHIPS],
     logLevel: 'error',
   });

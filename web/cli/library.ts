@@ -8,8 +8,6 @@ import { inPackage } from './paths.js';
 import { announce, run } from './process.js';
 import type { Toolchain } from './toolchain.js';
 
-export type Variant = 'threaded' | 'unthreaded';
-
 /** Khronos's headers, and ours. */
 export const INCLUDE_FOLDER = inPackage('dist/include');
 
@@ -37,15 +35,9 @@ export function libraryLinkFlags(): string[] {
   ];
 }
 
-export function libraryProject(
-  toolchain: Toolchain,
-  variant: Variant,
-  folder: string,
-  flags: string[] = [],
-): CMakeBuild {
+export function libraryProject(toolchain: Toolchain, folder: string, flags: string[] = []): CMakeBuild {
   const variables = {
     CMAKE_C_FLAGS: ['-Os', '-DNDEBUG', '-sSUPPORT_LONGJMP=wasm', ...flags].join(' '),
-    WASMCL_THREADS: variant === 'threaded' ? 'ON' : 'OFF',
     WASMCL_OPENCL_HEADERS: INCLUDE_FOLDER,
   };
   return { folder, env: toolchain.env, forWasm: true, variables };
@@ -68,7 +60,7 @@ export function libraryArchive(toolchain: Toolchain, sanitizers: string[]): stri
   const folder = cachedFolder(cacheName(toolchain, flags, filesUnder('compiler', 'runtime', 'devices')), (draft) => {
     announce(`building the library for Emscripten ${toolchain.version}; this takes a minute or two, once`);
     const work = join(draft, 'work');
-    build(libraryProject(toolchain, 'threaded', work, flags), ['wasmcl']);
+    build(libraryProject(toolchain, work, flags), ['wasmcl']);
     copyFileSync(join(work, 'libwasmcl.a'), join(draft, 'libwasmcl.a'));
     rmSync(work, { recursive: true });
   });

@@ -20,7 +20,8 @@ interface Command {
 
 /** Make hands the line to a shell, so a path with a space in it needs quotes. */
 function printFlags(flags: string[]): void {
-  const quoted = (flag: string): string => (/^[\w@%+=:,./-]+$/.test(flag) ? flag : `'${flag.replaceAll("'", "'\\''")}'`);
+  const quoted = (flag: string): string =>
+    /^[\w@%+=:,./-]+$/.test(flag) ? flag : `'${flag.replaceAll("'", "'\\''")}'`;
   console.log(flags.map(quoted).join(' '));
 }
 
@@ -77,7 +78,8 @@ function usage(): string {
   return ['Usage: wasmcl COMMAND | --version', '', ...lines].join('\n');
 }
 
-const version = (): string => (JSON.parse(readFileSync(inPackage('package.json'), 'utf8')) as { version: string }).version;
+const version = (): string =>
+  (JSON.parse(readFileSync(inPackage('package.json'), 'utf8')) as { version: string }).version;
 
 await main(() => {
   const [name = '--help', ...args] = process.argv.slice(2);
