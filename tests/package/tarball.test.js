@@ -124,6 +124,14 @@ test("a CSP of 'self' and 'wasm-unsafe-eval'", async () => {
   assert.deepEqual(await reportOf(`${await serve(app, headers)}plain.html`), THREADED);
 });
 
+test('where workers may not start, the calling thread does the work, and the device says why', async () => {
+  const headers = { ...ISOLATION_HEADERS, 'Content-Security-Policy': "worker-src 'none'" };
+  const url = await serve(app, headers);
+  const { whyUnthreaded, ...report } = JSON.parse(await (await openPage(`${url}plain.html`)).textContent('output'));
+  assert.deepEqual(report, { ...THREADED, threaded: false });
+  assert.ok(whyUnthreaded.includes(`no worker could be started from ${url}node_modules/wasmcl/dist/wasmcl-worker.js`));
+});
+
 test('a .wasm file that is missing or damaged is named by its URL', async () => {
   cpSync(join(installed, 'dist'), join(app, 'broken'), { recursive: true });
   const url = `${appUrl}plain.html?from=./broken/wasmcl.js`;

@@ -46,8 +46,21 @@ function variables(host: Host, { environment = {}, workers }: ContextOptions): R
   };
 }
 
+/** A worker whose script has run, or a sentence that says why there is none. */
+function firstWorker(start: () => HostWorker, url: URL): Promise<HostWorker | string> {
+  return new Promise<HostWorker>((resolve, reject) => {
+    const worker = start();
+    worker.onmessage = () => resolve(worker);
+    worker.onerror = (event) => {
+      event.preventDefault?.();
+      worker.terminate();
+      reject(new Error(event.message ?? 'it is missing, or the page may not load it'));
+    };
+  }).catch(({ message }: Error) => `no worker could be started from ${url.href}: ${message}`);
+}
+
 export async function loadRuntime(host: Host, options: ContextOptions): Promise<Runtime> {
-  const whyUnthreaded = options.threads === false ? 'the option `threads` is false' : host.whyUnthreaded();
+  const whyUnshared = options.threads === false ? 'the option `threads` is false' : host.whyUnthreaded();
   const ceiling = wholeNumber('maxMemory', options.maxMemory ?? MAX_BYTES, INITIAL_BYTES, 2 ** 32);
   const environment = variables(host, options);
   const located = (url: URL): URL => {
@@ -56,11 +69,27 @@ export async function loadRuntime(host: Host, options: ContextOptions): Promise<
     return new URL(folder + url.pathname.split('/').pop(), host.baseUrl());
   };
 
-  const code = await compileOnce(host, located(whyUnthreaded ? UNTHREADED_URL : THREADED_URL));
-  const { memory, maxMemory } = reserveMemory(ceiling, !whyUnthreaded);
+  const { memory, maxMemory } = reserveMemory(ceiling, !whyUnshared);
+  const workerUrl = located(host.workerUrl);
   const workers: HostWorker[] = [];
+  const startWorker = (): HostWorker => {
+    const worker = host.startWorker(workerUrl, (message) => runtime.crash(message));
+    workers.push(worker);
+    return worker;
+  };
+  const endWorkers = (error: unknown): never => {
+    for (const worker of workers) worker.terminate();
+    throw error;
+  };
+
+  // The first build needs a worker, which starts while the code is loading. If it fails, the calling thread steps in.
+  const [code, first] = await Promise.all([
+    compileOnce(host, located(whyUnshared ? UNTHREADED_URL : THREADED_URL)),
+    whyUnshared ?? firstWorker(startWorker, workerUrl),
+  ]).catch(endWorkers);
+  const [whyUnthreaded, spares] = typeof first === 'string' ? [first, []] : [undefined, [first]];
   const module = await new Promise<EmscriptenModule>((resolve, reject) => {
-    (whyUnthreaded ? createUnthreaded : createThreaded)({
+    (whyUnshared ? createUnthreaded : createThreaded)({
       wasmMemory: memory,
       maxMemory,
       environment,
@@ -69,13 +98,9 @@ export async function loadRuntime(host: Host, options: ContextOptions): Promise<
       printErr: (line) => console.error(line),
       instantiateWasm: (imports, receive) =>
         void WebAssembly.instantiate(code, imports).then((instance) => receive(instance, code), reject),
-      startWorker() {
-        const worker = host.startWorker(located(host.workerUrl), (message) => runtime.crash(message));
-        workers.push(worker);
-        return worker;
-      },
+      startWorker: () => spares.pop() ?? startWorker(),
     }).then(resolve, reject);
-  });
+  }).catch(endWorkers);
   const runtime: Runtime = new Runtime(module, memory, workers, whyUnthreaded);
   module.onPrintf = options.onPrintf ?? host.print;
   module.onError = options.onError;

@@ -23,7 +23,7 @@ export async function openContext(host: Host, options: ContextOptions): Promise<
   checkContextOptions(options);
   const runtime = await loadRuntime(host, options);
   try {
-    // The first build needs a worker, which starts while the devices are looked for.
+    // The first worker gets its thread while the devices are looked for.
     runtime.invoke('host_warm_up');
     return new ComputeContext(host, new Session(runtime, await chooseDevices(runtime, options)));
   } catch (error) {

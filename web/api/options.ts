@@ -44,8 +44,7 @@ export const IMAGE_OPTIONS: Kinds<Api.ImageDescription> = {
   ...checkedLater('channels', 'type', 'data', 'colorSpace'),
 };
 
-export const isRecord = (value: unknown): boolean =>
-  Object.prototype.toString.call(value) === '[object Object]';
+export const isRecord = (value: unknown): boolean => Object.prototype.toString.call(value) === '[object Object]';
 
 /** `taker` names the function in errors. */
 export function checkOptions(taker: string, options: unknown, kinds: Record<string, Kind>): void {

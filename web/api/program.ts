@@ -64,7 +64,10 @@ export class ProgramObject extends Resource implements Program {
     const { buffer } = runtime.queryBytes('clGetProgramInfo', this.handle, CL.CL_PROGRAM_PROFILE_WASMCL);
     return Array.from({ length: buffer.byteLength / PROFILE_LINE_BYTES }, (_, index) => {
       const [file = 0, line = 0] = new Uint32Array(buffer, index * PROFILE_LINE_BYTES, 2);
-      const [executions = 0, lanes = 0, gathers = 0] = Array.from(new BigUint64Array(buffer, index * PROFILE_LINE_BYTES + 8, 3), Number);
+      const [executions = 0, lanes = 0, gathers = 0] = Array.from(
+        new BigUint64Array(buffer, index * PROFILE_LINE_BYTES + 8, 3),
+        Number,
+      );
       return { file: runtime.module.readString(file), line, executions, laneUse: lanes && executions / lanes, gathers };
     });
   }
