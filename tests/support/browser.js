@@ -30,7 +30,7 @@ export async function serve(folder, headers = ISOLATION_HEADERS) {
 export async function openPage(url, options = {}) {
   browser ??= findChromium().then((executablePath) => chromium.launch({ executablePath, args: WEBGPU_ON_SWIFTSHADER }));
   const page = await (await browser).newPage(options);
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(180_000);
   page.problems = [];
   page.on('pageerror', (error) => page.problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && page.problems.push(message.text()));

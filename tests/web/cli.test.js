@@ -32,7 +32,10 @@ test('an argument that a command does not take is named, with its usage', async 
 });
 
 test("--version gives the package's", async () => {
-  assert.equal(succeeded(await wasmcl(['--version'])), `${JSON.parse(readFileSync(inPackage('package.json'))).version}\n`);
+  assert.equal(
+    succeeded(await wasmcl(['--version'])),
+    `${JSON.parse(readFileSync(inPackage('package.json'))).version}\n`,
+  );
 });
 
 test('serve sends a folder with the isolation headers', async (t) => {

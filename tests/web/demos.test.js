@@ -14,17 +14,26 @@ function escapeSteps(cr, ci) {
   return steps;
 }
 
+function withSteps({ pixels }, { x, y, span }) {
+  return pixels.map((pixel, i) => ({
+    light: brightness(pixel),
+    steps: escapeSteps(x + (((i % 160) - 79.5) * span) / 160, y + ((49.5 - Math.floor(i / 160)) * span) / 160),
+  }));
+}
+
+/** Scaling the picture blurs the edges. */
+function assertMostly(points, holds) {
+  const count = points.filter(({ light }) => holds(light)).length;
+  assert.ok(points.length > 200 && count > 0.9 * points.length, `${holds} for ${count} of ${points.length}`);
+}
+
 /** Well inside the set the picture is dark, and a few steps outside it is bright. */
-function assertMandelbrot({ pixels }, { x, y, span }) {
-  const counts = { inside: 0, dark: 0, outside: 0, bright: 0 };
-  pixels.forEach((pixel, i) => {
-    const steps = escapeSteps(x + (((i % 160) - 79.5) * span) / 160, y + ((49.5 - Math.floor(i / 160)) * span) / 160);
-    if (steps === 500) [counts.inside, counts.dark] = [counts.inside + 1, counts.dark + (brightness(pixel) < 40)];
-    if (steps > 8 && steps < 20)
-      [counts.outside, counts.bright] = [counts.outside + 1, counts.bright + (brightness(pixel) > 60)];
-  });
-  const { inside, dark, outside, bright } = counts;
-  assert.ok(inside > 500 && dark > 0.9 * inside && outside > 200 && bright > 0.9 * outside, JSON.stringify(counts));
+function assertMandelbrot(shown, view) {
+  const points = withSteps(shown, view);
+  const inside = points.filter(({ steps }) => steps === 500);
+  const outside = points.filter(({ steps }) => steps > 8 && steps < 20);
+  assertMostly(inside, (light) => light < 40);
+  assertMostly(outside, (light) => light > 60);
 }
 
 async function drag(page, from, to) {
@@ -67,8 +76,11 @@ for (const device of DEVICES) {
     await drawn(page, device);
     await drawn(page, device, 1, () => page.click('text=Deep zoom'));
     assert.match(await page.textContent('#frame-note'), /double/);
-    // With floats, every pixel would be the same point.
-    assert.ok(new Set((await picture(page)).pixels.map(String)).size > 1000);
+    // With floats, every pixel would be the same point. Here the slower a point escapes, the brighter it is.
+    const points = withSteps(await picture(page), { x: -0.5622026215230372, y: 0.6428171490727752, span: 4e-9 });
+    const [quick, slow] = [points.filter(({ steps }) => steps < 150), points.filter(({ steps }) => steps > 180)];
+    assertMostly(quick, (light) => light < 200);
+    assertMostly(slow, (light) => light > 250);
   });
 
   test(`two galaxies move (${device})`, async (t) => {
@@ -131,7 +143,11 @@ for (const device of DEVICES) {
   test(`the C program runs (${device})`, async (t) => {
     const program = (await open(t, 'c-program')).frameLocator('#program');
     assert.equal(await program.locator('#status', { hasNotText: 'Running' }).textContent(), 'Exited with code 0.');
-    assert.match(await program.locator('#output').textContent(), device === 'gpu' ? /WebGPU/ : /CPU/);
+    const [title, ...rows] = (await program.locator('#output').textContent()).trimEnd().split('\n');
+    assert.match(title, device === 'gpu' ? /^Device: WebGPU/ : /^Device: WebAssembly/);
+    // The set is its own mirror image, and holds a stretch of the real axis.
+    assert.deepEqual(rows, rows.toReversed());
+    assert.match(rows[rows.length >> 1], /#{40}/);
   });
 }
 
@@ -144,13 +160,35 @@ test('the switch works by keyboard, and both devices draw the same', async (t) =
   assert.ok(difference(onCpu, await picture(page)) < 3);
 });
 
+async function assertFallsBack(page, reason) {
+  assert.match(await page.textContent('#notice:visible'), reason);
+  await page.waitForSelector('#device-cpu:checked');
+}
+
 test('without WebGPU a page says so, and uses the CPU', async (t) => {
   const page = await openSite(t, 'icon.svg');
   await page.addInitScript(() => delete Navigator.prototype.gpu);
   await page.goto(new URL('index.html?device=gpu', page.url()).href);
   await page.waitForSelector('canvas[data-device=cpu][data-frames="1"]');
-  assert.match(await page.textContent('#notice'), /no GPU device.*WebGPU/);
-  assert.ok(await page.isChecked('#device-cpu'));
+  await assertFallsBack(page, /no GPU device.*WebGPU/);
+  await page.goto(new URL('c-program.html?device=gpu', page.url()).href);
+  await assertFallsBack(page, /no WebGPU adapter/);
+  await page.frameLocator('#program').locator('text=Exited with code 0').waitFor();
+});
+
+test('when the GPU is lost a page says so, and uses the CPU', async (t) => {
+  const page = await openSite(t, 'icon.svg');
+  await page.addInitScript(() => {
+    const { requestDevice } = GPUAdapter.prototype;
+    GPUAdapter.prototype.requestDevice = async function (options) {
+      return (window.device = await requestDevice.call(this, options));
+    };
+  });
+  await page.goto(new URL('index.html?device=gpu', page.url()).href);
+  await drawn(page, 'gpu');
+  await page.evaluate('device.destroy()');
+  await page.waitForSelector('canvas[data-device=cpu][data-frames="1"]');
+  await assertFallsBack(page, /the GPU was lost/);
 });
 
 for (const name of ['index', 'filters', 'playground', 'benchmark']) {

@@ -30,7 +30,10 @@ test('a signal, a timeout and cancel() each stop an endless kernel, and the cont
   await assert.rejects(kernels.spin({ global: 64, timeout: 20 }, flag), { ...CANCELLED, message: /timeout of 20 ms/ });
   const controller = new AbortController();
   setTimeout(() => controller.abort('enough'), 20);
-  await assert.rejects(kernels.spin({ global: 64, signal: controller.signal }, flag), { ...CANCELLED, cause: 'enough' });
+  await assert.rejects(kernels.spin({ global: 64, signal: controller.signal }, flag), {
+    ...CANCELLED,
+    cause: 'enough',
+  });
   const event = kernels.spin(ONE, flag);
   await sleep(20);
   event.cancel();

@@ -26,9 +26,9 @@ for (const device of DEVICES) {
 
   test(`the playground draws what is typed, and marks errors (${device})`, async (t) => {
     const page = await open(t);
-    await type(page, kernel('pixels[i] = green;'));
+    await type(page, kernel('/* grün, 绿色 */ pixels[i] = green;'));
     assert.equal(await page.textContent('.cm-lintRange-error'), 'green');
-    await showing(page, '#output', /:3:13: error/);
+    await showing(page, '#output', /:3:\d+: error: .*'green'/);
 
     await drawn(page, device, 1, () =>
       type(page, kernel(`pixels[i] = (uchar4)(0, 200, 0, 255); if (!i) printf("${MARKUP}");`)),
@@ -45,8 +45,13 @@ for (const device of DEVICES) {
   test(`every example of the playground draws (${device})`, async (t) => {
     const page = await open(t);
     await page.click('#pause');
-    for (const name of (await page.locator('#examples option').allTextContents()).reverse()) {
-      await page.waitForTimeout(400);
+    const names = await page.locator('#examples option:not([hidden])').allTextContents();
+    const withBug = names.pop();
+    for (const name of names) {
+      // A failure ends the frames, so that the next one is the example's.
+      await page.selectOption('#examples', withBug);
+      await showing(page, '#output', /reads 4 bytes at offset 16 of .*PALETTE/);
+      assert.match(await markedLine(page), /PALETTE\[ring % 5]/);
       await drawn(page, device, 1, () => page.selectOption('#examples', name));
       assert.ok(new Set((await picture(page)).pixels.map(String)).size > 8, name);
       assert.doesNotMatch(await page.textContent('#output'), /error|warning/, name);
@@ -75,6 +80,27 @@ test('an endless kernel is stopped, and the next one runs', async (t) => {
   await type(page, kernel('while (((volatile global uchar *)pixels)[4 * i] != 7) {}'));
   await showing(page, '#output', /cancel/i);
   await drawn(page, 'cpu', 1, () => type(page, kernel('pixels[i] = 255;')));
+});
+
+test('an unchecked kernel that wrecks the runtime costs only its own run', async (t) => {
+  const page = await openSite(t, 'playground.html?device=cpu');
+  await page.uncheck('#check');
+  await type(page, kernel('if (!i) for (global volatile uint *p = 0; (size_t)p < 4 << 20;) *p++ = ~0u;'));
+  await page.waitForSelector('#output.failed');
+  await type(page, kernel('pixels[i] = (uchar4)(0, 0, 200, 255);'));
+  await page.waitForSelector('#output:empty');
+  await drawn(page, 'cpu');
+  assert.deepEqual((await picture(page)).at(0.5, 0.5), [0, 0, 200]);
+  page.problems.length = 0;
+});
+
+test('reloading keeps what was typed', async (t) => {
+  const page = await openSite(t, 'playground.html?device=cpu');
+  await type(page, '#error mine');
+  await showing(page, '#output', 'mine');
+  await page.reload();
+  await showing(page, '#output', 'mine');
+  assert.equal(await page.textContent('.cm-content'), '#error mine');
 });
 
 test('a link carries the kernel, as text', async (t) => {

@@ -26,7 +26,7 @@ export const PAGES: Page[] = [
   demo(
     'mandelbrot',
     'Mandelbrot',
-    'Drag to pan. Scroll, pinch or press + and − to zoom. Deep down, it switches to doubles.',
+    'The OpenCL kernel below was compiled in this page, just now. Drag to pan; scroll, pinch or press + and − to zoom.',
     'index',
   ),
   demo('n-body', 'N-body', 'Two galaxies collide, with every body pulling on every other. Drag to turn them.'),
@@ -49,7 +49,11 @@ export const PAGES: Page[] = [
     script: 'web/site/demos/c-program.ts',
     sources: [C_PROGRAM],
   },
-  tool('playground', 'Playground', 'Edit the kernel. It is compiled as you type.'),
+  tool(
+    'playground',
+    'Playground',
+    'Edit the OpenCL kernel. It is compiled as you type, and a bad access is marked on its line.',
+  ),
   tool('benchmark', 'Benchmark', 'Four loops on your own machine, as plain JavaScript and as OpenCL kernels.', [
     'web/site/benchmark/workloads.cl',
     'web/site/benchmark/workloads.ts',

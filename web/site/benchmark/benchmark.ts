@@ -1,15 +1,27 @@
-import { createContext, type Context, type ContextOptions, type Program } from 'wasmcl';
+import { createContext, type Context, type DeviceType, type Program } from 'wasmcl';
 import { describeDevice } from '../shell/device-switch.js';
 import { byId, element, showNotice } from '../shell/dom.js';
 import { chartRows, type Timing } from './chart.js';
 import source from './workloads.cl';
 import { WORKLOADS, type Workload } from './workloads.js';
 
-interface Contender extends Omit<Timing, 'time'> {
+interface Entry {
+  name: string;
+  kind: DeviceType;
+  workers?: number;
+}
+
+interface Contender extends Entry {
   /** Or why the device is missing. */
   device: { cl: Context; program: Program } | string;
 }
 
+const PLAIN = { name: 'JavaScript', kind: 'plain' } as const;
+const ENTRIES: Entry[] = [
+  { name: 'CPU, one worker', kind: 'cpu', workers: 1 },
+  { name: 'CPU, all workers', kind: 'cpu' },
+  { name: 'GPU', kind: 'gpu' },
+];
 const RUNS = 4;
 /** JavaScript computes in doubles, so the mean error is not zero, least of all on a fractal's edge. */
 const TOLERANCE = 0.005;
@@ -26,12 +38,12 @@ async function bestTime(run: () => unknown): Promise<number> {
   return best;
 }
 
-async function open(name: string, options: ContextOptions & { device: 'cpu' | 'gpu' }): Promise<Contender> {
+async function open({ name, kind, workers }: Entry): Promise<Contender> {
   const load = async (): Promise<Contender['device']> => {
-    const cl = await createContext(options);
+    const cl = await createContext({ device: kind, workers });
     return { cl, program: await cl.build(source) };
   };
-  return { name, kind: options.device, device: await load().catch((error: Error) => error.message) };
+  return { name, kind, device: await load().catch((error: Error) => error.message) };
 }
 
 async function timeOn(
@@ -56,24 +68,21 @@ async function measure(workload: Workload, contenders: Contender[], table: HTMLE
   const input = new Float32Array(workload.inputLength).map(Math.random);
   const expected = new Float32Array(workload.global.reduce((a, b) => a * b));
   const plainTime = await bestTime(() => workload.plain(expected, input, workload.n));
-  const timings: Timing[] = [{ name: 'JavaScript', kind: 'plain', time: plainTime }];
-  for (const contender of contenders) {
-    timings.push({ ...contender, time: await timeOn(contender, workload, input, expected) });
+  const timings = notMeasured().with(0, { ...PLAIN, time: plainTime });
+  for (const [index, contender] of contenders.entries()) {
+    timings[index + 1] = { ...contender, time: await timeOn(contender, workload, input, expected) };
     table.replaceChildren(...chartRows(timings));
   }
 }
 
-const tables = new Map(WORKLOADS.map((workload) => [workload, element('table')]));
+const notMeasured = (): Timing[] => [PLAIN, ...ENTRIES].map(({ name, kind }) => ({ name, kind, time: '—' }));
+const tables = new Map(WORKLOADS.map((workload) => [workload, element('table', {}, ...chartRows(notMeasured()))]));
 for (const [{ title }, table] of tables) {
   byId('charts').append(element('section', { className: 'card chart' }, element('h2', {}, title), table));
 }
 
 async function runAll(): Promise<void> {
-  const contenders = [
-    await open('CPU, one worker', { device: 'cpu', workers: 1 }),
-    await open('CPU, all workers', { device: 'cpu' }),
-    await open('GPU', { device: 'gpu' }),
-  ];
+  const contenders = await Promise.all(ENTRIES.map(open));
   const describe = ({ kind, device }: Contender): string =>
     `${kind.toUpperCase()}: ${typeof device === 'string' ? device : describeDevice(device.cl.device)}.`;
   byId('device-name').textContent = contenders.slice(1).map(describe).join(' ');

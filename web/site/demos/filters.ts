@@ -6,7 +6,7 @@ let original = drawLandscape();
 
 runDemo(async ({ cl, canvas, controls }) => {
   const { kernels } = await cl.build(source);
-  const filter = controls.select('Filter', Object.keys(kernels));
+  const filter = controls.select('Filter', [...Object.keys(kernels), 'none']);
   const amount = controls.slider('Amount', 0.6);
   const longestSide = canvas.width;
 
@@ -21,8 +21,9 @@ runDemo(async ({ cl, canvas, controls }) => {
 
   return async () => {
     const { picture, result } = images;
-    kernels[filter.value]?.({ global: [result.width, result.height] }, picture, result, amount.valueAsNumber);
-    await cl.draw(canvas, result);
+    const kernel = kernels[filter.value];
+    kernel?.({ global: [result.width, result.height] }, picture, result, amount.valueAsNumber);
+    await cl.draw(canvas, kernel ? result : picture);
     return { note: filter.value };
   };
 });

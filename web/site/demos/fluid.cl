@@ -19,6 +19,17 @@ kernel void advect(global float4 *to, global const float4 *from, global const fl
   to[HERE] = keep * interpolate(from, here - velocity[HERE].xy) + added * exp(-dot(away, away));
 }
 
+kernel void measure_spin(global float *spin, global const float4 *v) {
+  spin[HERE] = (v[cell(X + 1, Y)].y - v[cell(X - 1, Y)].y - v[cell(X, Y + 1)].x + v[cell(X, Y - 1)].x) / 2;
+}
+
+// Vorticity confinement: gives small eddies back the energy that interpolation takes from them.
+kernel void whirl(global float4 *v, global const float *spin) {
+  float2 slope = (float2)(fabs(spin[cell(X, Y + 1)]) - fabs(spin[cell(X, Y - 1)]),
+                          fabs(spin[cell(X - 1, Y)]) - fabs(spin[cell(X + 1, Y)]));
+  v[HERE].xy += 0.3f * spin[HERE] * slope * rsqrt(dot(slope, slope) + 1e-8f);
+}
+
 kernel void diverge(global float *divergence, global const float4 *v) {
   divergence[HERE] = (v[cell(X + 1, Y)].x - v[cell(X - 1, Y)].x + v[cell(X, Y + 1)].y - v[cell(X, Y - 1)].y) / 2;
 }

@@ -2,13 +2,14 @@ import type { DeviceBuffer, Kernel } from 'wasmcl';
 import { runDemo } from '../shell/demo.js';
 import source from './fluid.cl';
 
-type Kernels = Record<'advect' | 'diverge' | 'relax' | 'project' | 'show', Kernel>;
+type Kernels = Record<'advect' | 'measure_spin' | 'whirl' | 'diverge' | 'relax' | 'project' | 'show', Kernel>;
 
 runDemo(async ({ cl, canvas, gestures }) => {
   const [width, height] = [(canvas.width /= 2), (canvas.height /= 2)];
   const { kernels } = await cl.build<Kernels>(source, { options: `-D WIDTH=${width} -D HEIGHT=${height}` });
   const field = (lanes: number): DeviceBuffer => cl.buffer(Float32Array, lanes * width * height);
-  const [velocity, moved, divergence, pressure, relaxed] = [field(4), field(4), field(1), field(1), field(1)];
+  const [velocity, moved] = [field(4), field(4)];
+  const [spin, divergence, pressure, relaxed] = [field(1), field(1), field(1), field(1)];
   let [dye, nextDye] = [field(4), field(4)];
   const pixels = cl.buffer(Uint32Array, width * height);
   const grid = { global: [width, height] };
@@ -30,6 +31,8 @@ runDemo(async ({ cl, canvas, gestures }) => {
     spoon = { ...spoon, dx: 0, dy: 0 };
 
     kernels.advect(grid, moved, velocity, velocity, 0.997, at, push);
+    kernels.measure_spin(grid, spin, moved);
+    kernels.whirl(grid, moved, spin);
     kernels.diverge(grid, divergence, moved);
     for (let round = 0; round < 10; round++) {
       kernels.relax(grid, relaxed, pressure, divergence);
@@ -40,6 +43,6 @@ runDemo(async ({ cl, canvas, gestures }) => {
     [dye, nextDye] = [nextDye, dye];
     kernels.show(grid, pixels, dye);
     await cl.draw(canvas, pixels);
-    return { note: '25 launches a frame', again: true };
+    return { note: '27 launches a frame', again: true };
   };
 });

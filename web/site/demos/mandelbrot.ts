@@ -5,7 +5,7 @@ import source from './mandelbrot.cl';
 const PLACES = {
   'Whole set': { x: -0.65, y: 0, span: 3.9 },
   Seahorses: { x: -0.7453, y: 0.1127, span: 0.009 },
-  'Deep zoom': { x: -0.743643887037151, y: 0.13182590420533, span: 4e-9 },
+  'Deep zoom': { x: -0.5622026215230372, y: 0.6428171490727752, span: 4e-9 },
 };
 let view = { ...PLACES['Whole set'] };
 
@@ -28,10 +28,15 @@ runDemo(async ({ cl, canvas, gestures, controls }) => {
   return async () => {
     // A float has 24 bits, which no longer tell neighbouring pixels apart below this size.
     const real = view.span / width > 3e-7 ? 'float' : 'double';
-    const { kernels } = programs[real];
+    // WebGPU has no doubles. Those that the compiler makes of integers are exact but slow, so they get fewer pixels.
+    const coarseness = real === 'double' && cl.device.type === 'gpu' ? (cl.device.isSoftware ? 3 : 2) : 1;
+    const [columns, rows] = [width / coarseness, height / coarseness];
+    if (canvas.width !== columns) Object.assign(canvas, { width: columns, height: rows });
+    const shown = pixels.subarray(0, columns * rows);
     const limit = Math.round(200 + 90 * Math.max(Math.log2(4 / view.span), 0));
-    kernels.mandelbrot({ global: [width, height] }, pixels, view.x, view.y, view.span / width, limit);
-    await cl.draw(canvas, pixels);
+    programs[real].kernels.mandelbrot({ global: [columns, rows] }, shown, view.x, view.y, view.span / columns, limit);
+    await cl.draw(canvas, shown);
+    shown.release();
     return { note: `${real}, zoom ${(PLACES['Whole set'].span / view.span).toPrecision(2)}` };
   };
 });

@@ -25,7 +25,7 @@ function galaxies(count: number): { bodies: Float32Array; velocities: Float32Arr
 runDemo(async ({ cl, canvas, gestures, controls }) => {
   const { kernels } = await cl.build<Record<'accelerate' | 'move' | 'expose', Kernel>>(source);
   const { width, height } = canvas;
-  const count = cl.device.type === 'gpu' && !cl.device.isSoftware ? 16384 : 4096;
+  const count = cl.device.isSoftware ? 1024 : { cpu: 4096, gpu: 16384 }[cl.device.type];
   const [bodies, velocities] = [cl.buffer(Float32Array, 4 * count), cl.buffer(Float32Array, 4 * count)];
   const light = cl.buffer(Uint32Array, 2 * width * height);
   const pixels = cl.buffer(Uint32Array, width * height);

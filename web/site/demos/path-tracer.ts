@@ -18,7 +18,7 @@ const SCENE = [
   sphere([2.15, 0.97, -0.5], 1, [0.1, 0.55, 0.55], MATTE),
   sphere([1.1, 0.33, 1.5], 0.35, [0.85, 0.18, 0.12], MATTE),
   sphere([-1.1, 0.33, 1.6], 0.35, [0.9, 0.9, 0.92], METAL),
-  sphere([-3, 8, 4], 3, [6, 5.4, 4.6], LAMP),
+  sphere([-9, 15, 6], 9, [2.9, 2.6, 2.2], LAMP),
 ];
 
 runDemo(async ({ cl, canvas, gestures }) => {

@@ -12,6 +12,10 @@ import { profileGutter } from './profile-gutter.js';
 const DIAGNOSTIC = /<source>:(\d+):(?:(\d+):)? *(?:(?:fatal )?(error|warning|note): )?(.*)/g;
 const SEVERITIES: Record<string, Diagnostic['severity']> = { warning: 'warning', note: 'info' };
 
+/** The compiler's columns count bytes. */
+const charactersIn = (text: string, bytes: number): number =>
+  new TextDecoder().decode(new TextEncoder().encode(text).subarray(0, Math.max(bytes, 0))).length;
+
 export class Editor {
   readonly #view: EditorView;
   readonly #profile = new Compartment();
@@ -22,6 +26,7 @@ export class Editor {
       ...[history(), bracketMatching(), indentOnInput(), openclLanguage, syntaxHighlighting(classHighlighter)],
       keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
       EditorView.darkTheme.of(true),
+      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ 'aria-label': 'OpenCL C source' }),
       EditorView.updateListener.of(({ docChanged }) => docChanged && onChange()),
     ];
@@ -45,7 +50,7 @@ export class Editor {
     const { state } = this.#view;
     const diagnostics = Array.from(log.matchAll(DIAGNOSTIC), ([, row, column, kind = '', message = '']): Diagnostic => {
       const line = state.doc.line(Math.min(Math.max(Number(row), 1), state.doc.lines));
-      const from = Math.min(line.from + Math.max(Number(column ?? 1) - 1, 0), line.to);
+      const from = line.from + charactersIn(line.text, Number(column ?? 1) - 1);
       const to = column ? (state.wordAt(from)?.to ?? Math.min(from + 1, line.to)) : line.to;
       return { from, to, message, severity: SEVERITIES[kind] ?? 'error' };
     });

@@ -3,7 +3,8 @@ import { byId, showNotice } from './dom.js';
 
 export function describeDevice({ type, name, computeUnits, isSoftware, threaded, whyUnthreaded }: Device): string {
   if (type === 'gpu') return isSoftware ? `${name}, which the CPU emulates` : name;
-  return threaded ? `wasm SIMD on ${computeUnits} workers` : `wasm SIMD on one thread, as ${whyUnthreaded}`;
+  if (!threaded) return `wasm SIMD on one thread, as ${whyUnthreaded}`;
+  return `wasm SIMD on ${computeUnits} ${computeUnits === 1 ? 'worker' : 'workers'}`;
 }
 
 const radio = (type: DeviceType): HTMLInputElement => byId(`device-${type}`);
@@ -21,13 +22,15 @@ export function showChoice(type: DeviceType): void {
 
 /**
  * Gives `use` a context on the chosen device, and another whenever the choice changes. The signal says when a context
- * is to be left; it is released then. Without a GPU the page says why, and goes on with the CPU.
+ * is to be left; it is released then. Without a GPU, or once it is lost, the page says why and goes on with the CPU.
+ * Returns a function that starts over with a new context.
  */
 export function withChosenDevice(
   use: (cl: Context, signal: AbortSignal) => Promise<void>,
   options: ContextOptions = {},
-): void {
+): () => void {
   let current = new AbortController();
+  let chosen: DeviceType | undefined;
 
   async function open(device: DeviceType | undefined, signal: AbortSignal): Promise<void> {
     const cl = await createContext({ ...options, device }).catch((error: Error) => {
@@ -37,15 +40,19 @@ export function withChosenDevice(
     });
     if (signal.aborted) return cl.release();
     signal.addEventListener('abort', () => cl.release());
-    showChoice(cl.device.type);
+    void cl.gpuDevice?.lost.then(() => signal.aborted || choose('cpu', 'The CPU runs this, since the GPU was lost.'));
+    showChoice((chosen = cl.device.type));
     byId('device-name').textContent = describeDevice(cl.device);
     await use(cl, signal);
   }
 
-  watchDeviceSwitch((device) => {
+  function choose(device: DeviceType | undefined, notice?: string): void {
     current.abort();
     const { signal } = (current = new AbortController());
-    showNotice();
+    showNotice(notice);
     open(device, signal).catch((error: unknown) => signal.aborted || showNotice(error));
-  });
+  }
+
+  watchDeviceSwitch(choose);
+  return () => choose(chosen);
 }

@@ -47,13 +47,14 @@ export class FrameLoop {
       this.#isDue = false;
       const start = performance.now();
       const result = await frame();
+      // The time shown is the median of an animation's latest frames.
+      recent.splice(0, result?.again ? recent.length - 14 : Infinity);
       if (!result) continue;
-      recent.splice(0, result.again ? recent.length - 14 : Infinity);
       recent.push(performance.now() - start);
       byId('frame-time').textContent = milliseconds(recent.toSorted((a, b) => a - b)[(recent.length - 1) >> 1] ?? 0);
       byId('frame-note').textContent = `${canvas.width} × ${canvas.height}, ${result.note}`;
       canvas.dataset.frames = String(++frames);
-      if (result.again) pause.hidden = false;
+      pause.hidden = !result.again && !isPaused();
       this.#isDue ||= Boolean(result.again) && !isPaused();
     }
   }
