@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { COLUMNS = 60, ROWS = 13, MAX_STEPS = 256 };
+enum { COLUMNS = 60, ROWS = 13, MAX_STEPS = 50 };
 
 static const char *source = "kernel void escape(global int *steps, int limit) {\n"
                             "  float2 at = (float2)(get_global_id(0), get_global_id(1)) + 0.5f;\n"

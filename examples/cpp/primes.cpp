@@ -30,7 +30,8 @@ kernel void count_primes(uint limit, global uint *counts, local uint *sums) {
 })";
 
 cl_uint countPrimes(cl_uint limit) {
-  const cl::Program program(source, true);
+  const cl::Program program(source);
+  program.build();
   cl::KernelFunctor<cl_uint, cl::Buffer, cl::LocalSpaceArg> kernel(program, "count_primes");
   std::vector<cl_uint> counts(limit / groupSize + 1);
   const cl::Buffer buffer(CL_MEM_WRITE_ONLY, counts.size() * sizeof(cl_uint));
@@ -46,7 +47,8 @@ int main(int argc, char **argv) {
   try {
     const auto limit = static_cast<cl_uint>(argc > 1 ? std::stoul(argv[1]) : 100000);
     std::cout << "Device: " << cl::Device::getDefault().getInfo<CL_DEVICE_NAME>() << '\n';
-    std::cout << "There are " << countPrimes(limit) << " primes below " << limit << ".\n";
+    const cl_uint count = countPrimes(limit);
+    std::cout << "There are " << count << " primes below " << limit << ".\n";
     return 0;
   } catch (const cl::BuildError &error) {
     for (const auto &[device, log] : error.getBuildLog()) std::cerr << log;

@@ -38,16 +38,15 @@ static cl_int check_local_size(const DeviceLaunch *range, const WclKernel *code,
   if (required[0] && (local[0] != required[0] || local[1] != required[1] || local[2] != required[2]))
     return fail(CL_INVALID_WORK_GROUP_SIZE, "the local size is %u x %u x %u, but '%s' requires %u x %u x %u", local[0],
                 local[1], local[2], code->name, required[0], required[1], required[2]);
-  uint64_t total = 1;
-  for (int i = 0; i < 3; i++) {
+  double total = (double)local[0] * local[1] * local[2];
+  if (total < 1 || total > device->max_group_size)
+    return fail(CL_INVALID_WORK_GROUP_SIZE,
+                "a work-group of %u x %u x %u items is not from 1 to the device's limit of %u", local[0], local[1],
+                local[2], device->max_group_size);
+  for (int i = 0; i < 3; i++)
     if (local[i] > device->max_group_dimensions[i])
       return fail(CL_INVALID_WORK_ITEM_SIZE, "local size %d is %u, above the device's limit of %u", i, local[i],
                   device->max_group_dimensions[i]);
-    total *= local[i];
-  }
-  if (!total || total > device->max_group_size)
-    return fail(CL_INVALID_WORK_GROUP_SIZE, "a work-group of %llu items is not from 1 to the device's limit of %u",
-                total, device->max_group_size);
   for (int i = 0; code->needs_uniform_groups && i < 3; i++)
     if (range->global_size[i] % local[i])
       return fail(CL_INVALID_WORK_GROUP_SIZE,

@@ -33,8 +33,8 @@ describe('the C example', () => {
   function shadeAt(column, row) {
     const [cx, cy] = [((column + 0.5) / 60) * 2.8 - 2.1, ((row + 0.5) / 13) * 2.2 - 1.1];
     let steps = 0;
-    for (let [x, y] = [0, 0]; steps < 256 && x * x + y * y < 4; steps++) [x, y] = [x * x - y * y + cx, 2 * x * y + cy];
-    return steps === 256 ? '#' : ' .:-=+*'[Math.min(steps >> 1, 6)];
+    for (let [x, y] = [0, 0]; steps < 50 && x * x + y * y < 4; steps++) [x, y] = [x * x - y * y + cx, 2 * x * y + cy];
+    return steps === 50 ? '#' : ' .:-=+*'[Math.min(steps >> 1, 6)];
   }
   const drawRow = (_, row) => `${Array.from({ length: 60 }, (_, column) => shadeAt(column, row)).join('')}\n`;
   const check = (picture) => assert.equal(picture, Array.from({ length: 13 }, drawRow).join(''));

@@ -36,13 +36,15 @@ export const ENDLESS = {
 
 /** Starts the kernel, aborts it once it runs, and resolves to the error and the milliseconds that it took to stop. */
 export async function abortEndless(cl, source, runningTime = 20) {
-  const [{ kernels }, x, controller] = [await cl.build(source), cl.buffer(Uint32Array, 3), new AbortController()];
-  const launch = kernels.k({ global: 6400, local: 64, signal: controller.signal }, x);
+  const [program, x, controller] = [await cl.build(source), cl.buffer(Uint32Array, 3), new AbortController()];
+  const launch = program.kernels.k({ global: 6400, local: 64, signal: controller.signal }, x);
   const ending = launch.then(
     () => undefined,
     (error) => error,
   );
   await new Promise((resolve) => setTimeout(resolve, runningTime));
+  program.release();
+  x.release();
   const start = performance.now();
   controller.abort();
   return { error: await ending, milliseconds: performance.now() - start };

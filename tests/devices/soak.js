@@ -1,31 +1,63 @@
-// node tests/devices/soak.js [MINUTES [SEED]]: random builds, launches, cancellations and contexts. Not part of CI.
+// node --expose-gc tests/devices/soak.js [MINUTES [SEED]]: random builds, launches, faults, cancellations and contexts.
+// Not part of CI.
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
 import { createContext } from 'wasmcl';
 import { useSwiftShader } from '../support/chromium.js';
+import { abortEndless, ENDLESS } from './endless.js';
 import { delay, expectValues, randomSource } from './expect.js';
 
 const [minutes = 10, seed = 1] = process.argv.slice(2).map(Number);
 const random = randomSource(seed);
 const below = (limit) => Math.floor(random() * limit);
-const counts = { contexts: 0, builds: 0, launches: 0, cancellations: 0 };
+const pick = (items) => items[below(items.length)];
+const counts = { contexts: 0, builds: 0, launches: 0, cancellations: 0, faults: 0, workers: 0 };
+const CANCELLED = { code: 'CL_COMMAND_CANCELLED_WASMCL' };
+const VAST = { global: [2 ** 24, 2 ** 24] };
 
-async function exercise(cl) {
-  const [factor, local] = [1 + below(1000), 2 ** below(7)];
-  const program = await cl.build(`
-    kernel void step(global int *x, local int *tile) {
-      tile[get_local_id(0)] = get_global_id(0) * ${factor};
-      barrier(CLK_LOCAL_MEM_FENCE);
-      x[get_global_id(0)] += tile[get_local_size(0) - 1 - get_local_id(0)];
-    }
-    kernel void vast(global int *x) { if (get_global_id(0) * get_global_id(1) == ${factor} && x[0] == 1) x[1] = 0; }`);
-  const [global, launches] = [local * (1 + below(500)), 1 + below(30)];
-  const [x, spare, queue] = [cl.buffer(Int32Array, global), cl.buffer(Int32Array, 2), cl.createQueue()];
-  if (!below(3)) {
-    const vast = program.kernels.vast({ global: [2 ** 24, 2 ** 24], timeout: below(20), queue }, spare);
-    await assert.rejects(vast, { code: 'CL_COMMAND_CANCELLED_WASMCL' });
-    counts.cancellations++;
+process.on('worker', (worker) => {
+  counts.workers++;
+  worker.once('exit', () => counts.workers--);
+});
+
+const sourceFor = (factor) => `
+  kernel void step(global int *x, local int *tile) {
+    tile[get_local_id(0)] = get_global_id(0) * ${factor};
+    barrier(CLK_LOCAL_MEM_FENCE);
+    x[get_global_id(0)] += tile[get_local_size(0) - 1 - get_local_id(0)];
   }
+  kernel void poke(global int *x, uint at) { x[at] = 1; }
+  kernel void vast(global int *x) { if (get_global_id(0) * get_global_id(1) == ${factor} && x[0] == 1) x[1] = 0; }`;
+
+/** Each is given a context, a program's kernels, a buffer of two ints and a queue. */
+const MISHAPS = [
+  async ({ kernels, spare, queue }) => {
+    await assert.rejects(kernels.vast({ ...VAST, timeout: below(20), queue }, spare), CANCELLED);
+    counts.cancellations++;
+  },
+  async ({ cl }) => {
+    if (cl.device.type !== 'cpu') return;
+    assert.equal((await abortEndless(cl, pick(Object.values(ENDLESS)), below(20))).error?.code, CANCELLED.code);
+    counts.cancellations++;
+  },
+  async ({ cl }) => {
+    await assert.rejects(cl.build(sourceFor('nonsense')), { code: 'CL_BUILD_PROGRAM_FAILURE' });
+    counts.faults++;
+  },
+  async ({ kernels, spare, queue, check }) => {
+    if (!check) return;
+    await assert.rejects(kernels.poke({ global: 1, queue }, spare, 2 + below(1000)), { code: 'CL_OUT_OF_RESOURCES' });
+    counts.faults++;
+  },
+];
+
+/** Activities of one context take turns, as a read also reports the failures that nobody has awaited yet. */
+async function exercise(cl) {
+  const [factor, local, check] = [1 + below(1000), 2 ** below(7), !below(3)];
+  const program = await cl.build(sourceFor(factor), { check });
+  const [global, launches] = [local * (1 + below(500)), 1 + below(30)];
+  const queue = cl.createQueue({ device: pick(cl.devices).type });
+  const [x, spare] = [cl.buffer(Int32Array, global), cl.buffer(Int32Array, 2)];
+  if (below(2)) await pick(MISHAPS)({ cl, kernels: program.kernels, spare, queue, check });
   for (let i = 0; i < launches; i++) program.kernels.step({ global, local, queue }, x, cl.local(4 * local));
   if (below(2)) program.release();
   expectValues(await x.read(), (i) => (launches * factor * (i ^ (local - 1))) | 0);
@@ -35,30 +67,36 @@ async function exercise(cl) {
 }
 
 async function visitNewContext() {
-  const cl = await createContext({ device: below(3) ? 'cpu' : 'gpu', workers: 1 + below(5) });
-  await Promise.all(Array.from({ length: 1 + below(3) }, () => exercise(cl)));
+  const cl = await createContext({ device: pick(['cpu', 'cpu', 'gpu', 'all']), workers: 1 + below(5) });
+  for (let i = below(3); i >= 0; i--) await exercise(cl);
+  const inFlight = below(2) && (await cl.build(sourceFor(1))).kernels.vast(VAST, cl.buffer(Int32Array, 2));
+  await delay(below(20));
   cl.release();
+  if (inFlight) await assert.rejects(inFlight);
   counts.contexts++;
 }
 
-/** Linux lists a process's threads. */
-async function footprint() {
+async function residentMegabytes() {
   await delay(1000);
-  globalThis.gc?.();
+  globalThis.gc();
   await delay(1000);
-  return { megabytes: Math.round(process.memoryUsage.rss() / 2 ** 20), threads: readdirSync('/proc/self/task').length };
+  return Math.round(process.memoryUsage.rss() / 2 ** 20);
 }
 
 await useSwiftShader();
 const lasting = await Promise.all(['cpu', 'gpu'].map((device) => createContext({ device, workers: 3 })));
-const footprints = [];
+const samples = [];
 for (let tenth = 0; tenth < 10; tenth++) {
-  for (const end = performance.now() + minutes * 6000; performance.now() < end;)
-    await Promise.all([...lasting, ...lasting].map(exercise).concat(below(4) ? [] : [visitNewContext()]));
-  footprints.push(await footprint());
-  console.log(JSON.stringify({ ...counts, ...footprints.at(-1) }));
+  const end = performance.now() + minutes * 6000;
+  const repeat = async (activity) => {
+    while (performance.now() < end) await activity();
+  };
+  await Promise.all([...lasting.map((cl) => repeat(() => exercise(cl))), repeat(visitNewContext)]);
+  samples.push(await residentMegabytes());
+  console.log(JSON.stringify({ ...counts, megabytes: samples.at(-1) }));
 }
-const least = (part, name) => Math.min(...part.map((sample) => sample[name]));
-const [early, late] = [footprints.slice(2, 5), footprints.slice(7)];
-assert.ok(least(late, 'megabytes') < 1.15 * least(early, 'megabytes'), 'memory grows');
-assert.ok(least(late, 'threads') <= least(early, 'threads'), 'threads are left behind');
+assert.ok(Math.min(...samples.slice(7)) < 1.15 * Math.min(...samples.slice(2, 5)), 'memory grows');
+for (const cl of lasting) cl.release();
+for (let i = 0; i < 100 && counts.workers; i++) await delay(100);
+assert.equal(counts.workers, 0, 'workers are left behind');
+console.log('Every result was right, memory stayed flat, and no worker is left.');

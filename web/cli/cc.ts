@@ -13,7 +13,12 @@ export function compileHostProgram(driver: 'emcc' | 'em++', args: string[]): voi
   const hasInput = userFlags.some((arg) => !arg.startsWith('-') || arg === '-');
   const links = hasInput && !userFlags.some((arg) => STOPS_BEFORE_LINKING.test(arg));
   const ours = [...compileFlags(userFlags), ...(links ? linkFlags(toolchain, userFlags) : [])];
-  const { status, error } = spawnSync(driver, [...ours, ...userFlags], { env: toolchain.env, stdio: 'inherit' });
+  // The user's -Wall would turn this warning about our own flags back on.
+  const quiet = links ? ['-Wno-pthreads-mem-growth'] : [];
+  const { status, error } = spawnSync(driver, [...ours, ...userFlags, ...quiet], {
+    env: toolchain.env,
+    stdio: 'inherit',
+  });
   if (error) throw new Failure(`${driver} could not be run (${error.message})`);
   process.exitCode = status ?? 1;
 }

@@ -1,6 +1,6 @@
 // `wasmcl cmake-toolchain`: Emscripten's toolchain file, with `wasmcl cc` as the compiler.
 import { createHash } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cachedFolder } from './cache.js';
 import { INCLUDE_FOLDER, libraryArchive } from './library.js';
@@ -11,22 +11,37 @@ import { userToolchain } from './toolchain.js';
 /** In brackets, no character of a path means anything to CMake. */
 const literal = (path: string): string => `[==[${path.replaceAll('\\', '/')}]==]`;
 
+/** CMake loads the platform's module again after it has found the compilers, and Emscripten's sets them to emcc. */
+const platformModule = (original: string): string =>
+  [
+    'set(wasmcl_c_compiler "${CMAKE_C_COMPILER}")',
+    'set(wasmcl_cxx_compiler "${CMAKE_CXX_COMPILER}")',
+    `include(${original})`,
+    'set(CMAKE_C_COMPILER "${wasmcl_c_compiler}")',
+    'set(CMAKE_CXX_COMPILER "${wasmcl_cxx_compiler}")',
+    '',
+  ].join('\n');
+
 export function cmakeToolchainFile(): string {
   const toolchain = userToolchain();
   const emscripten = run('em-config', ['EMSCRIPTEN_ROOT'], { env: toolchain.env, stdio: 'pipe' }).trim();
   const wasmcl = `${literal(process.execPath)} ${literal(inPackage('dist/cli/main.js'))}`;
+  const platform = literal(join(emscripten, 'cmake/Modules/Platform/Emscripten.cmake'));
   const text = [
     `set(ENV{PATH} ${literal(toolchain.env.PATH ?? '')})`,
-    `include(${literal(join(emscripten, 'cmake/Modules/Platform/Emscripten.cmake'))})`,
+    `include(${platform})`,
     `set(CMAKE_C_COMPILER ${wasmcl} cc)`,
     `set(CMAKE_CXX_COMPILER ${wasmcl} c++)`,
+    'list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")',
     `set(OpenCL_INCLUDE_DIR ${literal(INCLUDE_FOLDER)} CACHE PATH "OpenCL's headers")`,
     `set(OpenCL_LIBRARY ${literal(libraryArchive(toolchain, []))} CACHE FILEPATH "wasmcl's library")`,
     '',
   ].join('\n');
   const name = `cmake/${createHash('sha256').update(text).digest('hex').slice(0, 16)}`;
-  return join(
-    cachedFolder(name, (folder) => writeFileSync(join(folder, 'wasmcl.cmake'), text)),
-    'wasmcl.cmake',
-  );
+  const write = (folder: string): void => {
+    writeFileSync(join(folder, 'wasmcl.cmake'), text);
+    mkdirSync(join(folder, 'Platform'));
+    writeFileSync(join(folder, 'Platform/Emscripten.cmake'), platformModule(platform));
+  };
+  return join(cachedFolder(name, write), 'wasmcl.cmake');
 }

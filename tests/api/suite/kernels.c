@@ -123,7 +123,12 @@ TEST(ranges_are_checked) {
   EQUAL(try_range(kernel, 1, NULL, SIZES(10), SIZES(4)), CL_INVALID_WORK_GROUP_SIZE);
   EQUAL(try_range(kernel, 1, NULL, SIZES(10), SIZES(0)), CL_INVALID_WORK_GROUP_SIZE);
   EQUAL(try_range(kernel, 2, NULL, SIZES(limit / 2, 4), SIZES(limit / 2, 4)), CL_INVALID_WORK_GROUP_SIZE);
-  EQUAL(try_range(kernel, 1, NULL, SIZES(1 << 20), SIZES(1 << 20)), CL_INVALID_WORK_ITEM_SIZE);
+  EQUAL(try_range(kernel, 1, NULL, SIZES(1 << 20), SIZES(1 << 20)), CL_INVALID_WORK_GROUP_SIZE);
+  const size_t *wrapping = SIZES(1U << 31, 1U << 31, 4), *deep = SIZES(1, 1, limit);
+  EQUAL(try_range(kernel, 3, NULL, wrapping, wrapping), CL_INVALID_WORK_GROUP_SIZE);
+  size_t extents[3];
+  OK(clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof extents, extents, NULL));
+  if (extents[2] < limit) EQUAL(try_range(kernel, 3, NULL, deep, deep), CL_INVALID_WORK_ITEM_SIZE);
   OK(try_range(kernel, 2, NULL, SIZES(5, 0), NULL));
   OK(try_range(kernel, 1, NULL, NULL, NULL));
   OK(try_range(kernel, 3, NULL, SIZES(7, 3, 5), NULL));
