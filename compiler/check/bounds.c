@@ -138,8 +138,7 @@ static void check_access(const Tracker *t, IrBuilder *b, IrValue *access) {
     return;
   }
   probe_stop_if(t->k, b, is_outside, kind, size, bounds, bounds.size);
-  if (t->k->stamp && pointer->type.space == IR_LOCAL && !ir_op_is(access->op, IR_SYNCHRONIZES))
-    races_check_access(t->k, b, access, bounds);
+  if (t->k->epoch && is_plain_local_access(access)) races_check_access(t->k, b, access, bounds);
 }
 
 static Bounds bounds_of_argument(const Checker *k, IrBuilder *b, const IrValue *argument) {
@@ -191,7 +190,7 @@ void bounds_check_accesses(Checker *k, IrValue *first, const uint64_t *may_be_lo
     b = ir_builder_before(entry, value);
     if (value->op == IR_LOAD || value->op == IR_STORE || ir_ops[value->op].shape == IR_SHAPE_ATOMIC)
       check_access(&t, &b, value);
-    else if (value->op == IR_BARRIER && k->stamp)
+    else if (value->op == IR_BARRIER && k->epoch)
       races_check_barrier(k, &b, value);
     else if (ir_op_is(value->op, IR_CONSTRUCT))
       track_construct(&t, &b, value);

@@ -26,7 +26,10 @@ typedef struct Checker {
   LIST(Object) objects;
   LIST(const char *) object_names;
   /* For the probes of local memory and barriers, which only the CPU device has. NULL without them. */
-  IrValue *stamp, *group_size, *arrivals;
+  IrValue *epoch, *item, *group_size, *arrivals;
+  /* From intervals.c and divergence.c. */
+  const uint8_t *neighbours;
+  const bool *is_doubtful;
   uint32_t barrier_count;
 } Checker;
 
@@ -47,6 +50,17 @@ void races_prepare(Checker *k, IrBuilder *b);
 /* The cursor is before the instruction. */
 void races_check_access(Checker *k, IrBuilder *b, IrValue *access, Bounds bounds);
 void races_check_barrier(Checker *k, IrBuilder *b, IrValue *barrier);
+
+/* intervals.c. By the id of a plain local access: the kinds of them that may come between the same two barriers. */
+enum { NEIGHBOURS_LOAD = 1, NEIGHBOURS_STORE = 2 };
+uint8_t *find_neighbouring_accesses(IrFunction *function);
+
+/* divergence.c. By a barrier's id: whether part of a work-group may miss it. */
+bool *find_doubtful_barriers(IrFunction *function);
+
+static inline bool is_plain_local_access(const IrValue *value) {
+  return (value->op == IR_LOAD || value->op == IR_STORE) && value->operands[0]->type.space == IR_LOCAL;
+}
 
 static inline IrType accessed_type(const IrValue *access) {
   return access->type.kind == IR_VOID ? access->operands[1]->type : access->type;

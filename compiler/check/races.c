@@ -48,10 +48,11 @@ static void clear_shadow(const Checker *k, IrBuilder *b, IrValue *item, const Ob
 void races_prepare(Checker *k, IrBuilder *b) {
   uint32_t sizes = 0;
   uint32_t barrier_count = 0;
+  k->neighbours = find_neighbouring_accesses(k->entry);
+  k->is_doubtful = find_doubtful_barriers(k->entry);
   IR_WALK(value, k->entry) {
-    barrier_count += value->op == IR_BARRIER;
-    if ((value->op == IR_LOAD || value->op == IR_STORE) && value->operands[0]->type.space == IR_LOCAL)
-      sizes |= ir_size(accessed_type(value)) | value->align | LARGEST_UNIT;
+    barrier_count += value->op == IR_BARRIER && k->is_doubtful[value->id];
+    if (is_plain_local_access(value)) sizes |= ir_size(accessed_type(value)) | value->align | LARGEST_UNIT;
   }
   if (!sizes && !barrier_count) return;
   k->checks->shadow_unit = sizes & -sizes;
@@ -69,8 +70,9 @@ void races_prepare(Checker *k, IrBuilder *b) {
     clear_together(k, b, item, k->arrivals, ir_i32(b, barrier_count * 2));
   }
   wait_for_group(b);
-  k->stamp = ir_address(b, ir_new_private(k->entry, "stamp", 4, 4));
-  ir_store(b, k->stamp, ir_binary_bits(b, IR_ADD, item, 1 << ITEM_BITS), 4);
+  k->item = item;
+  k->epoch = ir_address(b, ir_new_private(k->entry, "epoch", 4, 4));
+  ir_store(b, k->epoch, ir_i32(b, 1 << ITEM_BITS), 4);
 }
 
 /* Whether another work-item has left the stamp since the last barrier. */
@@ -104,9 +106,11 @@ static IrValue *memory_differs(IrBuilder *b, const IrValue *store) {
 }
 
 void races_check_access(Checker *k, IrBuilder *b, IrValue *access, Bounds bounds) {
+  uint8_t neighbours = k->neighbours[access->id];
+  if (!(neighbours & NEIGHBOURS_STORE)) return;
   uint32_t size = ir_size(accessed_type(access));
   uint32_t unit = k->checks->shadow_unit;
-  IrValue *own = ir_load(b, IR_TYPE_I32, k->stamp, 4);
+  IrValue *own = ir_binary(b, IR_ADD, ir_load(b, IR_TYPE_I32, k->epoch, 4), k->item);
   IrValue *shadow = ir_offset(b, access->operands[0], ir_binary(b, IR_SUB, padded(b, bounds.size), bounds.offset), 1);
   IrValue *units = ir_binary_bits(b, IR_UDIV, padded(b, bounds.size), unit);
   IrValue *first = ir_offset(b, shadow, ir_binary_bits(b, IR_UDIV, bounds.offset, unit), 4);
@@ -115,7 +119,7 @@ void races_check_access(Checker *k, IrBuilder *b, IrValue *access, Bounds bounds
     IrValue *write_stamp = ir_offset_bytes(b, first, i * 4);
     IrValue *read_stamp = ir_offset(b, write_stamp, units, 4);
     IrValue *writer = load_afresh(b, IR_TYPE_I32, write_stamp, 4);
-    IrValue *reader = load_afresh(b, IR_TYPE_I32, read_stamp, 4);
+    IrValue *reader = neighbours & NEIGHBOURS_LOAD ? load_afresh(b, IR_TYPE_I32, read_stamp, 4) : own;
     IrValue *was_written = conflicts(b, writer, own);
     IrValue *was_read = conflicts(b, reader, own);
     if (!changes) {
@@ -137,13 +141,14 @@ void races_check_access(Checker *k, IrBuilder *b, IrValue *access, Bounds bounds
 
 /* Each barrier counts arrivals in two words by turns, as some may be back before others have looked at the count. */
 void races_check_barrier(Checker *k, IrBuilder *b, IrValue *barrier) {
-  IrValue *own = ir_load(b, IR_TYPE_I32, k->stamp, 4);
-  IrValue *turn = ir_binary_bits(b, IR_AND, ir_binary_bits(b, IR_USHR, own, ITEM_BITS), 1);
+  IrValue *epoch = ir_load(b, IR_TYPE_I32, k->epoch, 4);
+  ir_store(b, k->epoch, ir_binary_bits(b, IR_ADD, epoch, 1 << ITEM_BITS), 4);
+  if (!k->is_doubtful[barrier->id]) return;
+  IrValue *turn = ir_binary_bits(b, IR_AND, ir_binary_bits(b, IR_USHR, epoch, ITEM_BITS), 1);
   IrValue *count = ir_offset(b, ir_offset_bytes(b, k->arrivals, k->barrier_count++ * 8), turn, 4);
   ir_emit(b, IR_ATOMIC_ADD, IR_TYPE_I32, 2, (IrValue *[]){count, ir_i32(b, 1)});
   b->before = barrier->next;
   IrValue *arrived = ir_binary(b, IR_UREM, ir_load(b, IR_TYPE_I32, count, 4), k->group_size);
   Bounds none = {{ir_i32(b, 0), arrived, NULL}};
   probe_stop_if(k, b, ir_binary_bits(b, IR_NE, arrived, 0), WCL_PROBE_BARRIER, 0, none, k->group_size);
-  ir_store(b, k->stamp, ir_binary_bits(b, IR_ADD, own, 1 << ITEM_BITS), 4);
 }

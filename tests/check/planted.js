@@ -84,6 +84,23 @@ export const UNSYNCHRONIZED = {
     `local int count;\nif (i == 0) count = 0;\n${WAIT}count += 1; !\n${WAIT}out[i] = count;`,
     /local variable 'count'.*a data race/,
   ],
+  'a write that meets a read of the iteration before': [
+    `for (int k = 0; k < n; k++) {\n shared[i] = k + i + 77; !\n ${WAIT} out[i] += shared[15 - i]; !\n}`,
+    /of argument 'shared', .* a data race/,
+  ],
+  'a read after a barrier that the whole group skips': [
+    `shared[i] = i + 77; !\nif (n != 16) ${WAIT}out[i] = shared[i ^ 1]; !`,
+    /of argument 'shared', .* a data race/,
+  ],
+  'a barrier under a test of data': [`if (in[i] < 3)\n ${WAIT.trim()} !\nout[i] = 1;`, /only 3 of the 16 work-items/],
+  'a barrier under a count that a loop of varying length has left': [
+    `int k = 0;\nwhile (k * k < i) k++;\nif (k == 2)\n ${WAIT.trim()} !\nout[i] = k;`,
+    /only 3 of the 16 work-items/,
+  ],
+  'a barrier after a continue': [
+    `for (int k = 0; k < n; k++) {\n if (k == 3 && i > 6) continue;\n ${WAIT.trim()} !\n}`,
+    /only \d+ of the 16 work-items/,
+  ],
   'a barrier under a test of the id': [`if (i < 5)\n ${WAIT.trim()} !\nout[i] = 1;`, /only 5 of the 16 work-items/],
   'a barrier after an early return': [
     `if (i >= 12) return;\n${WAIT.trim()} !\nout[i] = 1;`,
