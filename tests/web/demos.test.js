@@ -145,9 +145,14 @@ for (const device of DEVICES) {
     assert.equal(await program.locator('#status', { hasNotText: 'Running' }).textContent(), 'Exited with code 0.');
     const [title, ...rows] = (await program.locator('#output').textContent()).trimEnd().split('\n');
     assert.match(title, device === 'gpu' ? /^Device: WebGPU/ : /^Device: WebAssembly/);
-    // The set is its own mirror image, and holds a stretch of the real axis.
-    assert.deepEqual(rows, rows.toReversed());
-    assert.match(rows[rows.length >> 1], /#{40}/);
+    assert.deepEqual([rows[0].length, rows.length], [60, 13]);
+    for (const [y, row] of rows.entries()) {
+      for (const [x, shade] of [...row].entries()) {
+        // In between, rounding decides on which side of the edge a point falls.
+        const steps = escapeSteps(((x + 0.5) / 60) * 2.8 - 2.1, ((y + 0.5) / 13) * 2.2 - 1.1);
+        if (steps < 50 || steps === 500) assert.equal(shade === '#', steps === 500, `column ${x} of row ${y}`);
+      }
+    }
   });
 }
 
