@@ -114,6 +114,9 @@ Expr *expr_call_intrinsic(Front *f, const char *name, const ExprList *arguments)
 /* byte_moves.c: takes three arguments. */
 Expr *expr_move_bytes(Front *f, const char *name, Expr *const *arguments);
 
+/* overflow.c: stores `x op y`, and gives whether it does not fit. */
+Expr *expr_overflows(Front *f, const char *name, int op, Expr *x, Expr *y, Expr *pointer);
+
 /* static_data.c */
 /* Returns false when the value is not constant. A NULL value writes zeros. */
 bool data_write(Front *f, StaticData *data, uint32_t offset, uint32_t size, const Expr *value);

@@ -178,6 +178,9 @@ static Declarator parse_named(Front *f, const Specifiers *specifiers, Naming nam
     declarator.type = type_of(f, TYPE_INT, 1);
   }
   declarator.type = attributes_apply(f, declarator.type, &declarator.attributes);
+  const Derivation *inner = step;
+  while (inner && inner->kind == TYPE_ARRAY) inner = inner->next;
+  if (inner && inner->kind == TYPE_POINTER) declarator.type = type_qualify(f, declarator.type, specifiers->place);
   Qualifiers decayed = {0};
   for (; step; step = step->next) {
     declarator.type = derive(f, declarator.type, step);

@@ -109,8 +109,11 @@ static Expr *parse_after_type(Front *f, Type *type) {
   if (is_literal && token_peek(f)->kind != '{') {
     token_advance(f);
     ExprList parts = parse_arguments(f);
+    /* In `(int4)(p)[0]` the parenthesis only begins the operand of a cast. */
+    bool is_cast = parts.count == 1 && !type_has_numbers(parts.items[0]->type);
+    Expr *operand = is_cast ? parse_postfix(f, parts.items[0]) : NULL;
     f->location = location;
-    return parse_postfix(f, expr_vector_literal(f, type, &parts, false));
+    return is_cast ? expr_cast(f, operand, type) : parse_postfix(f, expr_vector_literal(f, type, &parts, false));
   }
   Expr *x = parse_cast(f);
   f->location = location;

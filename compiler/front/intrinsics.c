@@ -9,7 +9,7 @@ struct Intrinsic {
   const char *name;
   Expr *(*build)(Front *f, const Intrinsic *intrinsic, const ExprList *arguments);
   uint8_t least_count, most_count;
-  /* A TypeKind or an IrSpace, and an IrOp. */
+  /* A TypeKind or an IrSpace, and an IrOp or an operator. */
   uint8_t kind, op;
 };
 
@@ -120,6 +120,55 @@ static Expr *move_bytes(Front *f, const Intrinsic *intrinsic, const ExprList *ar
   return expr_move_bytes(f, intrinsic->name, arguments->items);
 }
 
+static Expr *parity(Front *f, const Intrinsic *intrinsic, const ExprList *arguments) {
+  return expr_binary(f, '&', count_bits(f, intrinsic, arguments), expr_int(f, 1));
+}
+
+static Expr *reverse_bits(Front *f, const Intrinsic *intrinsic, const ExprList *arguments) {
+  Expr *x = swap_bytes(f, intrinsic, arguments);
+  for (int32_t width = 4; width; width /= 2) {
+    /* 0x0f0f..., 0x3333... and 0x5555... */
+    Expr *mask = expr_constant(f, x->type, UINT64_MAX / ((1U << width) + 1)), *count = expr_int(f, width);
+    x = expr_binary(f, '|', expr_binary(f, TOKEN_SHIFT_LEFT, expr_binary(f, '&', x, mask), count),
+                    expr_binary(f, '&', expr_binary(f, TOKEN_SHIFT_RIGHT, x, count), mask));
+  }
+  return x;
+}
+
+static Expr *overflows(Front *f, const Intrinsic *intrinsic, const ExprList *arguments) {
+  Expr **operands = arguments->items;
+  for (int i = 0; i < 2 && intrinsic->kind != TYPE_VOID; i++)
+    operands[i] = expr_implicit(f, operands[i], type_of(f, intrinsic->kind, 1), FOR_ARGUMENT);
+  return expr_overflows(f, intrinsic->name, intrinsic->op, operands[0], operands[1], operands[2]);
+}
+
+/* (pointer) loads, and (value, pointer) stores. */
+static Expr *plain_access(Front *f, const Intrinsic *intrinsic, const ExprList *arguments) {
+  Expr *object = expr_dereference(f, arguments->items[intrinsic->least_count - 1]);
+  if (arguments->count == 1) return expr_value(f, object);
+  return expr_then(f, expr_assign(f, '=', object, arguments->items[0]), expr_void(f));
+}
+
+static Expr *load_half(Front *f, const Intrinsic *intrinsic, const ExprList *arguments) {
+  Expr *passed[] = {expr_int(f, 0), arguments->items[0]};
+  Expr *x = expr_call_builtin(f, "vload_half", &(ExprList){.items = passed, .count = COUNT_OF(passed)});
+  return expr_convert(f, x, type_of(f, intrinsic->kind, 1));
+}
+
+static Expr *store_half(Front *f, const Intrinsic *intrinsic, const ExprList *arguments) {
+  Expr *x = expr_implicit(f, arguments->items[0], type_of(f, intrinsic->kind, 1), FOR_ARGUMENT);
+  Expr *passed[] = {x, expr_int(f, 0), arguments->items[1]};
+  return expr_call_builtin(f, "vstore_half", &(ExprList){.items = passed, .count = COUNT_OF(passed)});
+}
+
+#define OVERFLOW_FORMS(word, op)                                           \
+  {"__builtin_" word "_overflow", overflows, 3, 3, TYPE_VOID, op},         \
+      {"__builtin_s" word "_overflow", overflows, 3, 3, TYPE_INT, op},     \
+      {"__builtin_u" word "_overflow", overflows, 3, 3, TYPE_UINT, op},    \
+      {"__builtin_s" word "l_overflow", overflows, 3, 3, TYPE_LONG, op}, { \
+    "__builtin_u" word "l_overflow", overflows, 3, 3, TYPE_ULONG, op       \
+  }
+
 static const Intrinsic intrinsics[] = {
     {"printf", call_printf, 1, UINT8_MAX, 0, 0},
     {"to_global", to_space, 1, 1, IR_GLOBAL, 0},
@@ -163,6 +212,19 @@ static const Intrinsic intrinsics[] = {
     {"__builtin_memcpy", move_bytes, 3, 3, 0, 0},
     {"__builtin_memmove", move_bytes, 3, 3, 0, 0},
     {"__builtin_memset", move_bytes, 3, 3, 0, 0},
+    {"__builtin_parity", parity, 1, 1, TYPE_UINT, IR_POPCOUNT},
+    {"__builtin_parityl", parity, 1, 1, TYPE_ULONG, IR_POPCOUNT},
+    {"__builtin_bitreverse32", reverse_bits, 1, 1, TYPE_UINT, 0},
+    {"__builtin_bitreverse64", reverse_bits, 1, 1, TYPE_ULONG, 0},
+    {"__builtin_nontemporal_load", plain_access, 1, 1, 0, 0},
+    {"__builtin_nontemporal_store", plain_access, 2, 2, 0, 0},
+    {"__builtin_load_half", load_half, 1, 1, TYPE_DOUBLE, 0},
+    {"__builtin_load_halff", load_half, 1, 1, TYPE_FLOAT, 0},
+    {"__builtin_store_half", store_half, 2, 2, TYPE_DOUBLE, 0},
+    {"__builtin_store_halff", store_half, 2, 2, TYPE_FLOAT, 0},
+    OVERFLOW_FORMS("add", '+'),
+    OVERFLOW_FORMS("sub", '-'),
+    OVERFLOW_FORMS("mul", '*'),
 };
 
 static const Intrinsic *find_intrinsic(const char *name) {

@@ -64,8 +64,11 @@ static bool fold_lane(Expr *result, uint32_t lane, IrOp op, uint32_t count, Expr
   IrType from = ir_lane_type(type_in_ir(operands[0]->type));
   if (ir_evaluate(op, to, from, bits, &result->bits[lane])) return true;
   /* Out of range, a conversion gives what the device likes. In an initializer it has to give something. */
-  if ((op != IR_FTOU && op != IR_FTOS) || !ir_evaluate(IR_FTOS, IR_TYPE_I64, from, bits, &result->bits[lane]))
-    return false;
+  if (op != IR_FTOU && op != IR_FTOS) return false;
+  if (!ir_evaluate(IR_FTOS, IR_TYPE_I64, from, bits, &result->bits[lane])) {
+    uint64_t largest = ir_lane_mask(to) >> (op == IR_FTOS);
+    result->bits[lane] = bits[0] >> (ir_lane_bits(from) - 1) ? ~largest : largest;
+  }
   result->bits[lane] &= ir_lane_mask(to);
   return true;
 }

@@ -114,6 +114,8 @@ typedef struct Specifiers {
   /* NULL for __auto_type, whose qualifiers are then all that is known. */
   Type *type;
   Qualifiers qualifiers;
+  /* The space of the object that typeof was given. `typeof(*p) *q` points there, but `typeof(*p) x` is a copy. */
+  Qualifiers place;
   /* KEYWORD_TYPEDEF to KEYWORD_AUTO, or none. */
   Keyword storage;
   bool is_inline, is_kernel;

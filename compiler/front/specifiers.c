@@ -6,6 +6,7 @@ typedef struct TypeWords {
   Type *named;
   Keyword base, sign, size;
   WclAccess access;
+  Qualifiers place;
 } TypeWords;
 
 static Type *typedef_named(const Token *token) {
@@ -35,7 +36,7 @@ bool parse_qualifier(Front *f, Qualifiers *qualifiers) {
   return true;
 }
 
-static Type *parse_typeof(Front *f) {
+static Type *parse_typeof(Front *f, Qualifiers *place) {
   token_advance(f);
   front_nest(f);
   token_expect(f, '(');
@@ -45,7 +46,7 @@ static Type *parse_typeof(Front *f) {
   } else {
     Expr *x = parse_expression(f);
     type = x->kind == EXPR_FUNCTION ? expr_value(f, x)->type : x->type;
-    /* Where the object lies is no part of what programs mean by its type. */
+    if (type_space(type) != IR_PRIVATE || type->qualifiers.has_space) *place = qualifiers_in(type_space(type));
     Qualifiers kept = {.is_const = type->qualifiers.is_const, .is_volatile = type->qualifiers.is_volatile};
     type = type_qualify(f, type_plain(f, type), kept);
   }
@@ -67,7 +68,7 @@ static void parse_type_word(Front *f, TypeWords *words) {
   } else if (keyword == KEYWORD_ENUM) {
     words->named = parse_enum(f);
   } else if (keyword == KEYWORD_TYPEOF) {
-    words->named = parse_typeof(f);
+    words->named = parse_typeof(f, &words->place);
   } else {
     *slot = keyword;
     token_advance(f);
@@ -150,6 +151,7 @@ Specifiers parse_specifiers(Front *f) {
   front_unnest(f);
   Type *type = combine(f, &words, location);
   if (!type) return specifiers;
+  if (!specifiers.qualifiers.has_space) specifiers.place = words.place;
   if (words.access && type->kind == TYPE_IMAGE)
     type = type_image(f, type->image_kind, words.access);
   else if (words.access)

@@ -186,6 +186,28 @@ static Stmt *parse_jump(Front *f, StmtKind kind) {
   return jump;
 }
 
+/* Only the empty kind, which programs write to steer another compiler's optimizer. Its operands are evaluated. */
+static Stmt *parse_assembly(Front *f) {
+  token_advance(f);
+  token_accept_keyword(f, KEYWORD_VOLATILE);
+  token_expect(f, '(');
+  Location location = f->token.location;
+  uint32_t length = 0;
+  const char *text = parse_string(f, &length);
+  if (strspn(text, " \t\n") < length) front_error(f, location, "inline assembly is not supported");
+  Expr *effects = expr_void(f);
+  while (token_accept(f, ':') || token_accept(f, ',')) {
+    if (f->token.kind != TOKEN_STRING) continue;
+    location = f->token.location;
+    /* Such an input is copied to that output. */
+    if (strpbrk(parse_string(f, &length), "0123456789")) front_error(f, location, "tied operands are not supported");
+    if (f->token.kind == '(') effects = expr_then(f, effects, expr_discard(f, parse_primary(f)));
+  }
+  token_expect(f, ')');
+  token_expect_semicolon(f, "after asm statement");
+  return stmt_new(f, STMT_EXPRESSION, effects);
+}
+
 /* Reads the pragmas and attributes before a statement or a declaration. */
 static void parse_hints(Front *f, Attributes *attributes) {
   for (;;) {
@@ -219,7 +241,7 @@ static Stmt *parse_unlabeled(Front *f, uint32_t unroll, Expr **value) {
   case KEYWORD_BREAK: return parse_jump(f, STMT_BREAK);
   case KEYWORD_CONTINUE: return parse_jump(f, STMT_CONTINUE);
   case KEYWORD_RETURN: return parse_return(f);
-  case KEYWORD_ASM: syntax_error(f, "inline assembly is not supported"); break;
+  case KEYWORD_ASM: return parse_assembly(f);
   default: break;
   }
   if (f->token.kind == '{') return parse_scope(f);

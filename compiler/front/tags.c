@@ -6,13 +6,22 @@ static bool is_same_kind(const Type *type, Keyword keyword) {
   return keyword == (type->record->is_union ? KEYWORD_UNION : KEYWORD_STRUCT);
 }
 
-/* Reads up to the brace, if there is one, and finds or declares the tag. */
-static Symbol *parse_tag(Front *f, Attributes *attributes) {
+/* Clang's `enum name : type`. Gives NULL if there is none. */
+static Type *parse_underlying_type(Front *f) {
+  if (f->token.kind != ':' || !token_starts_specifiers(token_peek(f))) return NULL;
+  token_advance(f);
+  Type *type = type_plain(f, parse_type_name(f));
+  return type_is_integer(type) ? type : expr_error(f, "an enum cannot be based on '%s'", type_text(f, type))->type;
+}
+
+/* Reads up to the brace, if there is one, and finds or declares the tag. Only an enum has `underlying`. */
+static Symbol *parse_tag(Front *f, Attributes *attributes, Type **underlying) {
   Keyword keyword = token_keyword(&f->token);
   token_advance(f);
   parse_attributes(f, attributes);
   Location location = f->token.location;
-  Name *name = f->token.kind == '{' ? NULL : token_expect_name(f);
+  Name *name = f->token.kind == '{' || (underlying && f->token.kind == ':') ? NULL : token_expect_name(f);
+  if (underlying) *underlying = parse_underlying_type(f);
   bool defines = f->token.kind == '{';
   Symbol *tag = !name ? NULL : defines || f->token.kind == ';' ? scope_find_here(f, name->tag) : scope_find(name->tag);
   if (tag && !is_same_kind(tag->type, keyword)) {
@@ -131,7 +140,7 @@ static void lay_out(Front *f, Record *record, const Attributes *attributes, uint
 
 Type *parse_record(Front *f) {
   Attributes attributes = {0};
-  Type *type = parse_tag(f, &attributes)->type;
+  Type *type = parse_tag(f, &attributes, NULL)->type;
   uint32_t pack = f->pack;
   if (!token_accept(f, '{')) return type;
   int32_t braces = f->stream.braces;
@@ -159,7 +168,9 @@ static TypeKind kind_for(TypeKind kind, int64_t least, int64_t most) {
 
 Type *parse_enum(Front *f) {
   Attributes attributes = {0};
-  Type *type = parse_tag(f, &attributes)->type;
+  Type *underlying = NULL;
+  Type *type = parse_tag(f, &attributes, &underlying)->type;
+  if (underlying) type->kind = underlying->kind;
   if (!token_accept(f, '{')) return type;
   int64_t least = 0;
   int64_t most = 0;
@@ -173,7 +184,11 @@ Type *parse_enum(Front *f) {
     int64_t value = token_accept(f, '=') ? expr_integer(parse_integer_constant(f, "enumerator value")) : (int64_t)next;
     if (value < least) least = value;
     if (value > most) most = value;
-    if (value < INT32_MIN || value > INT32_MAX) {
+    if (underlying) {
+      enumerator->type = underlying;
+      if (expr_integer(expr_constant(f, underlying, (uint64_t)value)) != value)
+        front_error(f, location, "enumerator value is not representable in '%s'", type_text(f, underlying));
+    } else if (value < INT32_MIN || value > INT32_MAX) {
       enumerator->type = type_of(f, kind_for(TYPE_INT, value, value), 1);
       LIST_PUSH(f->c, wide, enumerator);
     }
@@ -183,7 +198,7 @@ Type *parse_enum(Front *f) {
   } while (token_accept(f, ','));
   token_expect(f, '}');
   parse_attributes(f, &attributes);
-  type->kind = kind_for(attributes.is_packed ? TYPE_CHAR : TYPE_INT, least, most);
+  if (!underlying) type->kind = kind_for(attributes.is_packed ? TYPE_CHAR : TYPE_INT, least, most);
   type->align = attributes.align;
   type->variant = NULL;
   for (uint32_t i = 0; i < wide.count; i++) wide.items[i]->type = type;

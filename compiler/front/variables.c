@@ -1,9 +1,10 @@
 /* Declarations of variables, and the address spaces that they may be in (OpenCL C 6.7). */
 #include "compiler/front/parser.h"
 
-static IrSpace static_space(Front *f, const Type *type, const char *kind) {
+static IrSpace static_space(Front *f, const Specifiers *specifiers, const Type *type, const char *kind) {
   if (type->kind == TYPE_SAMPLER) return IR_CONSTANT_SPACE;
-  IrSpace space = type->qualifiers.has_space ? type_space(type) : IR_GLOBAL;
+  IrSpace implied = specifiers->place.space == IR_CONSTANT_SPACE ? IR_CONSTANT_SPACE : IR_GLOBAL;
+  IrSpace space = type->qualifiers.has_space ? type_space(type) : implied;
   if (space == IR_CONSTANT_SPACE || (space == IR_GLOBAL && f->version >= 200) || f->is_library) return space;
   expr_error(f, "%s variable must reside in %sconstant address space", kind, f->version >= 200 ? "global or " : "");
   return IR_GLOBAL;
@@ -32,9 +33,9 @@ static Type *placed_type(Front *f, const Specifiers *specifiers, Type *type) {
     expr_error(f, "type '%s' can only be used as a function parameter in OpenCL", type_text(f, type));
   else if (specifiers->is_kernel || specifiers->is_inline)
     expr_error(f, "'%s' can only appear on functions", specifiers->is_kernel ? "kernel" : "inline");
-  IrSpace space = !f->current.symbol                      ? static_space(f, type, "program scope")
-                  : specifiers->storage == KEYWORD_STATIC ? static_space(f, type, "static local")
-                  : specifiers->storage == KEYWORD_EXTERN ? static_space(f, type, "extern")
+  IrSpace space = !f->current.symbol                      ? static_space(f, specifiers, type, "program scope")
+                  : specifiers->storage == KEYWORD_STATIC ? static_space(f, specifiers, type, "static local")
+                  : specifiers->storage == KEYWORD_EXTERN ? static_space(f, specifiers, type, "extern")
                                                           : automatic_space(f, type);
   return type_qualify(f, type, qualifiers_in(space));
 }

@@ -45,7 +45,8 @@ describe('language (Intel)', async () => {
   const peer = await buildForPeer('language', [`${folder}/peer.c`]);
   for (const program of programs.filter(({ name }) => name !== 'beyond-clang.cl')) {
     it(program.name, async () => {
-      const args = [program.source, `-I${folder} -w -cl-std=CL1.2 ${program.options}`];
+      // Only its front end is the reference.
+      const args = [program.source, `-I${folder} -cl-opt-disable -w -cl-std=CL1.2 ${program.options}`];
       const run = await execute(peer, args, { env: peerEnvironment('intel') });
       succeeded(run);
       const held = new Set(run.stdout.split('\n').map(Number));

@@ -90,6 +90,7 @@ TEST(contraction_off) {
 }
 
 float old_style(a, numbers, b)
+int b;
 char a;
 const float numbers[];
 { return a + numbers[b]; }
@@ -108,4 +109,35 @@ TEST(old_habits) {
   __builtin_memmove(text + 4, text + 5, 3);
   __builtin_memset(text + 7, 'z', V(1));
   CHECK(as_ulong(vload8(0, text)) == as_ulong(vload8(0, "aabcfghz")));
+}
+
+TEST(overflow) {
+  int small;
+  ulong large;
+  CHECK(__builtin_add_overflow(V(INT_MAX), 1, &small) && small == INT_MIN);
+  CHECK(!__builtin_add_overflow(V(-1), 0x80000000u, &small) && small == INT_MAX);
+  CHECK(!__builtin_sub_overflow(V(2ul), 3u, &small) && small == -1 && __builtin_sub_overflow(V(2), 3, &large));
+  CHECK(__builtin_uaddl_overflow(V(-1), 2, &large) && large == 1 && !__builtin_ssub_overflow(V(0), INT_MAX, &small));
+  CHECK(!__builtin_mul_overflow(V(LONG_MIN), -1, &large) && large == 1ul << 63);
+  CHECK(__builtin_umull_overflow(V(1ul << 32), 1ul << 32, &large) && !__builtin_smul_overflow(V(-65536), 32768, &small));
+}
+
+typedef enum : uchar { FIRST = 254, LAST } Byte;
+enum Wide : long { MINUS = -1 };
+constant int primes[] = {2, 3, 5};
+__typeof__(primes[0]) seven = 7;
+
+TEST(clang) {
+  CHECK(sizeof(Byte) == 1 && sizeof LAST == 1 && (Byte)V(511) == LAST && sizeof(enum Wide) == 8 && MINUS < 0);
+  CHECK(__builtin_bitreverse32(V(0x12345678)) == 0x1e6a2c48 && __builtin_bitreverse64(V(6)) == 3ul << 61);
+  CHECK(__builtin_parity(V(7)) == 1 && __builtin_parityl(V(3L << 40)) == 0);
+  CHECK(HAS_TYPE((__UINT16_TYPE__)0, ushort) && sizeof(__SIZE_TYPE__) == sizeof(size_t) && __FLT_MAX__ == FLT_MAX);
+  __typeof__(*primes) *prime = primes + V(1);
+  CHECK(prime[1] + seven == 12);
+  int n = 0;
+  __builtin_nontemporal_store(V(4), &n);
+  CHECK(__builtin_nontemporal_load(&n) == 4);
+  ushort bits;
+  __builtin_store_halff(V(1.5f), (half *)&bits);
+  CHECK(bits == 0x3e00 && __builtin_load_half((half *)&bits) == 1.5);
 }

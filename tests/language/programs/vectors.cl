@@ -26,7 +26,7 @@ TEST(selections) {
   VECTOR_IS(v.sFa03, int4, 15, 10, 0, 3);
   VECTOR_IS(v.hi.odd, int4, 9, 11, 13, 15);
   VECTOR_IS(v.even.lo.wzx, int3, 6, 4, 0);
-  VECTOR_IS(v.lo.lo.s00112233, int8, 0, 0, 1, 1, 2, 2, 3, 3);
+  CHECK(all(v.lo.lo.s00112233 == (int8)(0, 0, 1, 1, 2, 2, 3, 3)));
   VECTOR_IS((v + 1).S01.yx, int2, 2, 1);
   IS(v.s456.lo.y, int, 5);
   IS(v[V(13)] + (v * 2)[V(2)], int, 17);
