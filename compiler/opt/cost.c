@@ -5,13 +5,20 @@ static uint32_t size_of(const IrValue *value) {
   return ir_op_is_lanewise(value->op) ? value->type.lanes : 1;
 }
 
+static bool has_soft_doubles(const IrModule *module, const IrValue *value) {
+  bool has_doubles = value->type.kind == IR_F64 || (value->operand_count && value->operands[0]->type.kind == IR_F64);
+  return module->target.back_end == WCL_WGSL && has_doubles && value->op != IR_SELECT && value->op != IR_BITCAST;
+}
+
+bool computes_soft_doubles(const IrModule *module, const IrValue *value) {
+  return has_soft_doubles(module, value) && (ir_op_is_lanewise(value->op) || value->op == IR_CALL);
+}
+
 uint32_t cost_to_run(const IrModule *module, const IrValue *value) {
   enum { SLOW = 8, EMULATED = 40 };
-  bool has_doubles = value->type.kind == IR_F64 || (value->operand_count && value->operands[0]->type.kind == IR_F64);
   bool is_slow = ir_op_is(value->op, IR_SLOW);
   if (is_slow && !ir_is_float(value->type)) return size_of(value) * EMULATED;
-  if (module->target.back_end == WCL_WGSL && has_doubles && value->op != IR_SELECT && value->op != IR_BITCAST)
-    return size_of(value) * EMULATED;
+  if (has_soft_doubles(module, value)) return size_of(value) * EMULATED;
   return size_of(value) * (is_slow ? SLOW : 1);
 }
 

@@ -6,6 +6,8 @@
 
 /* Of an instruction, without its bodies. */
 uint32_t cost_to_run(const IrModule *module, const IrValue *value);
+/* Whether the target does this arithmetic on doubles in software, with hundreds of instructions. */
+bool computes_soft_doubles(const IrModule *module, const IrValue *value);
 
 typedef struct Extent {
   uint32_t size, depth;

@@ -104,17 +104,20 @@ static bool indexes_small_array(IrValue *value, const IrValue *loop) {
 }
 
 /* The size that the loop may grow to; 0 if it is to stay. */
-static uint32_t budget_for(const IrValue *loop) {
+static uint32_t budget_for(const IrModule *module, const IrValue *loop) {
   const IrValue *last = ir_body(loop, 0)->last;
   uint32_t hint = loop->construct->unroll;
   if (hint == 1 || last->op != IR_CONTINUE || last->target != loop) return 0;
   uint32_t budget = PLAIN_BUDGET;
-  bool holds_loop = false;
+  bool holds_loop = false, is_soft = false;
   for (IrValue *value = ir_walk_next(loop); value != last; value = ir_walk_next(value)) {
     if (value->op == IR_CONTINUE && value->target == loop) return 0;
     if (indexes_small_array(value, loop)) budget = ARRAY_BUDGET;
     holds_loop |= value->op == IR_LOOP || value->op == IR_BARRIER;
+    is_soft |= computes_soft_doubles(module, value);
   }
+  /* Shader compilers inline every call, so each copy would cost much time to compile and save none to run. */
+  if (is_soft) return 1;
   if (hint == IR_UNROLL_FULLY) return HINTED_BUDGET;
   return holds_loop && budget == PLAIN_BUDGET ? 0 : budget;
 }
@@ -129,9 +132,9 @@ static bool choose(Unroller *u, IrValue *loop) {
   }
   if (!any_known) return false;
   uint32_t size = extent_of(ir_body(loop, 0)).size + 1;
-  uint32_t limit = size > HINTED_BUDGET ? 0 : budget_for(loop) / size;
+  uint32_t limit = size > HINTED_BUDGET ? 0 : budget_for(u->function->module, loop) / size;
   uint32_t copies = count_iterations(c, loop, first, limit > MAX_ITERATIONS ? MAX_ITERATIONS : limit ? limit : 1);
-  if (!copies || (!limit && !budget_for(loop))) return false;
+  if (!copies || (!limit && !budget_for(u->function->module, loop))) return false;
   uint32_t growth = copies > 2 ? (copies - 2) * size : 0;
   if (growth && u->size + growth > FUNCTION_BUDGET) return false;
   u->size += growth;

@@ -73,6 +73,7 @@ static void scalarize_only(IrFunction *function) { OPT_RUN(function, lower_vecto
 static void lower(Shader *s) {
   reserve_names(s);
   for_each_function(s, prepare);
+  batch_soft_doubles(s);
   lower_memory(s);
   lower_launch(s);
   for_each_function(s, scalarize);

@@ -79,6 +79,8 @@ IrValue *read_builtin(Shader *s, IrBuilder *b, Builtin builtin, uint32_t dimensi
 IrValue *read_launch(Shader *s, IrBuilder *b, const char *format, ...) PRINTF_LIKE(3);
 void lower_launch(Shader *s);
 
+/* Bounds the copies of builtins/soft that a shader compiler will make. */
+void batch_soft_doubles(Shader *s);
 /* Leaves no load, store, atomic, argument or variable: pointers are only numbers afterwards. */
 void lower_memory(Shader *s);
 /* Turns what is long-winded on 64-bit numbers into calls of builtins/soft. */

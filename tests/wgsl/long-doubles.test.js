@@ -1,0 +1,74 @@
+// Kernels with hundreds of operations on doubles: right results, from a shader that holds few copies of each.
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { Dice } from '../random/dice.js';
+import { contextOn } from '../support/devices.js';
+import { temporaryFolder } from '../support/paths.js';
+import { succeeded, wasmcl } from '../support/programs.js';
+
+const [INPUTS, STEPS, ITEMS] = [12, 600, 16];
+
+// A product with `two` is exact, so fusing it changes nothing.
+const FORMS = Object.entries({
+  'A + B': (a, b) => a + b,
+  'A - B': (a, b) => a - b,
+  'A * B': (a, b) => a * b,
+  'A / B': (a, b) => a / b,
+  '-A': (a) => -a,
+  'fma(A, two, B)': (a, b) => a * 2 + b,
+  'sqrt(fabs(A))': (a) => Math.sqrt(Math.abs(a)),
+  'A * A - 0.75': (a) => a * a - 0.75,
+});
+
+/** Statements that compute from `input`, and now and then write to `out`, with what they should leave there. */
+function randomProgram(dice) {
+  const input = Float64Array.from({ length: INPUTS * ITEMS }, (_, i) => 0.5 + Math.sin(i) ** 2);
+  const expected = new Float64Array(STEPS * ITEMS);
+  const values = dice.times(INPUTS, (i) => input.subarray(i * ITEMS, (i + 1) * ITEMS));
+  const statements = dice.times(INPUTS, (i) => `double v${i} = input[${i * ITEMS} + id];`);
+  while (values.length < STEPS) {
+    const count = values.length;
+    const [[text, compute], a, b] = [dice.pick(FORMS), count - 1 - dice.below(INPUTS), dice.below(count)];
+    const result = values[a].map((x, item) => compute(x, values[b][item]));
+    if (!result.every((x) => Math.abs(x) > 1e-6 && Math.abs(x) < 1e6)) continue;
+    statements.push(`double v${count} = ${text.replaceAll('A', `v${a}`).replace('B', `v${b}`)};`);
+    values.push(result);
+    for (let i = count - 59; values.length % 200 === 0 && i <= count; i++) {
+      statements.push(`out[${i * ITEMS} + id] = v${i};`);
+      expected.set(values[i], i * ITEMS);
+    }
+  }
+  return { statements: statements.join('\n'), input, expected };
+}
+
+const { statements, input, expected } = randomProgram(new Dice(1));
+const STRAIGHT = `#pragma OPENCL FP_CONTRACT OFF
+  kernel void k(global const double *input, global double *out, double two) {
+    int id = get_global_id(0);
+    ${statements}
+  }`;
+const TILED = `kernel void k(global const double *a, global double *out) {
+    double sums[8] = {0};
+    #pragma unroll
+    for (int i = 0; i < 64; i++) if (a[i] > 0) sums[i % 8] += a[i + 64];
+    for (int i = 0; i < 8; i++) out[i] = sums[i];
+  }`;
+
+test('a long run of arithmetic on doubles gives what JavaScript does', async () => {
+  const cl = await contextOn('gpu');
+  const { kernels } = await cl.build(STRAIGHT, { options: '-wasmcl-validate' });
+  const out = cl.buffer(new Float64Array(expected.length));
+  kernels.k({ global: ITEMS }, cl.buffer(input), out, 2);
+  assert.deepEqual(await out.read(), expected);
+});
+
+for (const [name, source] of Object.entries({ 'a long run': STRAIGHT, 'a loop that asks to be unrolled': TILED })) {
+  test(`${name} has few copies of the addition`, async () => {
+    const path = join(temporaryFolder(), 'k.cl');
+    writeFileSync(path, source);
+    const copies = succeeded(await wasmcl(['compile', path, '--emit', 'wgsl'])).match(/(?<!fn )soft_f(add|sub)/g);
+    assert.ok(copies.length <= 10, `${copies.length} copies`);
+  });
+}
