@@ -15,9 +15,10 @@ typedef struct Batch {
   GpuWaiter done;
   DeviceCommand *first, *last;
   uint32_t command_count, stamp_count, generation;
-  /* The launch that goes on in the next batch, and what its slice was expected to take. */
+  /* The command that goes on in the next batch, what its slice was expected to take, and what that brings. */
   Work *sliced;
   float sliced_nanoseconds_per_item;
+  Download sliced_download;
   float expected_nanoseconds;
   uint64_t opened;
   Staging stamps;
@@ -57,6 +58,13 @@ static void set_times(const Batch *batch, const Work *work, uint64_t start, uint
   command->end_time = min_u64(start + (stamps[1] - origin), end);
 }
 
+static void end_download(const Download *download, Work *work, bool batch_succeeded) {
+  if (!download->staging.buffer) return;
+  batches.downloads--;
+  if (work->outcome.status == DEVICE_OK) transfer_deliver(download, &work->outcome);
+  pool_return(download->staging, batch_succeeded);
+}
+
 static void on_done(GpuWaiter *waiter, DeviceStatus status, const char *message) {
   Batch *batch = (Batch *)waiter;
   GpuOutcome outcome = {0};
@@ -70,11 +78,6 @@ static void on_done(GpuWaiter *waiter, DeviceStatus status, const char *message)
   uint64_t end = host_now(), start = max_u64(batch->opened, batches.last_end);
   float slowdown = (float)(end - start) / (batch->expected_nanoseconds + 1);
   batches.last_end = end;
-  if (batch->sliced) {
-    outcome_merge(&batch->sliced->outcome, &outcome);
-    shader_learn(batch->sliced->shader, batch->sliced_nanoseconds_per_item, slowdown);
-    if (!batch->sliced->command->start_time) batch->sliced->command->start_time = start;
-  }
   while (batch->first) {
     DeviceCommand *command = batch->first;
     Work *work = command->state;
@@ -83,11 +86,17 @@ static void on_done(GpuWaiter *waiter, DeviceStatus status, const char *message)
     /* It may have been waiting for a command that has just failed. */
     if (command->cancelled) outcome_fail(&work->outcome, DEVICE_CANCELLED, "the command was cancelled");
     if (work->shader) shader_learn(work->shader, work->nanoseconds_per_item, slowdown);
-    if (work->staging.buffer) batches.downloads--;
-    if (work->staging.buffer && work->outcome.status == DEVICE_OK) transfer_deliver(work);
-    pool_return(work->staging, succeeded);
+    end_download(&work->download, work, succeeded);
     if (command->timed) set_times(batch, work, start, end);
     work_finish(work);
+  }
+  Work *sliced = batch->sliced;
+  if (sliced) {
+    outcome_merge(&sliced->outcome, &outcome);
+    if (sliced->command->cancelled) outcome_fail(&sliced->outcome, DEVICE_CANCELLED, "the command was cancelled");
+    if (sliced->shader) shader_learn(sliced->shader, batch->sliced_nanoseconds_per_item, slowdown);
+    if (!sliced->command->start_time) sliced->command->start_time = start;
+    end_download(&batch->sliced_download, sliced, succeeded);
   }
   pool_return(batch->stamps, succeeded);
   batches.expected_nanoseconds -= batch->expected_nanoseconds;
@@ -112,8 +121,10 @@ void batch_time_pass(Work *work) {
   batches.open->stamp_count += 2;
 }
 
-static void note_download(const DeviceCopy *copy) {
-  const uint8_t *start = copy->to.host + copy->to.offset, *end = start + place_extent(&copy->to, copy->region);
+static void note_download(const Download *download) {
+  if (!download->staging.buffer) return;
+  const DevicePlace *to = &download->to;
+  const uint8_t *start = to->host + to->offset, *end = start + place_extent(to, download->region);
   bool is_first = !batches.downloads++;
   if (is_first || start < batches.download_start) batches.download_start = start;
   if (is_first || end > batches.download_end) batches.download_end = end;
@@ -126,7 +137,7 @@ void batch_add(Work *work, float expected_nanoseconds) {
   *(batch->first ? &batch->last->next : &batch->first) = command;
   batch->last = command;
   batch->expected_nanoseconds += expected_nanoseconds;
-  if (work->staging.buffer) note_download(&command->copy);
+  note_download(&work->download);
   if (++batch->command_count == MAX_COMMANDS || batch->stamp_count == POOL_TIMESTAMPS ||
       batch->expected_nanoseconds > (float)BATCH_TIME / 2)
     batch_close();
@@ -135,6 +146,8 @@ void batch_add(Work *work, float expected_nanoseconds) {
 void batch_add_slice(Work *work, float expected_nanoseconds) {
   batches.open->sliced = work;
   batches.open->sliced_nanoseconds_per_item = work->nanoseconds_per_item;
+  batches.open->sliced_download = work->download;
+  note_download(&work->download);
   batches.open->expected_nanoseconds += expected_nanoseconds;
   batch_close();
 }

@@ -79,7 +79,7 @@ static void record(Work *work) {
   work->has_started = true;
   float expected_nanoseconds = is_launch ? dispatch_slice(work, stamped) : transfer_record(work);
   if (work->outcome.status != DEVICE_OK) return;
-  if (work->groups_left) {
+  if (work->groups_left || work->bytes_left) {
     batch_add_slice(work, expected_nanoseconds);
     return;
   }

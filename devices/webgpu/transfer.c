@@ -12,6 +12,8 @@ enum {
   SHORT_UPLOAD = 2048,
   /* No transfer takes more uniforms than this. */
   TRANSFER_UNIFORMS = 2 * SHORT_UPLOAD,
+  /* Staging memory is then reused, and the host copies one slice while the GPU moves another. */
+  SLICE_BYTES = 4 << 20,
   MOVE_GROUP_ITEMS = 128,
   MOVE_MAX_GROUPS = 16384,
   BYTES_PER_NANOSECOND = 8
@@ -143,32 +145,38 @@ static void upload_rows(Work *work, Side to, const DevicePlace *from, const size
   move(to, temporary, region);
 }
 
-/* The staging buffer gets the rows one after another. */
-static void download(Work *work, Side from, const size_t region[3]) {
+static Download start_download(DevicePlace to, Side from, const size_t region[3]) {
   if (!is_one_row(region)) {
     Side temporary = temporary_for(region);
     move(temporary, from, region);
     from = temporary;
   }
-  work->staging_offset = from.offset % 4;
-  work->staging = pool_stage(from.buffer, from.offset - work->staging_offset,
-                             whole_words(work->staging_offset + byte_count(region)));
+  size_t offset = from.offset % 4;
+  Staging staging = pool_stage(from.buffer, from.offset - offset, whole_words(offset + byte_count(region)));
+  return (Download){staging, offset, to, {region[0], region[1], region[2]}};
 }
 
-static DeviceCopy merged(DeviceCopy copy) {
-  merge_rows(copy.region, &copy.to, &copy.from);
-  return copy;
-}
-
-void transfer_deliver(Work *work) {
-  DeviceCopy copy = merged(work->command->copy);
-  const size_t *region = copy.region;
+void transfer_deliver(const Download *download, GpuOutcome *outcome) {
+  const size_t *region = download->region;
   for (size_t row = 0; row < region[1] * region[2]; row++) {
-    uint8_t *to = copy.to.host + row_offset(&copy.to, region[1], row);
-    if (gpu_read(work->staging.buffer, work->staging_offset + row * region[0], to, region[0])) continue;
-    outcome_fail(&work->outcome, DEVICE_OUT_OF_MEMORY, "the GPU's results could not be mapped");
+    uint8_t *to = download->to.host + row_offset(&download->to, region[1], row);
+    if (gpu_read(download->staging.buffer, download->offset + row * region[0], to, region[0])) continue;
+    outcome_fail(outcome, DEVICE_OUT_OF_MEMORY, "the GPU's results could not be mapped");
     return;
   }
+}
+
+/* One long row to or from the host goes in slices, and any other copy whole. */
+static DeviceCopy next_slice(Work *work) {
+  DeviceCopy copy = work->command->copy;
+  merge_rows(copy.region, &copy.to, &copy.from);
+  if (!is_one_row(copy.region) || !copy.to.memory == !copy.from.memory) return copy;
+  size_t left = work->bytes_left ? work->bytes_left : copy.region[0], done = copy.region[0] - left;
+  copy.to.offset += done;
+  copy.from.offset += done;
+  copy.region[0] = min_u64(left, SLICE_BYTES);
+  work->bytes_left = left - copy.region[0];
+  return copy;
 }
 
 static void copy_on_host(const DevicePlace *to, const DevicePlace *from, const size_t region[3]) {
@@ -181,7 +189,7 @@ static size_t record_copy(Work *work, DeviceCopy copy) {
   if (!copy.to.memory && !copy.from.memory)
     copy_on_host(&copy.to, &copy.from, region);
   else if (!copy.to.memory)
-    download(work, side_of(&copy.from), region);
+    work->download = start_download(copy.to, side_of(&copy.from), region);
   else if (copy.from.memory)
     copy_on_gpu(side_of(&copy.to), side_of(&copy.from), region);
   else if (byte_count(region) <= SHORT_UPLOAD)
@@ -217,6 +225,6 @@ bool transfer_must_wait(const DeviceCommand *command) {
 float transfer_record(Work *work) {
   const DeviceCommand *command = work->command;
   pool_make_room(TRANSFER_UNIFORMS);
-  size_t size = command->kind == DEVICE_FILL ? record_fill(command->fill) : record_copy(work, merged(command->copy));
+  size_t size = command->kind == DEVICE_FILL ? record_fill(command->fill) : record_copy(work, next_slice(work));
   return (float)size / BYTES_PER_NANOSECOND;
 }

@@ -1,5 +1,5 @@
 /* A command on its way through the GPU device. The queue takes it in, and asks for what it needs; once that has
- * settled it is recorded into a batch, a long launch in several slices; it finishes with its last batch. */
+ * settled it is recorded into a batch, a long launch or transfer in several slices; it finishes with its last batch. */
 #ifndef WCL_WEBGPU_WORK_H
 #define WCL_WEBGPU_WORK_H
 
@@ -14,6 +14,14 @@ typedef struct BoundMemory {
   bool is_written;
 } BoundMemory;
 
+/* Rows on their way to the host, which lie one after another in the staging buffer from `offset` on. */
+typedef struct Download {
+  Staging staging;
+  size_t offset;
+  DevicePlace to;
+  size_t region[3];
+} Download;
+
 /* DeviceCommand.state, from calloc. */
 typedef struct Work {
   DeviceCommand *command;
@@ -22,9 +30,9 @@ typedef struct Work {
   /* The index of the second of its two timestamps in its batch, or 0. */
   uint32_t end_stamp;
 
-  /* Of a download. */
-  Staging staging;
-  size_t staging_offset;
+  /* Of a transfer: what its latest slice brings, and what the slices after that have to move. */
+  Download download;
+  size_t bytes_left;
 
   /* Of a launch. */
   WgslLaunch launch;

@@ -1,4 +1,4 @@
-// What depends on the launch: the range, aliasing, the sizes of local arguments, and precompiled shaders.
+// What depends on the launch: the range, aliasing, the sizes of local arguments and transfers, and precompiled shaders.
 import { expectEqual, randomWords } from './support.js';
 
 const SOURCE = `
@@ -108,6 +108,17 @@ export const launchChecks = [
     kernels.settings({ global: 9 }, out, -7, { tag: 200, table, wide: -(2n ** 40n) }, [1, 2, 100, 4]);
     const expected = table.map((x) => BigInt(x) - 200n * 2n ** 40n + 93n);
     expectEqual(await out.read(), expected, 'out');
+  }),
+
+  check('long transfers go in slices, at any offset', async (cl) => {
+    const bytes = new Uint8Array(randomWords(22 << 18, 4).buffer);
+    const [offset, length] = [3, (20 << 20) + 2];
+    const buffer = cl.buffer(bytes);
+    const before = buffer.read({ offset, length });
+    buffer.write(bytes.subarray(1 << 20), { offset: 1 });
+    const after = buffer.read();
+    expectEqual(await before, bytes.subarray(offset, offset + length), 'before');
+    expectEqual(await after, bytes.copyWithin(1, 1 << 20), 'after');
   }),
 
   check('a binary runs at several sizes', async (cl) => {

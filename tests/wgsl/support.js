@@ -12,8 +12,9 @@ export function randomWords(length, seed) {
 /** Compares two arrays as Object.is does. `describe` is a name, or gives one for an index. */
 export function expectEqual(actual, expected, describe) {
   if (actual.length !== expected.length) throw new Error(`${actual.length} values, not ${expected.length}`);
-  const at = actual.findIndex((value, i) => !Object.is(value, expected[i]));
-  if (at < 0) return;
+  let at = 0;
+  while (at < actual.length && Object.is(actual[at], expected[at])) at++;
+  if (at === actual.length) return;
   const name = typeof describe === 'string' ? `${describe}[${at}]` : describe(at);
   throw new Error(`${name} is ${actual[at]}, not ${expected[at]}`);
 }
