@@ -10,7 +10,7 @@ set(system_library ${EMSCRIPTEN_ROOT_PATH}/system/lib)
 file(READ ${system_library}/pthread/proxying.c proxying)
 string(REGEX REPLACE "(pthread_mutex_unlock\\(&ctx->sync.mutex\\);)([ \r\n]+)(pthread_cond_signal\\(&ctx->sync.cond\\);)"
                      "\\3\\2\\1" mended "${proxying}")
-if(WASMCL_THREADS AND NOT mended STREQUAL proxying)
+if(NOT mended STREQUAL proxying)
   file(CONFIGURE OUTPUT proxying.c CONTENT "${mended}" @ONLY)
   set(libc_headers libc/musl/src/internal libc/musl/src/include libc/musl/include libc pthread)
   list(TRANSFORM libc_headers PREPEND ${system_library}/)
