@@ -15,7 +15,9 @@ const run = async (options, body) => {
       if (get_global_id(0) == 1) printf("done\\\\n");
     }\`)).kernels.k;
     ${body}`;
-  return succeeded(await execute(process.execPath, ['--input-type=module', '-e', script], { timeout: 60_000 }));
+  return succeeded(
+    await execute(process.execPath, ['--expose-gc', '--input-type=module', '-e', script], { timeout: 60_000 }),
+  );
 };
 
 const SETTINGS = [...DEVICES.map((device) => ({ device })), { device: DEVICES[0], threads: false }];
@@ -32,6 +34,27 @@ for (const options of SETTINGS) {
       await k({ global: 2 }, x, 1);
       setTimeout(() => void k({ global: 20000 }, x, 3000), 200);`;
     assert.equal(await run(options, body), 'done\ndone\n');
+  });
+
+  // The module holds the callback, which so stands for the module's memory.
+  test(`a released context can be collected, ${name}`, async () => {
+    const body = `
+      async function visit(onPrintf = () => {}) {
+        const other = await createContext({ ...${name}, onPrintf });
+        const { kernels } = await other.build('kernel void k(global int *x) { *x = 1; }');
+        const x = other.buffer(Int32Array, 1);
+        kernels.k({ global: 1 }, x);
+        await x.read();
+        other.release();
+        return new WeakRef(onPrintf);
+      }
+      const callback = await visit();
+      for (let i = 0; i < 200 && callback.deref(); i++) {
+        await new Promise((resolve) => setTimeout(resolve, 50));
+        gc();
+      }
+      console.log(callback.deref() ? 'kept' : 'collected');`;
+    assert.equal(await run(options, body), 'collected\n');
   });
 }
 

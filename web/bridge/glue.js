@@ -20,6 +20,9 @@ addToLibrary({
   $bridgeSetUp__deps: ['$UTF8ToString'],
   $bridgeSetUp__postset: () => addAtInit('bridgeSetUp();'),
 
+  // A pending Atomics.waitAsync would keep a released module and all its memory alive. Threads post messages instead.
+  _emscripten_thread_mailbox_await: (_thread) => {},
+
   $ENV: "Module['environment'] ?? {}",
   $getHeapMax: () => Module['maxMemory'] ?? 2 ** 32 - 2 ** 16,
 
