@@ -48,7 +48,10 @@ T normalize(T p) {
   S squares = dot(p, p);
   if (!IS_WELL_SCALED(squares)) {
 #if !RELAXED
+    /* A vector is shrunk no further than to a length of 1, or its small lanes would lose bits that the result has. */
+    T shrunk = __rounded(p * BY_TYPE(0x1p-64f, 0x1p-512));
     if (any(isinf(p))) p = isinf(p) ? copysign((T)1, p) : p * 0;
+    else if (squares > 1 & isfinite(dot(shrunk, shrunk))) p = shrunk;
     else p = __rounded(p * __rescaling(squares).x);
     squares = dot(p, p);
 #endif

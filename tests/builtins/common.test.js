@@ -36,8 +36,9 @@ function commonCases(type) {
   ].flat();
 }
 
-function geometricCases(type, lanes) {
+function geometricCases(type, lanes, flushes) {
   const epsilon = 2 ** (1 - type.digits);
+  const leastError = 2 ** (2 - type.highest) / (flushes ? epsilon : 1);
   const make = (name, resultLanes, samples, reference) => ({
     name,
     result: value(type, resultLanes),
@@ -46,6 +47,9 @@ function geometricCases(type, lanes) {
   });
   const moderate = (random) => random.between(-9, 9);
   const extreme = (sign) => (random) => random.sign() * random.between(1, 9) * 2 ** (sign * (type.highest - 8));
+  // Squares that just overflow, beside lanes that normalize to about the least normal number.
+  const lopsided = (random) =>
+    random.between(1, 2) * 2 ** (random.pick([1, -1]) * (type.highest / 2 + random.integer(-3, 3)));
   const odd = (random) => random.pick([0, 0, 0, 1, -Infinity, Infinity]);
   const length = (ulps, p) => [
     within(Math.hypot(...p) < Infinity ? ulps * epsilon * Math.hypot(...p) : 0, Math.hypot(...p)),
@@ -57,7 +61,8 @@ function geometricCases(type, lanes) {
     );
   const normalize = (ulps, p) => {
     const finite = p.every(Number.isFinite) ? p : p.map((x) => (Number.isFinite(x) ? 0 : Math.sign(x)));
-    return finite.map((x) => within(ulps * epsilon, x / (Math.hypot(...finite) || 1)));
+    const unit = finite.map((x) => x / (Math.hypot(...finite) || 1));
+    return unit.map((x) => within(ulps * epsilon * Math.max(Math.abs(x), leastError), x));
   };
   const cross = (a, b) =>
     a.map((_, i) =>
@@ -72,7 +77,7 @@ function geometricCases(type, lanes) {
   return [
     make('dot', 1, [moderate, moderate], dot),
     make('distance', 1, [moderate, moderate], (a, b) => distance(4, a, b)),
-    [moderate, extreme(1), extreme(-1), odd].flatMap((sample) => [
+    [moderate, extreme(1), extreme(-1), lopsided, odd].flatMap((sample) => [
       make('length', 1, [sample], (p) => length(3, p)),
       make('normalize', lanes, [sample], (p) => normalize(3, p)),
     ]),
@@ -87,13 +92,13 @@ function geometricCases(type, lanes) {
   ].flat();
 }
 
-describeOnEachDevice('common and geometric functions', (cl) => {
+describeOnEachDevice('common and geometric functions', (cl, device) => {
   for (const type of FLOATS) {
     it(`common, on ${type.name}`, () => check(cl, commonCases(type)));
     it(`geometric, on ${type.name}`, () =>
       check(
         cl,
-        [1, 2, 3, 4].flatMap((lanes) => geometricCases(type, lanes)),
+        [1, 2, 3, 4].flatMap((lanes) => geometricCases(type, lanes, device === 'gpu' && type.bits === 32)),
       ));
   }
 });
