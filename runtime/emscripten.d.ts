@@ -36,10 +36,10 @@ declare const Module: {
   drainMainTasks: () => void;
 };
 
-declare function _host_drain_main(): void;
-declare function _host_step_background(): void;
-declare function _host_worker_loaded(loaded: boolean): number;
-declare function _gpu_settle(waiter: number, status: number, message: number): void;
-declare function _gpu_memory_buffer(memory: number): number;
-declare function _gpu_memory_adopt(memory: number, buffer: number): number;
+declare function _wcl_host_drain_main(): void;
+declare function _wcl_host_step_background(): void;
+declare function _wcl_host_worker_loaded(loaded: boolean): number;
+declare function _wcl_gpu_settle(waiter: number, status: number, message: number): void;
+declare function _wcl_gpu_memory_buffer(memory: number): number;
+declare function _wcl_gpu_memory_adopt(memory: number, buffer: number): number;
 declare function hostBytes(address: number, size: number): Uint8Array<ArrayBuffer>;

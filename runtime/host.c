@@ -8,16 +8,16 @@
 #include <stdlib.h>
 
 /* In host.js. All but the first and the last are for the main thread. */
-void host_js_wake_main(void);
-void host_js_yield_to_background(void);
-void host_js_load_worker(void);
-void host_js_keep_alive(bool wanted);
-uint32_t host_js_core_count(void);
+void wcl_host_js_wake_main(void);
+void wcl_host_js_yield_to_background(void);
+void wcl_host_js_load_worker(void);
+void wcl_host_js_keep_alive(bool wanted);
+uint32_t wcl_host_js_core_count(void);
 
 /* Called by host.js. */
-void host_drain_main(void);
-void host_step_background(void);
-bool host_worker_loaded(bool loaded);
+void wcl_host_drain_main(void);
+void wcl_host_step_background(void);
+bool wcl_host_worker_loaded(bool loaded);
 
 /* An idle thread looks out for a task this long before it sleeps: commands come in bursts, and waking is slow. */
 enum { SPIN_NANOSECONDS = 60000, STACK_BYTES = 2 << 20, STACK_ALIGN = 16 };
@@ -72,7 +72,7 @@ static void unlock_and_wake_main(void) {
   bool wake = !host.main_is_woken && main_has_work();
   host.main_is_woken |= wake;
   pthread_mutex_unlock(&host.lock);
-  if (wake) host_js_wake_main();
+  if (wake) wcl_host_js_wake_main();
 }
 
 /* Other threads post only while a task or a C program's `main` runs, and Node waits for either. */
@@ -80,7 +80,7 @@ static void count_task(void) {
   host.unfinished++;
   if (HOST_HAS_THREADS && !host.keeps_alive && on_main_thread()) {
     host.keeps_alive = true;
-    host_js_keep_alive(true);
+    wcl_host_js_keep_alive(true);
   }
 }
 
@@ -142,7 +142,7 @@ static bool create_thread(void) {
   return created;
 }
 
-bool host_worker_loaded(bool loaded) {
+bool wcl_host_worker_loaded(bool loaded) {
   if (loaded && create_thread()) return true;
   pthread_mutex_lock(&host.lock);
   host.starting--;
@@ -151,23 +151,23 @@ bool host_worker_loaded(bool loaded) {
   return false;
 }
 
-void host_drain_main(void) {
+void wcl_host_drain_main(void) {
   pthread_mutex_lock(&host.lock);
   for (HostTask *task = pop(&host.main); task; task = pop(&host.main)) run_unlocked(task);
-  for (; host.to_load; host.to_load--) host_js_load_worker();
+  for (; host.to_load; host.to_load--) wcl_host_js_load_worker();
   if (host.waiting && main_runs_background() && !host.step_is_due) {
     host.step_is_due = true;
-    host_js_yield_to_background();
+    wcl_host_js_yield_to_background();
   }
   if (host.keeps_alive && !host.unfinished) {
     host.keeps_alive = false;
-    host_js_keep_alive(false);
+    wcl_host_js_keep_alive(false);
   }
   host.main_is_woken = false;
   pthread_mutex_unlock(&host.lock);
 }
 
-void host_step_background(void) {
+void wcl_host_step_background(void) {
   pthread_mutex_lock(&host.lock);
   run_unlocked(pop_background());
   host.step_is_due = false;
@@ -213,7 +213,7 @@ int32_t host_setting(const char *name, int32_t fallback) {
 
 uint32_t host_worker_count(void) {
   if (!HOST_HAS_THREADS) return 1;
-  uint32_t cores = host_js_core_count();
+  uint32_t cores = wcl_host_js_core_count();
   int32_t count = host_setting("WASMCL_WORKERS", cores < HOST_MAX_WORKERS ? (int32_t)cores : HOST_MAX_WORKERS);
   return count > 0 && count <= HOST_MAX_WORKERS ? (uint32_t)count : 0;
 }

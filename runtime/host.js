@@ -21,10 +21,10 @@ function hostBytes(address, size) {
 }
 
 function hostDrainMain() {
-  callUserCallback(_host_drain_main);
+  callUserCallback(_wcl_host_drain_main);
 }
 
-function host_js_wake_main() {
+function wcl_host_js_wake_main() {
   if (typeof ENVIRONMENT_IS_PTHREAD !== 'undefined' && ENVIRONMENT_IS_PTHREAD) {
     postMessage({ cmd: 'callHandler', handler: 'drainMainTasks', args: [] });
   } else {
@@ -32,8 +32,8 @@ function host_js_wake_main() {
   }
 }
 
-function host_js_yield_to_background() {
-  const step = () => callUserCallback(_host_step_background);
+function wcl_host_js_yield_to_background() {
+  const step = () => callUserCallback(_wcl_host_step_background);
   if (typeof setImmediate === 'function') {
     setImmediate(step);
   } else {
@@ -45,7 +45,7 @@ function host_js_yield_to_background() {
 }
 
 /** @param {boolean} wanted */
-function host_js_keep_alive(wanted) {
+function wcl_host_js_keep_alive(wanted) {
   hostState.keepsAlive = wanted;
   if (wanted) hostState.anchor?.ref?.();
   else hostState.anchor?.unref?.();
@@ -70,19 +70,19 @@ async function hostLoadWorker() {
   return worker;
 }
 
-function host_js_load_worker() {
+function wcl_host_js_load_worker() {
   hostLoadWorker().then(
     (worker) =>
       callUserCallback(() => {
         PThread.unusedWorkers.push(worker);
-        if (_host_worker_loaded(true)) hostState.anchor ??= worker;
+        if (_wcl_host_worker_loaded(true)) hostState.anchor ??= worker;
         if (hostState.keepsAlive) hostState.anchor?.ref?.();
       }),
-    () => callUserCallback(() => _host_worker_loaded(false)),
+    () => callUserCallback(() => _wcl_host_worker_loaded(false)),
   );
 }
 
-function host_js_core_count() {
+function wcl_host_js_core_count() {
   // Node 20 has no navigator, and Emscripten's own count ignores the process's CPU affinity.
   return globalThis.navigator?.hardwareConcurrency ?? require('os').availableParallelism();
 }
@@ -91,16 +91,16 @@ addToLibrary({
   $hostState: hostState,
   $hostBytes: hostBytes,
   $hostDrainMain: hostDrainMain,
-  $hostDrainMain__deps: ['$callUserCallback', 'host_drain_main'],
+  $hostDrainMain__deps: ['$callUserCallback', 'wcl_host_drain_main'],
   $hostDrainMain__postset: "Module['drainMainTasks'] = hostDrainMain;",
   $hostLoadWorker: hostLoadWorker,
-  host_js_wake_main,
-  host_js_wake_main__deps: ['$hostDrainMain'],
-  host_js_yield_to_background,
-  host_js_yield_to_background__deps: ['$hostState', '$callUserCallback', 'host_step_background'],
-  host_js_keep_alive,
-  host_js_keep_alive__deps: ['$hostState'],
-  host_js_load_worker,
-  host_js_load_worker__deps: ['$hostState', '$hostLoadWorker', '$callUserCallback', 'host_worker_loaded'],
-  host_js_core_count,
+  wcl_host_js_wake_main,
+  wcl_host_js_wake_main__deps: ['$hostDrainMain'],
+  wcl_host_js_yield_to_background,
+  wcl_host_js_yield_to_background__deps: ['$hostState', '$callUserCallback', 'wcl_host_step_background'],
+  wcl_host_js_keep_alive,
+  wcl_host_js_keep_alive__deps: ['$hostState'],
+  wcl_host_js_load_worker,
+  wcl_host_js_load_worker__deps: ['$hostState', '$hostLoadWorker', '$callUserCallback', 'wcl_host_worker_loaded'],
+  wcl_host_js_core_count,
 });

@@ -35,6 +35,10 @@ typedef struct Compilation {
   Outcome outcome;
 } Compilation;
 
+/* escape.c is linked on its own, so host programs see its names. */
+#define compilation_run wcl_compilation_run
+#define compilation_stop wcl_compilation_stop
+
 /* Runs `work`, which may end early through compilation_stop, compilation_fail or a failed allocation. So `work`
  * holds no resource outside the arenas. */
 Outcome compilation_run(Compilation *c, void (*work)(Compilation *, void *), void *data);

@@ -8,7 +8,7 @@
 
 typedef struct Code {
   CachedCode cached;
-  /* For engine_select. */
+  /* For wcl_engine_select. */
   uint32_t id;
   uint8_t *bytes;
   size_t size;

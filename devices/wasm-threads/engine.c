@@ -27,6 +27,6 @@ uint32_t engine_new_id(void) {
 }
 
 void engine_probe(WclTarget *target) {
-  target->has_relaxed_simd = engine_select(engine_new_id(), fma_probe, sizeof fma_probe);
-  target->has_fma = target->has_relaxed_simd && (uint32_t)engine_run(NULL, NULL, 0, 0, 0, 0) == 1;
+  target->has_relaxed_simd = wcl_engine_select(engine_new_id(), fma_probe, sizeof fma_probe);
+  target->has_fma = target->has_relaxed_simd && (uint32_t)wcl_engine_run(NULL, NULL, 0, 0, 0, 0) == 1;
 }

@@ -18,7 +18,7 @@ const engineState = {
  * @param {number} bytes
  * @param {number} size
  */
-function engine_select(id, bytes, size) {
+function wcl_engine_select(id, bytes, size) {
   const { entries } = engineState;
   engineState.selected = entries.get(id);
   if (engineState.selected) return true;
@@ -36,7 +36,7 @@ function engine_select(id, bytes, size) {
 }
 
 /** @type {KernelEntry} */
-const engine_run = (launch, scratch, x, y, z, count) => {
+const wcl_engine_run = (launch, scratch, x, y, z, count) => {
   const trapped = 2;
   try {
     return /** @type {KernelEntry} */ (engineState.selected)(launch, scratch, x, y, z, count);
@@ -50,16 +50,16 @@ const engine_run = (launch, scratch, x, y, z, count) => {
  * @param {number} text
  * @param {number} capacity
  */
-function engine_last_error(text, capacity) {
+function wcl_engine_last_error(text, capacity) {
   stringToUTF8(engineState.error, text >>> 0, capacity);
 }
 
 addToLibrary({
   $engineState: engineState,
-  engine_select,
-  engine_select__deps: ['$engineState', '$hostBytes'],
-  engine_run,
-  engine_run__deps: ['$engineState'],
-  engine_last_error,
-  engine_last_error__deps: ['$engineState', '$stringToUTF8'],
+  wcl_engine_select,
+  wcl_engine_select__deps: ['$engineState', '$hostBytes'],
+  wcl_engine_run,
+  wcl_engine_run__deps: ['$engineState'],
+  wcl_engine_last_error,
+  wcl_engine_last_error__deps: ['$engineState', '$stringToUTF8'],
 });

@@ -109,7 +109,7 @@ static bool prepare(Job *job) {
 
 static bool fail_in_engine(KernelJob *k, const char *what) {
   char reason[JOB_MESSAGE_SIZE];
-  engine_last_error(reason, sizeof reason);
+  wcl_engine_last_error(reason, sizeof reason);
   return job_fail(&k->job, DEVICE_FAULT, "kernel %s %s: %s", k->kernel->name, what, reason);
 }
 
@@ -125,14 +125,14 @@ static bool join(Job *job, Seat *seat) {
                       "kernel %s needs %llu bytes of private and local memory for a work-group, and there is no room",
                       k->kernel->name, k->scratch_size);
   }
-  return engine_select(k->code->id, k->code->bytes, k->code->size) || fail_in_engine(k, "could not be loaded");
+  return wcl_engine_select(k->code->id, k->code->bytes, k->code->size) || fail_in_engine(k, "could not be loaded");
 }
 
 static bool run_groups(Job *job, Seat *seat, uint64_t first, uint32_t count) {
   KernelJob *k = (KernelJob *)job;
   const uint32_t *groups = k->launch.group_count;
   uint64_t row = first / groups[0];
-  switch (engine_run(&k->launch, seat->scratch, first % groups[0], row % groups[1], row / groups[1], count)) {
+  switch (wcl_engine_run(&k->launch, seat->scratch, first % groups[0], row % groups[1], row / groups[1], count)) {
   case ENGINE_DONE: return true;
   case ENGINE_CANCELLED: return job_fail(job, DEVICE_CANCELLED, "kernel %s was cancelled", k->kernel->name);
   default: return fail_in_engine(k, "trapped");

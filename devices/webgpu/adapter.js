@@ -1,5 +1,5 @@
 // @ts-check
-// Finds a WebGPU device and describes it, for gpu_open. See runtime/host.js for the rules of such a file.
+// Finds a WebGPU device and describes it, for wcl_gpu_open. See runtime/host.js for the rules of such a file.
 
 async function gpuEntryPoint() {
   if (globalThis.navigator?.gpu) return navigator.gpu;
@@ -99,7 +99,7 @@ async function gpuDescribe(device, facts) {
  * @param {number} opened
  * @param {number} lost
  */
-function gpu_open(defaultLimits, facts, opened, lost) {
+function wcl_gpu_open(defaultLimits, facts, opened, lost) {
   const open = async () => {
     const device = Module.gpuDevice ?? (await gpuRequestDevice(defaultLimits));
     await gpuDescribe(device, facts >>> 0);
@@ -126,8 +126,8 @@ addToLibrary({
   $gpuRequestDevice: gpuRequestDevice,
   $gpuHasFusedMultiplyAdd: gpuHasFusedMultiplyAdd,
   $gpuDescribe: gpuDescribe,
-  gpu_open,
-  gpu_open__deps: [
+  wcl_gpu_open,
+  wcl_gpu_open__deps: [
     ...['$gpuEntryPoint', '$gpuRequestDevice', '$gpuHasFusedMultiplyAdd', '$gpuDescribe', '$gpuSettle'],
     ...['$hostBytes', '$stringToUTF8'],
   ],

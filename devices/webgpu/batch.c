@@ -50,8 +50,8 @@ static void set_times(const Batch *batch, const Work *work, uint64_t start, uint
   if (!command->start_time) command->start_time = start;
   command->end_time = end;
   uint64_t origin = 0, stamps[2] = {0};
-  if (!work->end_stamp || !gpu_read(batch->stamps.buffer, 0, &origin, sizeof origin) ||
-      !gpu_read(batch->stamps.buffer, (work->end_stamp - 1) * sizeof *stamps, stamps, sizeof stamps))
+  if (!work->end_stamp || !wcl_gpu_read(batch->stamps.buffer, 0, &origin, sizeof origin) ||
+      !wcl_gpu_read(batch->stamps.buffer, (work->end_stamp - 1) * sizeof *stamps, stamps, sizeof stamps))
     return;
   if (stamps[0] < origin || stamps[1] < stamps[0]) return;
   command->start_time = min_u64(start + (stamps[0] - origin), end);
@@ -111,12 +111,12 @@ bool batch_open(void) {
   batches.open = malloc(sizeof(Batch));
   if (!batches.open) return false;
   *batches.open = (Batch){.done = {on_done}, .generation = gpu.generation, .opened = host_now()};
-  gpu_begin();
+  wcl_gpu_begin();
   return true;
 }
 
 void batch_time_pass(Work *work) {
-  gpu_begin_timed_pass(pool_query_set(), batches.open->stamp_count);
+  wcl_gpu_begin_timed_pass(pool_query_set(), batches.open->stamp_count);
   work->end_stamp = batches.open->stamp_count + 1;
   batches.open->stamp_count += 2;
 }
@@ -157,7 +157,7 @@ void batch_close(void) {
   if (!batch) return;
   if (batch->stamp_count) batch->stamps = pool_stage_timestamps(batch->stamp_count);
   pool_flush();
-  gpu_end(&batch->done);
+  wcl_gpu_end(&batch->done);
   batches.open = NULL;
   batches.pending++;
   batches.expected_nanoseconds += batch->expected_nanoseconds;

@@ -10,7 +10,7 @@ enum { BATCH_TIME = 100000000 };
 
 /* Opens a batch to record into, unless one is open. False when memory runs out. */
 bool batch_open(void);
-/* Puts the next dispatches, up to gpu_end_pass, between two timestamps. */
+/* Puts the next dispatches, up to wcl_gpu_end_pass, between two timestamps. */
 void batch_time_pass(Work *work);
 /* The work's last part has been recorded: it finishes with this batch. */
 void batch_add(Work *work, float expected_nanoseconds);

@@ -29,7 +29,7 @@ static struct {
   void *user;
 } listener;
 
-void gpu_settle(GpuWaiter *waiter, DeviceStatus status, const char *message) {
+void wcl_gpu_settle(GpuWaiter *waiter, DeviceStatus status, const char *message) {
   waiter->settled(waiter, status, message);
 }
 
@@ -87,7 +87,7 @@ static void open_device(HostTask *task) {
     return;
   }
   host_warm_up();
-  gpu_open(host_setting("WASMCL_GPU_DEFAULT_LIMITS", 0) != 0, &gpu.facts, &opened, &lost);
+  wcl_gpu_open(host_setting("WASMCL_GPU_DEFAULT_LIMITS", 0) != 0, &gpu.facts, &opened, &lost);
 }
 
 static void discover(DeviceFound *found, void *user) {

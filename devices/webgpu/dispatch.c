@@ -38,17 +38,17 @@ static void choose_buffers(const Work *work, GpuHandle *buffers) {
     chosen |= bit;
     buffers[bound->binding] = work->packed_bindings & bit
                                   ? pool_temporary(bound->binding, bound->offset + packed_size(bound->memory))
-                                  : gpu_memory_buffer(bound->memory);
+                                  : wcl_gpu_memory_buffer(bound->memory);
   }
 }
 
 static void copy_packed(const Work *work, const GpuHandle *buffers, bool back) {
   for (const BoundMemory *bound = work->memories; bound < work->memories + work->memory_count; bound++) {
     if (!(work->packed_bindings >> bound->binding & 1)) continue;
-    GpuHandle own = gpu_memory_buffer(bound->memory), packed = buffers[bound->binding];
+    GpuHandle own = wcl_gpu_memory_buffer(bound->memory), packed = buffers[bound->binding];
     size_t size = divide_up(bound->memory->size, 4) * 4;
-    if (!back) gpu_copy(packed, bound->offset, own, 0, size);
-    if (back && bound->is_written) gpu_copy(own, 0, packed, bound->offset, size);
+    if (!back) wcl_gpu_copy(packed, bound->offset, own, 0, size);
+    if (back && bound->is_written) wcl_gpu_copy(own, 0, packed, bound->offset, size);
   }
 }
 
@@ -78,7 +78,7 @@ static void dispatch_box(Work *work, const GpuHandle *buffers) {
   }
   const uint32_t *groups = work->last_dispatch.groups;
   GpuHandle bind_group = shader_bind_group(shader, uniforms.buffer, size, buffers);
-  gpu_dispatch(shader->pipeline, bind_group, uniforms.offset, groups[0], groups[1], groups[2]);
+  wcl_gpu_dispatch(shader->pipeline, bind_group, uniforms.offset, groups[0], groups[1], groups[2]);
 }
 
 float dispatch_slice(Work *work, bool with_timestamps) {
@@ -97,7 +97,7 @@ float dispatch_slice(Work *work, bool with_timestamps) {
     dispatch_box(work, buffers);
     done += work->last_dispatch.groups[0] * work->last_dispatch.groups[1] * work->last_dispatch.groups[2];
   }
-  if (with_timestamps) gpu_end_pass();
+  if (with_timestamps) wcl_gpu_end_pass();
   copy_packed(work, buffers, true);
   work->groups_left -= done;
   work->nanoseconds_per_item = nanoseconds_per_item(work->shader);

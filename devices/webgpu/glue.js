@@ -1,5 +1,5 @@
 // @ts-check
-// The calls of glue.h, but for gpu_open. See runtime/host.js for the rules of such a file.
+// The calls of glue.h, but for wcl_gpu_open. See runtime/host.js for the rules of such a file.
 
 /** @typedef {{ status: number, message: string }} GpuFailure */
 /** @typedef {{ buffer: GPUBuffer, isBorrowed?: boolean, mappedSize?: number, mapped?: ArrayBuffer }} BufferRecord */
@@ -62,7 +62,11 @@ function gpuSettle(waiter, failure) {
   const maxLength = 2000;
   callUserCallback(() => {
     const top = stackSave();
-    _gpu_settle(waiter, failure?.status ?? 0, failure ? stringToUTF8OnStack(failure.message.slice(0, maxLength)) : 0);
+    _wcl_gpu_settle(
+      waiter,
+      failure?.status ?? 0,
+      failure ? stringToUTF8OnStack(failure.message.slice(0, maxLength)) : 0,
+    );
     stackRestore(top);
   });
 }
@@ -84,7 +88,7 @@ async function gpuPopScopes() {
  * @param {number} usage
  * @param {number} created
  */
-function gpu_create_buffer(size, usage, created) {
+function wcl_gpu_create_buffer(size, usage, created) {
   if (created) gpuPushScopes();
   const handle = gpuKeep({ buffer: gpuState.device.createBuffer({ size: size >>> 0, usage }) });
   if (created) void gpuPopScopes().then((failure) => gpuSettle(created, failure));
@@ -107,7 +111,7 @@ function gpuWords(address, count) {
  * @param {number} overrideCount
  * @param {number} created
  */
-function gpu_create_pipeline(wgsl, bindingCount, writable, overrides, overrideCount, created) {
+function wcl_gpu_create_pipeline(wgsl, bindingCount, writable, overrides, overrideCount, created) {
   const { device } = gpuState;
   /** @type {GPUBufferBindingLayout[]} */
   const buffers = [{ type: 'uniform', hasDynamicOffset: true }];
@@ -146,7 +150,7 @@ function gpu_create_pipeline(wgsl, bindingCount, writable, overrides, overrideCo
  * @param {number} buffers
  * @param {number} count
  */
-function gpu_create_bind_group(pipeline, uniforms, uniformSize, buffers, count) {
+function wcl_gpu_create_bind_group(pipeline, uniforms, uniformSize, buffers, count) {
   const resources = [
     { buffer: gpuBuffer(uniforms), size: uniformSize },
     ...gpuWords(buffers, count).map((handle) => ({ buffer: gpuBuffer(handle) })),
@@ -158,18 +162,18 @@ function gpu_create_bind_group(pipeline, uniforms, uniformSize, buffers, count) 
 }
 
 /** @param {number} count */
-function gpu_create_query_set(count) {
+function wcl_gpu_create_query_set(count) {
   return gpuKeep({ querySet: gpuState.device.createQuerySet({ type: 'timestamp', count }) });
 }
 
 /** @param {number} handle */
-function gpu_release(handle) {
+function wcl_gpu_release(handle) {
   const record = gpuState.objects.get(handle);
   if (!record?.isBorrowed) record?.buffer?.destroy();
   gpuState.objects.delete(handle);
 }
 
-function gpu_begin() {
+function wcl_gpu_begin() {
   gpuState.thrown = null;
   gpuPushScopes();
 }
@@ -193,7 +197,7 @@ function gpuEncoder() {
  * @param {number} y
  * @param {number} z
  */
-function gpu_dispatch(pipeline, bindGroup, uniformOffset, x, y, z) {
+function wcl_gpu_dispatch(pipeline, bindGroup, uniformOffset, x, y, z) {
   const pass = (gpuState.pass ??= gpuEncoder().beginComputePass());
   if (pipeline !== gpuState.pipelineOfPass) pass.setPipeline(gpuState.objects.get(pipeline).pipeline);
   gpuState.pipelineOfPass = pipeline;
@@ -205,7 +209,7 @@ function gpu_dispatch(pipeline, bindGroup, uniformOffset, x, y, z) {
  * @param {number} handle
  * @param {number} first
  */
-function gpu_begin_timed_pass(handle, first) {
+function wcl_gpu_begin_timed_pass(handle, first) {
   const { querySet } = gpuState.objects.get(handle);
   const timestampWrites = { querySet, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 };
   gpuState.pass = gpuEncoder().beginComputePass({ timestampWrites });
@@ -216,7 +220,7 @@ function gpu_begin_timed_pass(handle, first) {
  * @param {number} count
  * @param {number} to
  */
-function gpu_resolve_queries(querySet, count, to) {
+function wcl_gpu_resolve_queries(querySet, count, to) {
   gpuEncoder().resolveQuerySet(gpuState.objects.get(querySet).querySet, 0, count, gpuBuffer(to), 0);
 }
 
@@ -227,7 +231,7 @@ function gpu_resolve_queries(querySet, count, to) {
  * @param {number} fromOffset
  * @param {number} size
  */
-function gpu_copy(to, toOffset, from, fromOffset, size) {
+function wcl_gpu_copy(to, toOffset, from, fromOffset, size) {
   gpuEncoder().copyBufferToBuffer(gpuBuffer(from), fromOffset, gpuBuffer(to), toOffset, size);
 }
 
@@ -236,7 +240,7 @@ function gpu_copy(to, toOffset, from, fromOffset, size) {
  * @param {number} offset
  * @param {number} size
  */
-function gpu_clear(buffer, offset, size) {
+function wcl_gpu_clear(buffer, offset, size) {
   gpuEncoder().clearBuffer(gpuBuffer(buffer), offset, size);
 }
 
@@ -246,7 +250,7 @@ function gpu_clear(buffer, offset, size) {
  * @param {number} bytes
  * @param {number} size
  */
-function gpu_write(buffer, offset, bytes, size) {
+function wcl_gpu_write(buffer, offset, bytes, size) {
   const { queue } = gpuState.device;
   const view = hostBytes(bytes, size);
   try {
@@ -275,12 +279,12 @@ function gpuFlush() {
  * @param {number} staging
  * @param {number} size
  */
-function gpu_map_at_end(staging, size) {
+function wcl_gpu_map_at_end(staging, size) {
   gpuState.toMap.push(Object.assign(gpuState.objects.get(staging), { mappedSize: size }));
 }
 
 /** @param {number} done */
-function gpu_end(done) {
+function wcl_gpu_end(done) {
   const { device, loss, thrown, lastBatch } = gpuState;
   const [readMode, lossDelay] = [1, 100];
   gpuFlush();
@@ -305,7 +309,7 @@ function gpu_end(done) {
  * @param {number} bytes
  * @param {number} size
  */
-function gpu_read(staging, offset, bytes, size) {
+function wcl_gpu_read(staging, offset, bytes, size) {
   /** @type {BufferRecord} */
   const record = gpuState.objects.get(staging);
   try {
@@ -318,18 +322,19 @@ function gpu_read(staging, offset, bytes, size) {
 }
 
 /** @param {number} staging */
-function gpu_unmap(staging) {
+function wcl_gpu_unmap(staging) {
   gpuState.objects.get(staging).mapped = undefined;
   gpuBuffer(staging).unmap();
 }
 
 /** For the JavaScript API, which shares buffers with the page. `memory` is the address of a DeviceMemory. */
 function gpuOfferBuffers() {
-  Module.gpuBufferOf = (memory) => gpuState.objects.get(_gpu_memory_buffer(memory))?.buffer;
-  Module.gpuAdoptBuffer = (memory, buffer) => Boolean(_gpu_memory_adopt(memory, gpuKeep({ buffer, isBorrowed: true })));
+  Module.gpuBufferOf = (memory) => gpuState.objects.get(_wcl_gpu_memory_buffer(memory))?.buffer;
+  Module.gpuAdoptBuffer = (memory, buffer) =>
+    Boolean(_wcl_gpu_memory_adopt(memory, gpuKeep({ buffer, isBorrowed: true })));
 }
 
-// gpu_open is always linked, and brings these helpers along for all.
+// wcl_gpu_open is always linked, and brings these helpers along for all.
 addToLibrary({
   $gpuStatus: gpuStatus,
   $gpuState: gpuState,
@@ -343,30 +348,30 @@ addToLibrary({
   $gpuEncoder: gpuEncoder,
   $gpuFlush: gpuFlush,
   $gpuOfferBuffers: gpuOfferBuffers,
-  $gpuOfferBuffers__deps: ['gpu_memory_buffer', 'gpu_memory_adopt'],
+  $gpuOfferBuffers__deps: ['wcl_gpu_memory_buffer', 'wcl_gpu_memory_adopt'],
   $gpuOfferBuffers__postset: 'gpuOfferBuffers();',
   $gpuSettle: gpuSettle,
   $gpuSettle__deps: [
     ...['$gpuStatus', '$gpuState', '$gpuKeep', '$gpuBuffer', '$gpuFailure', '$gpuPushScopes', '$gpuPopScopes'],
     ...['$gpuWords', '$gpuEndPass', '$gpuEncoder', '$gpuFlush', '$gpuOfferBuffers'],
-    ...['$callUserCallback', '$stackSave', '$stackRestore', '$stringToUTF8OnStack', '$UTF8ToString', 'gpu_settle'],
+    ...['$callUserCallback', '$stackSave', '$stackRestore', '$stringToUTF8OnStack', '$UTF8ToString', 'wcl_gpu_settle'],
   ],
-  gpu_create_buffer,
-  gpu_create_pipeline,
-  gpu_create_bind_group,
-  gpu_create_query_set,
-  gpu_release,
-  gpu_begin,
-  gpu_dispatch,
-  gpu_begin_timed_pass,
-  gpu_end_pass: () => gpuEndPass(),
-  gpu_resolve_queries,
-  gpu_copy,
-  gpu_clear,
-  gpu_write,
-  gpu_flush: () => gpuFlush(),
-  gpu_map_at_end,
-  gpu_end,
-  gpu_read,
-  gpu_unmap,
+  wcl_gpu_create_buffer,
+  wcl_gpu_create_pipeline,
+  wcl_gpu_create_bind_group,
+  wcl_gpu_create_query_set,
+  wcl_gpu_release,
+  wcl_gpu_begin,
+  wcl_gpu_dispatch,
+  wcl_gpu_begin_timed_pass,
+  wcl_gpu_end_pass: () => gpuEndPass(),
+  wcl_gpu_resolve_queries,
+  wcl_gpu_copy,
+  wcl_gpu_clear,
+  wcl_gpu_write,
+  wcl_gpu_flush: () => gpuFlush(),
+  wcl_gpu_map_at_end,
+  wcl_gpu_end,
+  wcl_gpu_read,
+  wcl_gpu_unmap,
 });

@@ -21,7 +21,7 @@ static void on_created(GpuWaiter *waiter, DeviceStatus status, const char *messa
   allocation->is_pending = false;
   if (status != DEVICE_OK) {
     outcome_fail(&allocation->outcome, DEVICE_OUT_OF_MEMORY, "the GPU could not allocate a buffer: %s", message);
-    gpu_release(allocation->buffer);
+    wcl_gpu_release(allocation->buffer);
     allocation->buffer = 0;
   }
   queue_resume();
@@ -29,7 +29,7 @@ static void on_created(GpuWaiter *waiter, DeviceStatus status, const char *messa
 
 static void release(HostTask *task) {
   Allocation *allocation = (Allocation *)task;
-  gpu_release(allocation->buffer);
+  wcl_gpu_release(allocation->buffer);
   outcome_clear(&allocation->outcome);
   free(allocation);
 }
@@ -49,7 +49,7 @@ void gpu_memory_request(DeviceMemory *memory) {
   allocation->is_pending = true;
   allocation->generation = gpu.generation;
   size_t size = divide_up(max_u64(memory->size, 1), WGSL_BINDING_GRANULE) * WGSL_BINDING_GRANULE;
-  allocation->buffer = gpu_create_buffer(size, GPU_STORAGE, &allocation->created);
+  allocation->buffer = wcl_gpu_create_buffer(size, GPU_STORAGE, &allocation->created);
 }
 
 bool gpu_memory_is_settled(const DeviceMemory *memory, GpuOutcome *outcome) {
@@ -64,16 +64,16 @@ bool gpu_memory_is_settled(const DeviceMemory *memory, GpuOutcome *outcome) {
   return !allocation || !allocation->is_pending;
 }
 
-GpuHandle gpu_memory_buffer(const DeviceMemory *memory) {
+GpuHandle wcl_gpu_memory_buffer(const DeviceMemory *memory) {
   return memory->state ? ((const Allocation *)memory->state)->buffer : 0;
 }
 
-bool gpu_memory_adopt(DeviceMemory *memory, GpuHandle buffer) {
+bool wcl_gpu_memory_adopt(DeviceMemory *memory, GpuHandle buffer) {
   Allocation *allocation = memory->state ? NULL : allocation_of(memory);
   if (allocation)
     allocation->buffer = buffer;
   else
-    gpu_release(buffer);
+    wcl_gpu_release(buffer);
   return allocation;
 }
 

@@ -10,8 +10,8 @@ void gpu_memory_request(DeviceMemory *memory);
 /* False until the allocation has settled. If it has failed, so does `outcome`. */
 bool gpu_memory_is_settled(const DeviceMemory *memory, GpuOutcome *outcome);
 /* These two are called by glue.js as well. */
-GpuHandle gpu_memory_buffer(const DeviceMemory *memory);
-bool gpu_memory_adopt(DeviceMemory *memory, GpuHandle buffer);
+GpuHandle wcl_gpu_memory_buffer(const DeviceMemory *memory);
+bool wcl_gpu_memory_adopt(DeviceMemory *memory, GpuHandle buffer);
 /* For any thread. */
 void gpu_memory_release(DeviceMemory *memory);
 

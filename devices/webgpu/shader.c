@@ -31,7 +31,7 @@ static void create_pipeline(HostTask *task) {
   const char *name = shader->pending->launch.kernel->name;
   if (code->status == WCL_OK) {
     shader->pipeline =
-        gpu_create_pipeline(code->text, code->binding_count, code->writable_bindings, NULL, 0, &shader->created);
+        wcl_gpu_create_pipeline(code->text, code->binding_count, code->writable_bindings, NULL, 0, &shader->created);
     return;
   }
   if (code->status == WCL_OUT_OF_MEMORY)
@@ -63,15 +63,15 @@ static bool use_ready_shader(Shader *shader, const Work *work) {
     if (kernel->slots[i].space == WCL_LOCAL) overrides[count++] = (GpuOverride){3 + i, work->launch.places[i].size};
   shader->code = *ready;
   shader->code.text = shader->code.log = NULL;
-  shader->pipeline = gpu_create_pipeline(ready->text, ready->binding_count, ready->writable_bindings, overrides, count,
-                                         &shader->created);
+  shader->pipeline = wcl_gpu_create_pipeline(ready->text, ready->binding_count, ready->writable_bindings, overrides,
+                                             count, &shader->created);
   free(overrides);
   return true;
 }
 
 static void start(Shader *shader, const Work *work) {
   outcome_clear(&shader->outcome);
-  gpu_release(shader->pipeline);
+  wcl_gpu_release(shader->pipeline);
   shader->pipeline = 0;
   shader->pending = work;
   if (use_ready_shader(shader, work)) return;
@@ -81,8 +81,8 @@ static void start(Shader *shader, const Work *work) {
 
 static void release(HostTask *task) {
   Shader *shader = CONTAINER_OF(task, Shader, task);
-  gpu_release(shader->pipeline);
-  for (uint32_t i = 0; i < SHADER_BIND_GROUPS; i++) gpu_release(shader->groups[i].group);
+  wcl_gpu_release(shader->pipeline);
+  for (uint32_t i = 0; i < SHADER_BIND_GROUPS; i++) wcl_gpu_release(shader->groups[i].group);
   outcome_clear(&shader->outcome);
   free(shader);
 }
@@ -133,8 +133,9 @@ GpuHandle shader_bind_group(Shader *shader, GpuHandle uniforms, uint32_t uniform
   for (const BindGroup *known = shader->groups; known < shader->groups + SHADER_BIND_GROUPS; known++)
     if (known->uniforms == uniforms && memcmp(known->buffers, buffers, size) == 0) return known->group;
   BindGroup *oldest = &shader->groups[shader->next_group++ % SHADER_BIND_GROUPS];
-  gpu_release(oldest->group);
-  oldest->group = gpu_create_bind_group(shader->pipeline, uniforms, uniform_size, buffers, shader->code.binding_count);
+  wcl_gpu_release(oldest->group);
+  oldest->group =
+      wcl_gpu_create_bind_group(shader->pipeline, uniforms, uniform_size, buffers, shader->code.binding_count);
   oldest->uniforms = uniforms;
   memcpy(oldest->buffers, buffers, size);
   return oldest->group;

@@ -62,7 +62,7 @@ static bool is_one_row(const size_t region[3]) { return region[1] * region[2] ==
 static size_t whole_words(size_t size) { return divide_up(size, 4) * 4; }
 
 static Side side_of(const DevicePlace *place) {
-  return (Side){gpu_memory_buffer(place->memory), place->offset, place->row_pitch, place->slice_pitch};
+  return (Side){wcl_gpu_memory_buffer(place->memory), place->offset, place->row_pitch, place->slice_pitch};
 }
 
 static Side dense(GpuHandle buffer, size_t offset, const size_t region[3]) {
@@ -83,16 +83,16 @@ static void move_by_shader(Side to, Side from, const size_t region[3], uint32_t 
   memcpy(uniforms.bytes, &move, sizeof move);
   GpuHandle pipeline = pool_move_pipeline(move_wgsl);
   GpuHandle group =
-      gpu_create_bind_group(pipeline, uniforms.buffer, sizeof move, (GpuHandle[]){to.buffer, from.buffer}, 2);
+      wcl_gpu_create_bind_group(pipeline, uniforms.buffer, sizeof move, (GpuHandle[]){to.buffer, from.buffer}, 2);
   uint64_t groups = divide_up((uint64_t)move.row_words * region[1] * region[2], MOVE_GROUP_ITEMS);
-  gpu_dispatch(pipeline, group, uniforms.offset, (uint32_t)min_u64(groups, MOVE_MAX_GROUPS), 1, 1);
-  gpu_release(group);
+  wcl_gpu_dispatch(pipeline, group, uniforms.offset, (uint32_t)min_u64(groups, MOVE_MAX_GROUPS), 1, 1);
+  wcl_gpu_release(group);
 }
 
 /* Between different buffers. */
 static void move(Side to, Side from, const size_t region[3]) {
   if (is_one_row(region) && (to.offset | from.offset | region[0]) % 4 == 0)
-    gpu_copy(to.buffer, to.offset, from.buffer, from.offset, region[0]);
+    wcl_gpu_copy(to.buffer, to.offset, from.buffer, from.offset, region[0]);
   else
     move_by_shader(to, from, region, UINT32_MAX);
 }
@@ -120,7 +120,7 @@ static void upload_short(Side to, const DevicePlace *from, const size_t region[3
 
 static void write_in_order(GpuHandle buffer, size_t offset, const void *bytes, size_t size) {
   pool_flush();
-  gpu_write(buffer, offset, bytes, size);
+  wcl_gpu_write(buffer, offset, bytes, size);
 }
 
 static void upload_row(Side to, DevicePlace from, size_t size) {
@@ -160,7 +160,7 @@ void transfer_deliver(const Download *download, GpuOutcome *outcome) {
   const size_t *region = download->region;
   for (size_t row = 0; row < region[1] * region[2]; row++) {
     uint8_t *to = download->to.host + row_offset(&download->to, region[1], row);
-    if (gpu_read(download->staging.buffer, download->offset + row * region[0], to, region[0])) continue;
+    if (wcl_gpu_read(download->staging.buffer, download->offset + row * region[0], to, region[0])) continue;
     outcome_fail(outcome, DEVICE_OUT_OF_MEMORY, "the GPU's results could not be mapped");
     return;
   }
@@ -206,7 +206,7 @@ static size_t record_fill(DeviceFill fill) {
   Side to = side_of(&fill.to);
   bool is_zero = !fill.pattern[0] && memcmp(fill.pattern, fill.pattern + 1, fill.pattern_size - 1) == 0;
   if (is_zero && is_one_row(fill.region) && (to.offset | fill.region[0]) % 4 == 0) {
-    gpu_clear(to.buffer, to.offset, fill.region[0]);
+    wcl_gpu_clear(to.buffer, to.offset, fill.region[0]);
   } else {
     Uniforms pattern = pool_uniforms(fill.pattern_size);
     memcpy(pattern.bytes, fill.pattern, fill.pattern_size);

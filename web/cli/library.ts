@@ -52,7 +52,7 @@ function cacheName(toolchain: Toolchain, flags: string[], sources: string[]): st
 
 /** The threaded library, built on first use. `sanitizers` are -fsanitize flags. */
 export function libraryArchive(toolchain: Toolchain, sanitizers: string[]): string {
-  const ofCheckout = inPackage('build/threaded/libwasmcl.a');
+  const ofCheckout = inPackage('build/threaded/libOpenCL.a');
   if (toolchain.isPinned && !sanitizers.length && existsSync(ofCheckout)) return ofCheckout;
 
   // A newer Clang may have warnings that ours lacks.
@@ -61,10 +61,10 @@ export function libraryArchive(toolchain: Toolchain, sanitizers: string[]): stri
     announce(`building the library for Emscripten ${toolchain.version}; this takes a minute or two, once`);
     const work = join(draft, 'work');
     build(libraryProject(toolchain, work, flags), ['wasmcl']);
-    copyFileSync(join(work, 'libwasmcl.a'), join(draft, 'libwasmcl.a'));
+    copyFileSync(join(work, 'libOpenCL.a'), join(draft, 'libOpenCL.a'));
     rmSync(work, { recursive: true });
   });
-  return join(folder, 'libwasmcl.a');
+  return join(folder, 'libOpenCL.a');
 }
 
 /** The library's one user of setjmp, compiled for another exception mode. It is linked ahead of the archive's. */
