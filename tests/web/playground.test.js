@@ -75,23 +75,26 @@ test('the profile is shown beside the code', async (t) => {
   await showing(page, '.profile-gutter', /128K +50%/);
 });
 
-test('an endless kernel is stopped, and the next one runs', async (t) => {
+test('an edit stops an endless kernel, and the next one runs', async (t) => {
   const page = await openSite(t, 'playground.html?device=cpu');
+  await drawn(page, 'cpu');
   await type(page, kernel('while (((volatile global uchar *)pixels)[4 * i] != 7) {}'));
-  await showing(page, '#output', /cancel/i);
-  await drawn(page, 'cpu', 1, () => type(page, kernel('pixels[i] = 255;')));
+  await showing(page, '#frame-note', 'Still running');
+  await drawn(page, 'cpu', 1, () => type(page, kernel('pixels[i] = (uchar4)(200, 0, 0, 255);')));
+  assert.deepEqual((await picture(page)).at(0.5, 0.5), [200, 0, 0]);
 });
 
-test('an unchecked kernel that wrecks the runtime costs only its own run', async (t) => {
+test('after an unchecked kernel has trapped, the next one gets a new context', async (t) => {
   const page = await openSite(t, 'playground.html?device=cpu');
   await page.uncheck('#check');
-  await type(page, kernel('if (!i) for (global volatile uint *p = 0; (size_t)p < 4 << 20;) *p++ = ~0u;'));
+  await type(page, kernel('pixels[i + 0x30000000] = 0;'));
   await page.waitForSelector('#output.failed');
+  const oldCanvas = await page.$('#canvas');
   await type(page, kernel('pixels[i] = (uchar4)(0, 0, 200, 255);'));
   await page.waitForSelector('#output:empty');
   await drawn(page, 'cpu');
   assert.deepEqual((await picture(page)).at(0.5, 0.5), [0, 0, 200]);
-  page.problems.length = 0;
+  assert.equal(await oldCanvas.evaluate((canvas) => canvas.isConnected), false);
 });
 
 test('reloading keeps what was typed', async (t) => {

@@ -7,7 +7,8 @@ import { clearOutput, print } from './output.js';
 
 /** In frames. */
 const PROFILE_INTERVAL = 30;
-const MAX_KERNEL_MILLISECONDS = 4000;
+/** In milliseconds. A first launch includes the GPU driver's compilation, which can take many seconds. */
+const [PATIENCE, TIMEOUT] = [2000, 60_000];
 
 interface Build {
   source: string;
@@ -85,9 +86,10 @@ export class Runner {
     const { width, height } = this.canvas;
     const [pixels, time] = [this.#pixels, (performance.now() - build.started) / 1000];
     const args = argumentsFor(kernel, { pixels, width, height, time, frame: build.frames++, pointer: this.pointer });
-    const limits = { signal: this.#current.signal, timeout: MAX_KERNEL_MILLISECONDS };
+    const limits = { signal: this.#current.signal, timeout: TIMEOUT };
     const launch = kernel({ global: [width, height], queue: this.#queue, ...limits }, ...args);
-    await Promise.all([launch, this.cl.draw(this.canvas, pixels)]);
+    const hint = setTimeout(() => (byId('frame-note').textContent = 'Still running; an edit stops it'), PATIENCE);
+    await Promise.all([launch, this.cl.draw(this.canvas, pixels)]).finally(() => clearTimeout(hint));
     if (build.source === this.editor.text && build.frames % PROFILE_INTERVAL === 1) {
       this.editor.showProfile(build.program.profile(), build.frames);
     }
@@ -104,6 +106,7 @@ export class Runner {
       return await (isStale ? this.#rebuild(source) : build && this.#draw(build));
     } catch (error) {
       this.#drop();
+      byId('frame-note').textContent = '';
       if (this.#current.signal.aborted || !this.canvas.isConnected) return undefined;
       if (isStale) byId('build-time').textContent = 'failed';
       const { message, log } = error as Error & { log?: string };

@@ -9,6 +9,7 @@ kernel void julia(global uchar4 *pixels, int width, int height,
   for (; steps < 200 && dot(z, z) < 16; steps++)
     z = (float2)(z.x * z.x - z.y * z.y, 2 * z.x * z.y) + c;
 
-  float3 color = pow((float3)(steps / 200.0f), (float3)(0.8f, 1.1f, 0.55f));
+  float3 gamma = (float3)(0.8f, 1.1f, 0.55f);
+  float3 color = pow((float3)(steps / 200.0f), gamma);
   pixels[y * width + x] = convert_uchar4_sat((float4)(color, 1) * 255);
 }

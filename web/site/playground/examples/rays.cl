@@ -23,7 +23,7 @@ kernel void rays(global uchar4 *pixels, int width, int height,
   float4 color = (float4)(10, 13, 26, 255);
   if (gap < 0.01f) {
     float3 sun = (float3)(0.5f, 0.8f, -0.33f);
-    float lit = 50 * (scene(p + 0.02f * sun, time) - gap);
+    float lit = (scene(p + sun / 50, time) - scene(p, time)) * 50;
     color = mix((float4)(25, 50, 100, 255),
                 (float4)(255, 190, 100, 255), max(lit, 0.0f));
   }

@@ -14,7 +14,7 @@ kernel void ripples(global uchar4 *pixels, int width, int height,
     wave += sin(38 * distance(p, source) - 3 * time);
   }
 
-  float3 color = 0.5f + 0.5f * cos(0.7f * wave - (float3)(2.9f, 2.2f, 1.5f));
-  color *= 1.1f - dot(p, p);
+  float3 phase = 0.7f * wave - (float3)(2.9f, 2.2f, 1.5f);
+  float3 color = (0.5f + 0.5f * cos(phase)) * (1.1f - dot(p, p));
   pixels[y * width + x] = convert_uchar4_sat((float4)(color, 1) * 255);
 }
