@@ -125,9 +125,8 @@ typedef struct WclSlot {
 typedef enum WclProbeKind {
   WCL_PROBE_READ,
   WCL_PROBE_WRITE,
-  WCL_PROBE_READ_AFTER_WRITE,
-  WCL_PROBE_WRITE_AFTER_WRITE,
-  WCL_PROBE_WRITE_AFTER_READ,
+  WCL_PROBE_RACING_READ,
+  WCL_PROBE_RACING_WRITE,
   WCL_PROBE_BARRIER
 } WclProbeKind;
 
@@ -186,10 +185,8 @@ typedef struct WclKernel {
   uint32_t counter_count;
 } WclKernel;
 
-#define WCL_UNKNOWN_ITEM UINT32_MAX
-
 /* The first fault that a checked launch has met. `probe` and `object` count from 1. `detail` is the object's size, or
- * in a race the other work-item. */
+ * in a race the stamp of the other access. */
 typedef struct WclFault {
   uint32_t probe, object, offset, detail, item[3], unused;
 } WclFault;

@@ -6,7 +6,7 @@
 
 typedef struct Interval {
   struct Interval *merged_into;
-  uint8_t accesses;
+  bool has_store;
 } Interval;
 
 typedef struct Intervals {
@@ -29,7 +29,7 @@ static void merge(Interval *a, Interval *b) {
   a = whole_of(a);
   b = whole_of(b);
   if (a == b) return;
-  b->accesses |= a->accesses;
+  b->has_store |= a->has_store;
   a->merged_into = b;
 }
 
@@ -46,19 +46,19 @@ static void visit(const Intervals *found, const IrBody *body, Interval *current)
       current = SCRATCH_ARRAY(found->c, Interval, 1);
     } else if (is_plain_local_access(value)) {
       found->at[value->id] = current;
-      whole_of(current)->accesses |= value->op == IR_STORE ? NEIGHBOURS_STORE : NEIGHBOURS_LOAD;
+      whole_of(current)->has_store |= value->op == IR_STORE;
     }
   }
 }
 
-uint8_t *find_neighbouring_accesses(IrFunction *function) {
+bool *find_accesses_beside_stores(IrFunction *function) {
   Compilation *c = function->module->c;
   uint32_t count = function->value_count;
   Intervals found = {c, SCRATCH_ARRAY(c, Interval *, count), SCRATCH_ARRAY(c, Interval *, count)};
   visit(&found, &function->body, SCRATCH_ARRAY(c, Interval, 1));
-  uint8_t *accesses = SCRATCH_ARRAY(c, uint8_t, count);
+  bool *meets_store = SCRATCH_ARRAY(c, bool, count);
   IR_WALK(value, function) {
-    if (is_plain_local_access(value)) accesses[value->id] = whole_of(found.at[value->id])->accesses;
+    if (is_plain_local_access(value)) meets_store[value->id] = whole_of(found.at[value->id])->has_store;
   }
-  return accesses;
+  return meets_store;
 }

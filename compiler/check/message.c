@@ -1,19 +1,20 @@
 /* What a probe has recorded, as a sentence. */
 #include <stdio.h>
 
+#include "compiler/check/stamps.h"
 #include "compiler/compiler.h"
 
-static void describe_race(const WclProbe *probe, const WclFault *fault, char *text, size_t size) {
+static void describe_race(uint32_t stamp, char *text, size_t size) {
   char other[48] = "another work-item";
-  if (fault->detail != WCL_UNKNOWN_ITEM)
-    (void)snprintf(other, sizeof other, "work-item %u of its group", fault->detail);
+  uint32_t item = stamp & STAMP_SEVERAL_ITEMS;
+  if (item != STAMP_SEVERAL_ITEMS) (void)snprintf(other, sizeof other, "work-item %u of its group", item);
   (void)snprintf(text, size, "which %s has %s with no barrier in between: a data race", other,
-                 probe->kind == WCL_PROBE_WRITE_AFTER_READ ? "read" : "written");
+                 stamp & STAMP_WROTE ? "written" : "read");
 }
 
 static void describe_access(const WclChecks *checks, const WclProbe *probe, const WclFault *fault, char *text,
                             size_t size) {
-  const char *verb = probe->kind == WCL_PROBE_READ || probe->kind == WCL_PROBE_READ_AFTER_WRITE ? "reads" : "writes";
+  const char *verb = probe->kind == WCL_PROBE_READ || probe->kind == WCL_PROBE_RACING_READ ? "reads" : "writes";
   const char *unit = probe->size == 1 ? "byte" : "bytes";
   if (!fault->object || fault->object > checks->object_count) {
     (void)snprintf(text, size, "%s %u %s at address 0x%x, which is in no buffer or variable", verb, probe->size, unit,
@@ -22,7 +23,7 @@ static void describe_access(const WclChecks *checks, const WclProbe *probe, cons
   }
   char problem[128];
   if (probe->kind != WCL_PROBE_READ && probe->kind != WCL_PROBE_WRITE)
-    describe_race(probe, fault, problem, sizeof problem);
+    describe_race(fault->detail, problem, sizeof problem);
   else if (fault->detail)
     (void)snprintf(problem, sizeof problem, "whose size is %u", fault->detail);
   else

@@ -28,8 +28,7 @@ typedef struct Checker {
   /* For the probes of local memory and barriers, which only the CPU device has. NULL without them. */
   IrValue *epoch, *item, *group_size, *arrivals;
   /* From intervals.c and divergence.c. */
-  const uint8_t *neighbours;
-  const bool *is_doubtful;
+  const bool *meets_store, *is_doubtful;
   uint32_t barrier_count;
 } Checker;
 
@@ -51,9 +50,8 @@ void races_prepare(Checker *k, IrBuilder *b);
 void races_check_access(Checker *k, IrBuilder *b, IrValue *access, Bounds bounds);
 void races_check_barrier(Checker *k, IrBuilder *b, IrValue *barrier);
 
-/* intervals.c. By the id of a plain local access: the kinds of them that may come between the same two barriers. */
-enum { NEIGHBOURS_LOAD = 1, NEIGHBOURS_STORE = 2 };
-uint8_t *find_neighbouring_accesses(IrFunction *function);
+/* intervals.c. By the id of a plain local access: whether a store may come between the same two barriers. */
+bool *find_accesses_beside_stores(IrFunction *function);
 
 /* divergence.c. By a barrier's id: whether part of a work-group may miss it. */
 bool *find_doubtful_barriers(IrFunction *function);

@@ -1,16 +1,17 @@
 /* Data races on local memory, and barriers that only part of a work-group reaches.
  *
- * Each local object is followed by its shadow: for every unit of its bytes, the stamps of the last write and the last
- * read. A stamp names a work-item and how many barriers it has passed. Work-items that run side by side in the lanes of
- * a vector all see the old stamp, so a write is also read back, to see whether a neighbour has overwritten it. Writing
- * the value that is there already counts as harmless, since real kernels set flags that way. */
+ * Each local object is followed by its shadow: for every unit of its bytes, the stamp of the last access. Work-items
+ * that run side by side in the lanes of a vector all see the old stamp, so a write is also read back, to see whether a
+ * neighbour has overwritten it. Writing the value that is there already counts as harmless, since real kernels set
+ * flags that way. */
 #include "compiler/check/probes.h"
+#include "compiler/check/stamps.h"
 
-enum { ITEM_BITS = 13, SEVERAL_ITEMS = (1 << ITEM_BITS) - 1, STAMPS_SIZE = 8, LARGEST_UNIT = 16 };
+enum { LARGEST_UNIT = 16 };
 
 uint32_t wcl_checked_local_size(const WclChecks *checks, uint32_t size) {
   uint32_t unit = checks->shadow_unit;
-  return unit ? align_up(size, LARGEST_UNIT) + align_up(size, LARGEST_UNIT) / unit * STAMPS_SIZE : size;
+  return unit ? align_up(size, LARGEST_UNIT) + align_up(size, LARGEST_UNIT) / unit * STAMP_SIZE : size;
 }
 
 static IrValue *padded(IrBuilder *b, IrValue *size) {
@@ -23,12 +24,15 @@ static void wait_for_group(IrBuilder *b) {
 
 static void clear_together(const Checker *k, IrBuilder *b, IrValue *item, IrValue *words, IrValue *count) {
   IrValue *loop = ir_begin_loop(b);
-  IrValue *index = ir_add_carried(b->function, loop, item);
-  IrValue *done = ir_begin_if(b, ir_binary(b, IR_ULE, count, index));
+  IrValue *start = ir_add_carried(b->function, loop, ir_i32(b, 0));
+  IrValue *done = ir_begin_if(b, ir_binary(b, IR_ULE, count, start));
   ir_break(b, loop, 0, NULL);
   ir_end(b, done);
+  IrValue *index = ir_binary(b, IR_ADD, start, item);
+  IrValue *is_within = ir_begin_if(b, ir_binary(b, IR_ULT, index, count));
   ir_store(b, ir_offset(b, words, index, 4), ir_i32(b, 0), 4);
-  ir_continue(b, loop, 1, (IrValue *[]){ir_binary(b, IR_ADD, index, k->group_size)});
+  ir_end(b, is_within);
+  ir_continue(b, loop, 1, (IrValue *[]){ir_binary(b, IR_ADD, start, k->group_size)});
   ir_end(b, loop);
 }
 
@@ -41,14 +45,14 @@ static void clear_shadow(const Checker *k, IrBuilder *b, IrValue *item, const Ob
   }
   if (!k->checks->shadow_unit) return;
   IrValue *size = padded(b, object->size);
-  IrValue *count = ir_binary_bits(b, IR_MUL, ir_binary_bits(b, IR_UDIV, size, k->checks->shadow_unit), STAMPS_SIZE / 4);
+  IrValue *count = ir_binary_bits(b, IR_UDIV, size, k->checks->shadow_unit);
   clear_together(k, b, item, ir_offset(b, object->address, size, 1), count);
 }
 
 void races_prepare(Checker *k, IrBuilder *b) {
   uint32_t sizes = 0;
   uint32_t barrier_count = 0;
-  k->neighbours = find_neighbouring_accesses(k->entry);
+  k->meets_store = find_accesses_beside_stores(k->entry);
   k->is_doubtful = find_doubtful_barriers(k->entry);
   IR_WALK(value, k->entry) {
     barrier_count += value->op == IR_BARRIER && k->is_doubtful[value->id];
@@ -72,17 +76,12 @@ void races_prepare(Checker *k, IrBuilder *b) {
   wait_for_group(b);
   k->item = item;
   k->epoch = ir_address(b, ir_new_private(k->entry, "epoch", 4, 4));
-  ir_store(b, k->epoch, ir_i32(b, 1 << ITEM_BITS), 4);
+  ir_store(b, k->epoch, ir_i32(b, STAMP_EPOCH), 4);
 }
 
-/* Whether another work-item has left the stamp since the last barrier. */
-static IrValue *conflicts(IrBuilder *b, IrValue *stamp, IrValue *own) {
-  return ir_binary_bits(b, IR_ULT, ir_binary_bits(b, IR_SUB, ir_binary(b, IR_XOR, stamp, own), 1), SEVERAL_ITEMS);
-}
-
-static IrValue *item_of(IrBuilder *b, IrValue *stamp) {
-  IrValue *item = ir_binary_bits(b, IR_AND, stamp, SEVERAL_ITEMS);
-  return ir_select(b, ir_binary_bits(b, IR_EQ, item, SEVERAL_ITEMS), ir_i32(b, WCL_UNKNOWN_ITEM), item);
+/* For the bits in which two stamps differ: whether only their work-items do. */
+static IrValue *is_other_item(IrBuilder *b, IrValue *difference) {
+  return ir_binary_bits(b, IR_ULT, ir_binary_bits(b, IR_SUB, difference, 1), STAMP_SEVERAL_ITEMS);
 }
 
 static IrValue *bits_of(IrBuilder *b, IrValue *value) {
@@ -105,46 +104,50 @@ static IrValue *memory_differs(IrBuilder *b, const IrValue *store) {
   return any;
 }
 
-void races_check_access(Checker *k, IrBuilder *b, IrValue *access, Bounds bounds) {
-  uint8_t neighbours = k->neighbours[access->id];
-  if (!(neighbours & NEIGHBOURS_STORE)) return;
-  uint32_t size = ir_size(accessed_type(access));
+static IrValue *first_stamp(const Checker *k, IrBuilder *b, IrValue *pointer, Bounds bounds) {
   uint32_t unit = k->checks->shadow_unit;
-  IrValue *own = ir_binary(b, IR_ADD, ir_load(b, IR_TYPE_I32, k->epoch, 4), k->item);
-  IrValue *shadow = ir_offset(b, access->operands[0], ir_binary(b, IR_SUB, padded(b, bounds.size), bounds.offset), 1);
-  IrValue *units = ir_binary_bits(b, IR_UDIV, padded(b, bounds.size), unit);
-  IrValue *first = ir_offset(b, shadow, ir_binary_bits(b, IR_UDIV, bounds.offset, unit), 4);
+  IrValue *past = ir_offset(b, pointer, padded(b, bounds.size), 1);
+  /* In this form the vectorizer sees that the stamps lie as the data does. */
+  if (unit == STAMP_SIZE) return past;
+  IrValue *shadow = ir_offset(b, past, ir_binary(b, IR_SUB, ir_i32(b, 0), bounds.offset), 1);
+  return ir_offset(b, shadow, ir_binary_bits(b, IR_UDIV, bounds.offset, unit), STAMP_SIZE);
+}
+
+void races_check_access(Checker *k, IrBuilder *b, IrValue *access, Bounds bounds) {
+  if (!k->meets_store[access->id]) return;
+  uint32_t size = ir_size(accessed_type(access));
+  IrValue *reading = ir_binary(b, IR_ADD, ir_load(b, IR_TYPE_I32, k->epoch, 4), k->item);
+  IrValue *writing = ir_binary_bits(b, IR_ADD, reading, STAMP_WROTE);
+  IrValue *first = first_stamp(k, b, access->operands[0], bounds);
   IrValue *changes = access->op == IR_STORE ? memory_differs(b, access) : NULL;
-  for (uint32_t i = 0; i < size / unit; i++) {
-    IrValue *write_stamp = ir_offset_bytes(b, first, i * 4);
-    IrValue *read_stamp = ir_offset(b, write_stamp, units, 4);
-    IrValue *writer = load_afresh(b, IR_TYPE_I32, write_stamp, 4);
-    IrValue *reader = neighbours & NEIGHBOURS_LOAD ? load_afresh(b, IR_TYPE_I32, read_stamp, 4) : own;
-    IrValue *was_written = conflicts(b, writer, own);
-    IrValue *was_read = conflicts(b, reader, own);
-    if (!changes) {
-      probe_stop_if(k, b, was_written, WCL_PROBE_READ_AFTER_WRITE, size, bounds, item_of(b, writer));
-      ir_store(b, read_stamp, ir_select(b, was_read, ir_binary_bits(b, IR_OR, own, SEVERAL_ITEMS), own), 4);
-      continue;
+  for (uint32_t i = 0; i < size / k->checks->shadow_unit; i++) {
+    IrValue *place = ir_offset_bytes(b, first, i * STAMP_SIZE);
+    IrValue *last = load_afresh(b, IR_TYPE_I32, place, STAMP_SIZE);
+    IrValue *next = writing;
+    if (changes) {
+      IrValue *was_used = is_other_item(b, ir_binary(b, IR_XOR, ir_binary_bits(b, IR_OR, last, STAMP_WROTE), writing));
+      probe_stop_if(k, b, ir_binary(b, IR_AND, was_used, changes), WCL_PROBE_RACING_WRITE, size, bounds, last);
+    } else {
+      probe_stop_if(k, b, is_other_item(b, ir_binary(b, IR_XOR, last, writing)), WCL_PROBE_RACING_READ, size, bounds,
+                    last);
+      IrValue *was_read = is_other_item(b, ir_binary(b, IR_XOR, last, reading));
+      next = ir_select(b, was_read, ir_binary_bits(b, IR_OR, last, STAMP_SEVERAL_ITEMS), reading);
+      next = ir_select(b, ir_binary(b, IR_EQ, last, writing), last, next);
     }
-    probe_stop_if(k, b, ir_binary(b, IR_AND, was_written, changes), WCL_PROBE_WRITE_AFTER_WRITE, size, bounds,
-                  item_of(b, writer));
-    probe_stop_if(k, b, ir_binary(b, IR_AND, was_read, changes), WCL_PROBE_WRITE_AFTER_READ, size, bounds,
-                  item_of(b, reader));
-    ir_store(b, write_stamp, own, 4);
+    ir_store(b, place, next, STAMP_SIZE);
   }
   b->before = access->next;
   if (changes)
-    probe_stop_if(k, b, memory_differs(b, access), WCL_PROBE_WRITE_AFTER_WRITE, size, bounds,
-                  ir_i32(b, WCL_UNKNOWN_ITEM));
+    probe_stop_if(k, b, memory_differs(b, access), WCL_PROBE_RACING_WRITE, size, bounds,
+                  ir_i32(b, STAMP_WROTE | STAMP_SEVERAL_ITEMS));
 }
 
 /* Each barrier counts arrivals in two words by turns, as some may be back before others have looked at the count. */
 void races_check_barrier(Checker *k, IrBuilder *b, IrValue *barrier) {
   IrValue *epoch = ir_load(b, IR_TYPE_I32, k->epoch, 4);
-  ir_store(b, k->epoch, ir_binary_bits(b, IR_ADD, epoch, 1 << ITEM_BITS), 4);
+  ir_store(b, k->epoch, ir_binary_bits(b, IR_ADD, epoch, STAMP_EPOCH), 4);
   if (!k->is_doubtful[barrier->id]) return;
-  IrValue *turn = ir_binary_bits(b, IR_AND, ir_binary_bits(b, IR_USHR, epoch, ITEM_BITS), 1);
+  IrValue *turn = ir_binary_bits(b, IR_AND, ir_binary_bits(b, IR_UDIV, epoch, STAMP_EPOCH), 1);
   IrValue *count = ir_offset(b, ir_offset_bytes(b, k->arrivals, k->barrier_count++ * 8), turn, 4);
   ir_emit(b, IR_ATOMIC_ADD, IR_TYPE_I32, 2, (IrValue *[]){count, ir_i32(b, 1)});
   b->before = barrier->next;
