@@ -35,7 +35,7 @@ void bounds_list_objects(Checker *k, IrBuilder *b) {
     size_t bounds = k->checks->bounds_offset + i * sizeof(WclBounds);
     Object object = {.address = read_block(b, ir_pointer_type(space), argument->offset)};
     object.size = read_block(b, IR_TYPE_I32, bounds + offsetof(WclBounds, size));
-    object.start = read_block(b, IR_TYPE_I32, bounds + offsetof(WclBounds, start));
+    object.start = space == IR_LOCAL ? ir_i32(b, 0) : read_block(b, IR_TYPE_I32, bounds + offsetof(WclBounds, start));
     add_object(k, object, "argument", argument->name);
   }
   const IrModule *module = k->entry->module;
@@ -62,6 +62,7 @@ typedef struct Tracker {
   Checker *k;
   /* By id, for the values that were there before the probes. */
   Bounds *bounds;
+  const IrValue **last_access;
   const uint64_t *may_be_lost;
   bool can_stop;
 } Tracker;
@@ -137,7 +138,10 @@ static void check_access(const Tracker *t, IrBuilder *b, IrValue *access) {
     skip_if(t, b, is_outside, access, kind, bounds);
     return;
   }
-  probe_stop_if(t->k, b, is_outside, kind, size, bounds, bounds.size);
+  const IrValue *earlier = t->last_access[pointer->id];
+  if (!earlier || ir_size(accessed_type(earlier)) < size || !ir_ancestor_in(access, earlier->parent))
+    probe_stop_if(t->k, b, is_outside, kind, size, bounds, bounds.size);
+  t->last_access[pointer->id] = access;
   if (t->k->epoch && is_plain_local_access(access)) races_check_access(t->k, b, access, bounds);
 }
 
@@ -179,7 +183,8 @@ static void track_jump(const Tracker *t, IrBuilder *b, IrValue *jump) {
 
 void bounds_check_accesses(Checker *k, IrValue *first, const uint64_t *may_be_lost) {
   IrFunction *entry = k->entry;
-  Tracker t = {k, SCRATCH_ARRAY(entry->module->c, Bounds, entry->value_count), may_be_lost,
+  Tracker t = {k, SCRATCH_ARRAY(entry->module->c, Bounds, entry->value_count),
+               SCRATCH_ARRAY(entry->module->c, const IrValue *, entry->value_count), may_be_lost,
                entry->module->target.back_end == WCL_WASM || !ir_reaches_op(entry, IR_BARRIER)};
   IrBuilder b = ir_builder_before(entry, first);
   for (uint32_t i = 0; i < k->objects.count; i++)

@@ -79,9 +79,10 @@ void races_prepare(Checker *k, IrBuilder *b) {
   ir_store(b, k->epoch, ir_i32(b, STAMP_EPOCH), 4);
 }
 
-/* For the bits in which two stamps differ: whether only their work-items do. */
+/* For the bits in which two stamps differ: whether only their work-items do. It is a signed comparison because
+ * x86 has no unsigned one for vectors. */
 static IrValue *is_other_item(IrBuilder *b, IrValue *difference) {
-  return ir_binary_bits(b, IR_ULT, ir_binary_bits(b, IR_SUB, difference, 1), STAMP_SEVERAL_ITEMS);
+  return ir_binary_bits(b, IR_SLT, ir_binary_bits(b, IR_ADD, difference, INT32_MAX), (1U << 31) + STAMP_SEVERAL_ITEMS);
 }
 
 static IrValue *bits_of(IrBuilder *b, IrValue *value) {
