@@ -1,7 +1,8 @@
 /* Runs kernels from generator.js on the first device of any OpenCL platform.
  *
  * Usage: host OPTIONS JOBS. Each job in that file is a line "SEED GLOBAL_X GLOBAL_Y LOCAL_X LOCAL_Y LENGTH" and then
- * LENGTH bytes of source. A local size of 0 is none. Each gets a line of output: its seed and a hash of all that it wrote, or an error. */
+ * LENGTH bytes of source. A local size of 0 is none. Each gets a line of output: its seed and a hash of all that it
+ * wrote, or an error. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <stdio.h>
@@ -75,7 +76,8 @@ static int read_job(FILE *jobs, Job *job) {
 int main(int count, char **arguments) {
   cl_platform_id platform;
   cl_device_id device;
-  if (count != 3 || clGetPlatformIDs(1, &platform, NULL) || clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL))
+  if (count != 3 || clGetPlatformIDs(1, &platform, NULL) ||
+      clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL))
     return 1;
   FILE *jobs = fopen(arguments[2], "rb");
   if (!jobs) return 1;

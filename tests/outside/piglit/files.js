@@ -12,6 +12,6 @@ export function piglitFolder() {
 
 /** The paths of the OpenCL program tests in that folder, in order. */
 export const programTests = (folder) =>
-  readdirSync(folder, { recursive: true })
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .filter((path) => /^(tests\/cl\/program|generated_tests\/cl)\/.*\.(cl|program_test)$/.test(path))
     .sort();
