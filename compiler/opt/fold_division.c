@@ -49,6 +49,9 @@ IrValue *fold_division(IrBuilder *b, IrValue *value) {
   bool is_remainder = value->op == IR_UREM || value->op == IR_SREM;
   if (is_signed && is_never_negative(b, x) && is_never_negative(b, y))
     return fold_binary(b, is_remainder ? IR_UREM : IR_UDIV, x, y);
+  if (!is_signed && y->op == IR_SHL && ir_is_bits(y->operands[0], 1))
+    return is_remainder ? fold_binary(b, IR_AND, x, fold_with_bits(b, IR_ADD, y, UINT64_MAX))
+                        : fold_binary(b, IR_USHR, x, y->operands[1]);
   if (!ir_is_constant(y) || !y->bits) return NULL;
   if (!is_signed && fold_upper_bound(b, x) < y->bits) return is_remainder ? x : ir_constant(b, x->type, 0);
   if (value->op == IR_UREM && is_power_of_two(y->bits)) return fold_with_bits(b, IR_AND, x, y->bits - 1);

@@ -219,6 +219,13 @@ static bool narrows_freely(const IrValue *value, uint32_t width, uint32_t depth)
          narrows_freely(value->operands[1], width, depth - 1);
 }
 
+/* Whether it is a sum or a product with a widened term, as an index of type long is. */
+static bool has_widened_term(const IrValue *value, uint32_t depth) {
+  if (is_extension(value)) return true;
+  return depth && (value->op == IR_ADD || value->op == IR_SUB || value->op == IR_MUL) &&
+         (has_widened_term(value->operands[0], depth - 1) || has_widened_term(value->operands[1], depth - 1));
+}
+
 /* The 32-bit integer of which `value` is the extension by `op`, or NULL. */
 static IrValue *unextended(IrBuilder *b, IrValue *value, IrOp op, IrType narrow) {
   if (value->op == op && ir_same_type(value->operands[0]->type, narrow)) return value->operands[0];
@@ -251,7 +258,7 @@ IrValue *fold_resize(IrBuilder *b, IrValue *value) {
     return fold_convert(b, x->operands[0]->type.kind > type.kind ? IR_NARROW : x->op, type, x->operands[0]);
   /* Both targets do narrower arithmetic in 32 bits anyway. */
   if (type.kind != IR_I32) return NULL;
-  if (!narrows_freely(x, 32, 5)) return as_high_product(b, type, x);
+  if (!narrows_freely(x, 32, 5) && !has_widened_term(x, 4)) return as_high_product(b, type, x);
   IrValue *left = fold_convert(b, IR_NARROW, type, x->operands[0]);
   return fold_binary(b, x->op, left, fold_convert(b, IR_NARROW, type, x->operands[1]));
 }

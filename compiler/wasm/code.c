@@ -14,7 +14,7 @@ Local code_parameter(Code *code, ValueType type) {
 }
 
 Local code_constant(Code *code, ValueType type, uint64_t bits) {
-  return add_local(code, (LocalInfo){type, true, type == I32 ? (uint32_t)bits : bits, 0});
+  return add_local(code, (LocalInfo){type, true, type == I32 ? (uint32_t)bits : bits, 0, 0});
 }
 
 static uint32_t add_wide(Code *code, Wide bits) {
@@ -111,6 +111,7 @@ Local code_both(Code *code, Local x, Local y) { return !x || x == y ? y : !y ? x
 
 Local code_splat(Code *code, Local scalar) {
   LocalInfo info = *code_info(code, scalar);
+  if (info.splat) return info.splat;
   if (info.is_constant) return code_repeated(code, info.type == I32 || info.type == F32 ? 4 : 8, info.bits);
   return code_simd(code, I32X4_SPLAT + (I32 - info.type), scalar, 0);
 }
@@ -119,6 +120,12 @@ Local code_extract(Code *code, ValueType type, Local vector, uint32_t lane) {
   code_get(code, vector);
   code_emit(code, I32X4_EXTRACT + 2 * (I32 - type), lane, 0);
   return code_pop(code, type);
+}
+
+Local code_unsplat(Code *code, ValueType type, Local splat) {
+  Local scalar = code_extract(code, type, splat, 0);
+  code->locals.items[scalar].splat = splat;
+  return scalar;
 }
 
 Local code_replace(Code *code, Local vector, uint32_t lane, Local scalar) {

@@ -34,6 +34,8 @@ typedef struct LocalInfo {
   uint64_t bits;
   /* The v128 whose bits it has inverted, if any: its users can mostly take that instead. */
   Local inverse;
+  /* The v128 that has it in every lane, if it was taken from one. */
+  Local splat;
 } LocalInfo;
 
 typedef LIST(Instruction) Instructions;
@@ -82,6 +84,8 @@ Local code_add(Code *code, Local x, uint32_t number);
 Local code_both(Code *code, Local x, Local y);
 Local code_splat(Code *code, Local scalar);
 Local code_extract(Code *code, ValueType type, Local vector, uint32_t lane);
+/* The scalar in every lane of `splat`, which stays as it is while that is in use. */
+Local code_unsplat(Code *code, ValueType type, Local splat);
 Local code_replace(Code *code, Local vector, uint32_t lane, Local scalar);
 /* Picks four words: 0 to 3 are those of `x`, 4 to 7 those of `y`. */
 Local code_shuffle(Code *code, Local x, Local y, uint32_t a, uint32_t b, uint32_t c, uint32_t d);

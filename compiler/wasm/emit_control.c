@@ -64,13 +64,24 @@ void emit_moves(Emitter *e, const Moves *moves) {
   for (uint32_t i = moves->count; i--;) code_set(e->code, moves->items[i].to);
 }
 
+static bool is_splat(const Emitter *e, const Forms *slot) { return code_info(e->code, slot->scalar)->type == V128; }
+
+/* Only vectors have a fused multiply-add, so a scalar sum of products stays in one from each iteration to the next. */
+static void splat_sums(Emitter *e, const Join *head) {
+  for (uint32_t i = 0; e->is_relaxed && i < head->values->count; i++) {
+    const IrValue *next = e->shapes.sources[head->values->items[i]->id];
+    if (head->slots[i].scalar && next && next->op == IR_MAD) head->slots[i].scalar = code_local(e->code, V128);
+  }
+}
+
 /* The active lanes bring `brought`. With `merges`, those that came earlier keep theirs. */
 static void arrive(Emitter *e, const Join *join, const Forms *brought, bool merges) {
   Moves moves = {0};
   for (uint32_t i = 0; i < join->values->count; i++) {
     const Forms *slot = &join->slots[i];
     IrType type = join->values->items[i]->type;
-    if (slot->scalar) add_move(e, &moves, slot->scalar, brought[i].scalar);
+    if (slot->scalar)
+      add_move(e, &moves, slot->scalar, is_splat(e, slot) ? code_splat(e->code, brought[i].scalar) : brought[i].scalar);
     for (uint32_t part = 0; slot->vector && !join->increments[i] && part < total_parts(e, type); part++) {
       Local value = brought[i].vector[part];
       if (merges)
@@ -102,6 +113,8 @@ static void define_values(Emitter *e, const Join *join) {
   for (uint32_t i = 0; i < join->values->count; i++) {
     Forms *forms = &e->forms[join->values->items[i]->id];
     forms->scalar = join->slots[i].scalar;
+    if (is_splat(e, forms))
+      forms->scalar = code_unsplat(e->code, value_type(join->values->items[i]->type), forms->scalar);
     forms->vector = join->slots[i].vector;
     complete_forms(e, join->values->items[i]);
   }
@@ -222,6 +235,7 @@ static void emit_loop(Emitter *e, const IrValue *loop, Joins *joins) {
   Label resume = e->resume;
   uint32_t path = begin_path(e);
   joins->head = new_join(e, carried, false, flow->waits || flow->loses);
+  splat_sums(e, &joins->head);
   hand_operands(e, &joins->head, loop, false);
   start_counting(e, &joins->end);
   Parts mask = e->mask = joins->head.mask ? joins->head.mask : e->mask;
@@ -256,6 +270,7 @@ static bool emit_construct(Emitter *e, const IrValue *construct) {
   const Flow *flow = flow_of(e, construct);
   Parts mask = e->mask;
   Label resume = e->resume;
+  if (construct->flags & WASM_STRIP) emit_poll(e);
   Joins joins = {.end = new_join(e, &construct->construct->results, flow->waits, flow->loses)};
   e->joins[construct->id] = &joins;
   joins.end.loop_depth = e->loop_depth;

@@ -188,6 +188,8 @@ static void need_operands(Emitter *e, const IrValue *user) {
   } else if (ir_op_is(user->op, IR_PURE)) {
     bool is_guarded = shape(e, user).kind == SHAPE_GUARDED;
     for (uint32_t i = 0; i < user->operand_count; i++) {
+      /* Even a scalar one is done as a vector, which a load can fill at no cost. */
+      if (user->op == IR_MAD && e->is_relaxed && user->operands[i]->op == IR_LOAD) need(e, user->operands[i], true);
       if (is_guarded && forms->needs_scalar) need(e, user->operands[i], false);
       if (is_simd(e, user) || (is_guarded && forms->needs_vector && !is_guarded_division(e, user)))
         need(e, user->operands[i], !takes_scalar(e, user, i));

@@ -179,8 +179,10 @@ static void tune(const Unit *unit, IrFunction *function, const Shape *parameters
     join_accesses(&shapes);
   }
   OPT_RUN(function, rotate_loops);
+  Shapes shapes = analyze_shapes(function, SCOPE_LOWERED, unit->width, parameters);
+  poll_between_strips(&shapes);
   if (unit->width > 1) {
-    Shapes shapes = analyze_shapes(function, SCOPE_LOWERED, unit->width, parameters);
+    shapes = analyze_shapes(function, SCOPE_LOWERED, unit->width, parameters);
     split_loop_exits(&shapes);
   }
   OPT_RUN(function, opt_remove_dead_code);

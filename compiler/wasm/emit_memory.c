@@ -8,7 +8,7 @@
 /* Nothing lies below these addresses, so one that is less than this past a pointer has not wrapped around. */
 enum { MAX_GLOBAL_OFFSET = 1024, MAX_SCRATCH_OFFSET = 32768 };
 /* The most that the lanes of a partly active load may spread, for it to go without its mask. */
-enum { MAX_UNMASKED_SPAN = 4096, PAGE_BITS = 16 };
+enum { MAX_UNMASKED_SPAN = 4096, PAGE_BITS = 16, CACHE_LINE = 64 };
 
 typedef struct Access {
   const IrValue *instruction;
@@ -195,7 +195,7 @@ void load_uniform(Emitter *e, const IrValue *value, Local address, uint32_t offs
     Local all = code_load(e->code, type.kind == IR_F32 ? V128_LOAD32_SPLAT : V128_LOAD64_SPLAT, V128, address, offset);
     for (uint32_t i = 0; i < total_parts(e, type); i++) parts[i] = all;
     forms->vector = parts;
-    forms->scalar = code_extract(e->code, value_type(type), all, 0);
+    forms->scalar = code_unsplat(e->code, value_type(type), all);
   } else {
     forms->scalar = code_load(e->code, scalar_opcode(type, true), value_type(type), address, offset);
   }
@@ -206,6 +206,7 @@ static Access along_line(Emitter *e, const IrValue *address, Access a) {
   a.base = scalar_of(e, address);
   a.stride = its.stride;
   if (its.factor) a.factor = stride_of(e, its);
+  if (!is_scratch(address) && (its.factor || its.stride >= CACHE_LINE)) e->unit->needs.prefers_tiles = true;
   return a;
 }
 

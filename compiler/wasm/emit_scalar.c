@@ -81,9 +81,22 @@ static Local extend(Emitter *e, const IrValue *value, Local x) {
   }
 }
 
+/* Engines branch on the top bit, which is as likely set as not in a random number. Halving keeps the lowest bit, so
+ * that the result rounds alike. */
+static Local unsigned_long_to_float(Emitter *e, Local x, ValueType to) {
+  Code *code = e->code;
+  Opcode from_int = to == F32 ? F32_CONVERT_I32_S : F64_CONVERT_I32_S;
+  Local top = plain(e, IR_USHR, x, code_constant(code, I64, 63));
+  Local small = plain(e, IR_OR, plain(e, IR_USHR, x, top), plain(e, IR_AND, x, top));
+  Local factor = code_add(code, code_int(code, I32_WRAP_I64, top, 0), 1);
+  return plain(e, IR_FMUL, code_apply(code, from_int + 2, to, small, 0, 0),
+               code_apply(code, from_int, to, factor, 0, 0));
+}
+
 static Local convert(Emitter *e, const IrValue *value, Local x) {
   ValueType from = value_type(value->operands[0]->type);
   ValueType to = value_type(value->type);
+  if (value->op == IR_UTOF && from == I64) return unsigned_long_to_float(e, x, to);
   uint32_t opcode;
   switch (value->op) {
   case IR_ZEXT:
@@ -104,7 +117,7 @@ static Local through_vector(Emitter *e, const IrValue *value, const Local *opera
   Local y = code_splat(e->code, operands[1]);
   Local result = value->operand_count == 2 ? emit_float_extreme(e, value, x, y)
                                            : emit_multiply_add(e, value, x, y, code_splat(e->code, operands[2]));
-  return code_extract(e->code, value_type(value->type), result, 0);
+  return code_unsplat(e->code, value_type(value->type), result);
 }
 
 Local emit_scalar(Emitter *e, const IrValue *value, const Local *operands) {

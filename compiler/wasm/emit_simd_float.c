@@ -150,6 +150,18 @@ static Local long_to_double(Emitter *e, const IrValue *value, Local x) {
   return code_simd(code, F64X2_ADD, high, low);
 }
 
+/* Makes a long that a double cannot hold into one that it can, and that rounds to the same float: the low 11 bits
+ * become one bit above them. */
+static Local round_to_odd(Emitter *e, const IrValue *value, Local x) {
+  Code *code = e->code;
+  Local low_bits = code_repeated(code, 8, 0x7ff);
+  Local carry = code_simd(code, I64X2_ADD, code_simd(code, V128_AND, x, low_bits), low_bits);
+  Local odd = code_simd(code, V128_ANDNOT, code_simd(code, V128_OR, x, carry), low_bits);
+  Local above = value->op == IR_STOF ? code_simd(code, I64X2_ADD, x, code_repeated(code, 8, 1ULL << 52)) : x;
+  above = code_simd(code, I64X2_SHR_U, above, code_i32(code, 53));
+  return blend(e, code_simd(code, I64X2_EQ, above, code_repeated(code, 8, 0)), x, odd);
+}
+
 static Local narrow(Emitter *e, const IrValue *value, Local low, Local high) {
   Code *code = e->code;
   Opcode opcode = F32X4_DEMOTE;
@@ -159,7 +171,10 @@ static Local narrow(Emitter *e, const IrValue *value, Local low, Local high) {
   if (value->op == IR_UTOF || value->op == IR_STOF) {
     if (fits_in_bits(value->operands[0], 31))
       return code_simd(code, F32X4_CONVERT_S, code_shuffle(code, low, high, 0, 2, 4, 6), 0);
-    if (!fits_in_bits(value->operands[0], 53)) return 0;
+    if (!fits_in_bits(value->operands[0], 53)) {
+      low = round_to_odd(e, value, low);
+      high = round_to_odd(e, value, high);
+    }
     low = long_to_double(e, value, low);
     high = long_to_double(e, value, high);
   }

@@ -47,6 +47,7 @@ typedef struct Flow {
 enum {
   WASM_ALIKE = 0x40,       /* a load that mostly gives every lane the same */
   WASM_BOOKKEEPING = 0x40, /* a store for the regions to come */
+  WASM_STRIP = 0x40,       /* a loop with a cancel poll before it */
   WASM_BOUNDED = 0x80      /* a loop that needs no cancel poll */
 };
 

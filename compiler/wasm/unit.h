@@ -137,6 +137,9 @@ IrValue *loop_exit_of(const IrValue *branch, const IrValue *loop);
 bool rotate_loops(IrFunction *function);
 void split_loop_exits(const Shapes *shapes);
 
+/* strips.c */
+void poll_between_strips(const Shapes *shapes);
+
 /* lane_idioms.c */
 void use_lane_idioms(Shapes *shapes);
 /* Whether an integer is known to be below 2^bits. */

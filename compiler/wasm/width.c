@@ -9,6 +9,8 @@ enum { ASSUMED_TRIPS = 16, MAX_COUNTED_TRIPS = 64, MAX_UPDATE_DEPTH = 5 };
 enum { MOST_LIVE_AT_16 = 10, MOST_LIVE_AT_8 = 40 };
 /* Vector instructions for four work-items. Larger code misses the caches, and engines take long to compile it. */
 enum { LARGEST_AT_16 = 2500, LARGEST_AT_8 = 6000 };
+/* Vectors divide integers little faster than scalars do, so there is no gain to pay for idle lanes with. */
+enum { RAGGED_DIVISION_COST = 40 };
 static const float MAX_WEIGHT = 1e6F;
 
 typedef struct Estimate {
@@ -82,6 +84,10 @@ static float access_cost(const Shapes *shapes, const IrValue *access) {
   return (is_varying(address) ? 12 : 6) + (words < 2 ? 0 : 3 * words);
 }
 
+static bool is_division(const IrValue *value) {
+  return ir_op_is(value->op, IR_SLOW) && ir_is_integer(value->type) && !ir_is_constant(value->operands[1]);
+}
+
 static void weigh(Estimate *e, const IrValue *value, float weight, bool is_ragged) {
   bool is_access = value->op == IR_LOAD || value->op == IR_STORE;
   bool is_split = value->op == IR_IF && e->shapes.flows[value->id].waits;
@@ -95,6 +101,8 @@ static void weigh(Estimate *e, const IrValue *value, float weight, bool is_ragge
     cost = 4;
   else if (ir_ops[value->op].shape == IR_SHAPE_ATOMIC)
     cost = value->op == IR_ATOMIC_COMPARE_EXCHANGE ? 40 : 12;
+  else if (is_ragged && is_division(value) && !is_uniform(shape_of(&e->shapes, value)))
+    cost = RAGGED_DIVISION_COST;
   else if (ir_op_is(value->op, IR_PURE) && is_varying(shape_of(&e->shapes, value)))
     cost = simd_cost(&e->shapes, value) * (float)word_count(moved_type(value));
   else

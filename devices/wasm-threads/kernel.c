@@ -13,6 +13,7 @@ enum {
   LOCAL_ARGUMENT_ALIGN = 16,
   /* Work-items that are worth a call of their own. */
   LONG_ROW = 64,
+  TILE_ROWS = 16,
   /* Guesses in nanoseconds, for code that has not run yet. */
   UNKNOWN_GROUP_TIME = 10000,
   UNKNOWN_ITEM_TIME = 20
@@ -62,8 +63,22 @@ static void describe_range(KernelJob *k, const DeviceLaunch *launch) {
   memcpy(range->global_size, launch->global_size, sizeof range->global_size);
   memcpy(range->local_size, launch->local_size, sizeof range->local_size);
   if (!k->kernel->sees_groups) regroup(k, launch->local_size_is_free);
+}
+
+static void cut_into_groups(KernelJob *k, const DeviceLaunch *launch) {
+  WasmLaunch *range = &k->launch;
   for (int i = 0; i < 3; i++) range->group_count[i] = (uint32_t)divide_up(range->global_size[i], range->local_size[i]);
   k->job.units = count_groups(range->global_size, range->local_size);
+  k->key = code_key(launch, range->local_size, k->key_words);
+  k->code = code_find(launch, k->key);
+}
+
+/* Only code that has been made can tell, so a kernel's first launch runs in rows. */
+static bool should_use_tiles(const KernelJob *k) {
+  const uint32_t *size = k->launch.local_size;
+  return k->code && k->code->needs.prefers_tiles && !k->kernel->sees_groups && size[0] == WASM_MAX_WIDTH &&
+         size[1] == 1 && k->launch.global_size[1] >= TILE_ROWS &&
+         k->job.units / TILE_ROWS >= (uint64_t)scheduler_workers() * GROUPS_PER_WORKER;
 }
 
 static float group_items(const KernelJob *k) {
@@ -161,8 +176,12 @@ void kernel_submit(DeviceCommand *command) {
   k->job.command = command;
   k->kernel = kernel;
   describe_range(k, launch);
-  k->key = code_key(launch, k->launch.local_size, k->key_words);
-  k->code = code_find(launch, k->key);
+  cut_into_groups(k, launch);
+  if (should_use_tiles(k)) {
+    code_release(&k->code->cached);
+    k->launch.local_size[1] = TILE_ROWS;
+    cut_into_groups(k, launch);
+  }
   k->job.prepared = k->code;
   if (k->code) bind(k);
   scheduler_submit(&k->job);

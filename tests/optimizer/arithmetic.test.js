@@ -20,7 +20,7 @@ describeOnEachDevice('folded arithmetic', (cl) => {
   }
 
   for (const [type, Array_] of Object.entries(INTEGERS)) {
-    test(`dividing ${type} by constants`, async () => {
+    test(`dividing ${type} by constants and powers of two`, async () => {
       const bits = Array_.BYTES_PER_ELEMENT * 8;
       const wrap = (number) => (type.startsWith('u') ? BigInt.asUintN : BigInt.asIntN)(bits, number);
       const stored = bits === 64 ? BigInt : Number;
@@ -40,6 +40,11 @@ describeOnEachDevice('folded arithmetic', (cl) => {
           [`(x & (${type})${top - 1n}ul) / ${literal}`, (x) => (x & (top - 1n)) / divisor],
         ];
       });
+      const power = (x) => wrap(1n << (x & 15n));
+      cases.push(
+        [`x / ((${type})1 << (x & 15))`, (x) => x / power(x)],
+        [`x % ((${type})1 << (x & 15))`, (x) => x % power(x)],
+      );
       const rows = await tabulate(
         type,
         Array_.from(inputs, stored),
@@ -54,6 +59,21 @@ describeOnEachDevice('folded arithmetic', (cl) => {
       );
     });
   }
+
+  test('the low word of sums and products of longs', async () => {
+    const inputs = Int32Array.of(0, 1, -1, 77, 2 ** 31 - 1, -(2 ** 31), 123456789);
+    const wide = (x) => (x << 35n) ^ (x >> 1n);
+    const cases = [
+      ['x * WIDE + 5', (x) => x * wide(x) + 5n],
+      ['WIDE - (long)(uint)x * 0x100000003L', (x) => wide(x) - BigInt.asUintN(32, x) * 0x100000003n],
+      ['(x * WIDE + x) >> 32', (x) => (x * wide(x) + x) >> 32n],
+    ];
+    const texts = cases.map(([text]) => `(int)(${text.replace('WIDE', '((long)x << 35 ^ (long)x >> 1)')})`);
+    assert.deepEqual(
+      await tabulate('int', inputs, texts),
+      cases.map(([, exact]) => Array.from(inputs, (x) => Number(BigInt.asIntN(32, exact(BigInt(x)))))),
+    );
+  });
 
   test('floats that meet double literals', async () => {
     const neighbours = (number) => {

@@ -25,6 +25,12 @@ const length = (x) => (x ? BigInt(x.toString(2).length) : 0n);
 /** A vector's comparison gives -1 for true; `& 1` makes both kinds alike. */
 const comparison = (operator, holds) => [`as_T((T)1 & (T)AS(x ${operator} y))`, (x, y) => BigInt(holds(x, y))];
 const rotated = (x, y, t) => (t.raw(x) * ((1n << t.bits) + 1n)) >> (t.bits - (y & (t.bits - 1n)));
+/** Going through a double would round twice. */
+function nearestFloat(x) {
+  if (x < 0n) return -nearestFloat(-x);
+  const dropped = length(x) - 24n;
+  return dropped > 0n ? ((x + (1n << (dropped - 1n)) - 1n + ((x >> dropped) & 1n)) >> dropped) << dropped : x;
+}
 const cannotDivide = (x, y, t) => !y || (t.isSigned && y === -1n && x === t.wrap(1n << (t.bits - 1n)));
 
 /** A reference gives undefined where OpenCL leaves the result open. The kernel still must not trap. */
@@ -50,6 +56,7 @@ const OPERATIONS = [
     'convert_T(convert_F(x & (T)0x7fffffff) / 4.0f)',
     (x, _, t) => BigInt(Math.trunc(Math.fround(Number(t.wrap(x & t.wrap(0x7fffffffn)))) / 4)),
   ],
+  ['convert_T(convert_F(x) / 2.0f)', (x) => nearestFloat(x) / 2n],
   ['convert_T(convert_L(x) >> 3)', (x) => BigInt.asIntN(64, x) >> 3n],
 ];
 
@@ -59,8 +66,12 @@ const CONSTANTS = [3n, 7n, 8n, 16n, 24n, 56n, 100n, -5n, -8n];
 function operands(type, seed) {
   const random = seeded(seed);
   const edges = [0n, 1n, -1n, 2n, 31n, 32n, 1n << (type.bits - 1n), (1n << (type.bits - 1n)) - 1n];
+  // These lie at and beside the middle between two floats.
+  for (const bit of [52n, 53n, 62n, 63n])
+    for (const beside of [-1n, 0n, 1n])
+      edges.push(...[1n, -1n].map((sign) => sign * ((1n << bit) + (1n << (bit - 24n)) + beside)));
   const any = () => ((BigInt(random(2 ** 32)) << 32n) | BigInt(random(2 ** 32))) >> BigInt(random(2) * random(64));
-  return Array.from({ length: COUNT }, () => type.wrap(random(3) ? any() : edges[random(edges.length)]));
+  return Array.from({ length: COUNT }, () => type.wrap(random(2) ? any() : edges[random(edges.length)]));
 }
 
 /** The second operand is each work-item's own, one for all, or a constant. */

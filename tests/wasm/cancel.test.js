@@ -7,6 +7,7 @@ const LOOPS = {
   empty: 'for (;;) {}',
   in_one_work_item: 'while (get_global_id(0) == 5 + out[0]) {}',
   counter_skips_its_end: 'for (uint k = 1; k != 10; k += 2) out[1] = k;',
+  counter_wraps_past_its_bound: 'for (uint k = 0, n = out[0] - 1; k < n; k += 2) out[1] = k;',
   short_loops_nested: `${[...'abcdef'].map((k) => `for (int ${k} = 0; ${k} < 1000; ${k}++)`).join(' ')} atomic_inc(out + 1);`,
   around_a_barrier: 'while (!out[0]) barrier(CLK_GLOBAL_MEM_FENCE);',
   // A caller that went on after a cancelled call would store far out of bounds.

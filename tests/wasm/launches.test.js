@@ -63,13 +63,17 @@ describeAtEachWidth('launches', async (cl) => {
     for (const local of LOCALS) {
       const range = { global: GLOBAL, local, offset: OFFSET };
       assertSame(await run(kernels.ids, range, POINTS.length), ids);
-      assertSame(await run(kernels.mirror, range, POINTS.length), POINTS.map((point) => mirrored(point, local)));
+      assertSame(
+        await run(kernels.mirror, range, POINTS.length),
+        POINTS.map((point) => mirrored(point, local)),
+      );
     }
   });
 
   test('tests of the local id skip only idle work-items', async () => {
     for (const limit of [-1, 0, 1, 15, 16, 17, 32, 63, 64]) {
-      const added = (id) => (id < limit) + 10 * (id <= limit >>> 0) + 100 * (id === limit) + 1000 * (id === 2 * limit + 1);
+      const added = (id) =>
+        (id < limit) + 10 * (id <= limit >>> 0) + 100 * (id === limit) + 1000 * (id === 2 * limit + 1);
       const expected = Array.from({ length: 64 }, (_, id) => (id < limit + 20 ? added(id) + 10000 : 0));
       assertSame(await run(kernels.limited, { global: [64, 3], local: [64, 3] }, 64, limit), expected);
     }
@@ -109,5 +113,31 @@ test('thousands of barriers that can each be skipped', async () => {
   }`);
   const out = cl.buffer(Int32Array, 8);
   kernels.pass({ global: 8, local: 8 }, out, 603);
-  assertSame(await out.read(), Array.from({ length: 8 }, (_, id) => ((id + 603) % 8) + (603 * 602) / 2));
+  assertSame(
+    await out.read(),
+    Array.from({ length: 8 }, (_, id) => ((id + 603) % 8) + (603 * 602) / 2),
+  );
+});
+
+describeAtEachWidth('a kernel that goes down columns', (cl) => {
+  test('covers its range once at each launch, first in rows and then in tiles', async () => {
+    const { transpose } = await build(
+      cl,
+      `kernel void transpose(global uint *out, uint height) {
+      uint x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+      out[(z * get_global_size(0) + x) * height + y] += x + 1000 * y + 1000000 * z + 1;
+    }`,
+    );
+    const [width, height, depth] = [203, 75, 2];
+    const out = cl.buffer(Uint32Array, width * height * depth);
+    for (let launches = 1; launches <= 3; launches++) {
+      transpose({ global: [width, height, depth] }, out, height);
+      const term = (i) =>
+        (Math.floor(i / height) % width) + 1000 * (i % height) + 1000000 * Math.floor(i / height / width) + 1;
+      assertSame(
+        await out.read(),
+        Uint32Array.from({ length: width * height * depth }, (_, i) => launches * term(i)),
+      );
+    }
+  });
 });
