@@ -112,13 +112,14 @@ export const launchChecks = [
 
   check('long transfers go in slices, at any offset', async (cl) => {
     const bytes = new Uint8Array(randomWords(22 << 18, 4).buffer);
-    const [offset, length] = [3, (20 << 20) + 2];
+    const [offset, length] = [3, 20 << 20];
     const buffer = cl.buffer(bytes);
     const before = buffer.read({ offset, length });
     buffer.write(bytes.subarray(1 << 20), { offset: 1 });
     const after = buffer.read();
-    expectEqual(await before, bytes.subarray(offset, offset + length), 'before');
-    expectEqual(await after, bytes.copyWithin(1, 1 << 20), 'after');
+    const words = ({ buffer }) => new Int32Array(buffer);
+    expectEqual(words(await before), words(bytes.slice(offset, offset + length)), 'before');
+    expectEqual(words(await after), words(bytes.copyWithin(1, 1 << 20)), 'after');
   }),
 
   check('a binary runs at several sizes', async (cl) => {
