@@ -26,6 +26,7 @@ static bool read_extension(Front *f, const Token *words) {
 static bool read_contraction(Front *f, const Token *word) {
   if (!is_word(word, "ON") && !is_word(word, "OFF") && !is_word(word, "DEFAULT")) return false;
   f->contracts = !is_word(word, "OFF");
+  f->module->forbids_contraction |= !f->contracts;
   return true;
 }
 

@@ -107,6 +107,7 @@ IrFunction *ir_extract_kernel(Compilation *c, const IrModule *module, uint32_t k
   for (uint32_t i = 0; i < module->files.count; i++) LIST_PUSH(c, own->files, module->files.items[i]);
   own->counted = module->counted;
   own->optimize = module->optimize;
+  own->forbids_contraction = module->forbids_contraction;
   own->fast_math = module->fast_math;
   own->uniform_work_groups = module->uniform_work_groups;
   c->validate |= module->c->validate;

@@ -222,6 +222,8 @@ struct IrModule {
   LIST(const char *) files;
   /* From the build options. */
   bool optimize, fast_math, uniform_work_groups, checked, profiled;
+  /* Some of the source is under `#pragma OPENCL FP_CONTRACT OFF`. */
+  bool forbids_contraction;
   /* The place of each of a profiling build's counters. */
   LIST(IrPosition) counted;
   /* From ir_extract_kernel: see IrSpecialization. */

@@ -119,6 +119,7 @@ void ir_link(IrModule *into, const IrModule *from) {
   Arena mark = scratch_begin(c);
   bool is_first = !into->functions.count;
   into->optimize = from->optimize && (is_first || into->optimize);
+  into->forbids_contraction |= from->forbids_contraction;
   into->fast_math = from->fast_math && (is_first || into->fast_math);
   into->checked |= from->checked;
   into->profiled |= from->profiled;

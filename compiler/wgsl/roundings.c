@@ -1,5 +1,6 @@
 /* WGSL may regroup sums of floats, and some drivers take (a + b) - a for b. Where a kernel cancels a term like that, it
- * wants the rounding error, as Kahan's sum does, so there each rounding is pinned. Other sums stay as they are. */
+ * wants the rounding error, as Kahan's sum does, so there each rounding is pinned. Other sums stay as they are.
+ * Drivers also fuse products with sums, so where a program forbids that, the products are pinned. */
 #include "compiler/wgsl/shader.h"
 
 enum { FLOAT_SIGN_BIT = 31 };
@@ -38,11 +39,15 @@ static bool cancel(Addend a, Addend b) {
 }
 
 /* Pins a sum that cancels a term, the sum that held the term, and the sums that go on from there. */
-static void choose_pins(const IrValue *value, bool *is_pinned, bool *holds_error) {
+static void choose_pins(const Pinning *p, const IrValue *value, bool *holds_error) {
+  bool *is_pinned = p->is_pinned;
   Addend outer[2], inner[2];
   uint32_t count = split_sum((Addend){value, false}, outer);
   for (uint32_t i = 0; i < count; i++) {
     holds_error[value->id] |= holds_error[outer[i].value->id];
+    IrOp op = outer[i].value->op;
+    if (p->s->module->forbids_contraction && count == 2 && (op == IR_FMUL || op == IR_FDIV))
+      is_pinned[outer[i].value->id] = true;
     for (uint32_t k = count == 2 ? split_sum(outer[i], inner) : 0; k--;)
       if (cancel(inner[k], outer[!i])) holds_error[value->id] = is_pinned[outer[i].value->id] = true;
   }
@@ -52,8 +57,8 @@ static void choose_pins(const IrValue *value, bool *is_pinned, bool *holds_error
 static IrValue *pin(IrBuilder *b, IrValue *value, void *state) {
   const Pinning *p = state;
   if (!p->is_pinned[value->id]) return NULL;
-  IrValue *sum = ir_emit(b, value->op, value->type, value->operand_count, value->operands);
-  IrValue *pinned = call_intrinsic(p->s, b, "rounded($0)", value->type, 0, 1, &sum);
+  IrValue *loose = ir_emit(b, value->op, value->type, value->operand_count, value->operands);
+  IrValue *pinned = call_intrinsic(p->s, b, "rounded($0)", value->type, 0, 1, &loose);
   pinned->name = value->name;
   return pinned;
 }
@@ -66,7 +71,7 @@ void pin_roundings(Shader *s) {
     ir_renumber(functions[i]);
     Pinning p = {s, SCRATCH_ARRAY(s->c, bool, functions[i]->value_count)};
     bool *holds_error = SCRATCH_ARRAY(s->c, bool, functions[i]->value_count);
-    IR_WALK(value, functions[i]) choose_pins(value, p.is_pinned, holds_error);
+    IR_WALK(value, functions[i]) choose_pins(&p, value, holds_error);
     ir_rewrite(functions[i], pin, &p);
     scratch_end(s->c, mark);
   }

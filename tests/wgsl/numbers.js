@@ -167,12 +167,13 @@ function integerFormulas(bits, isSigned) {
 }
 
 /** Computes each formula, over x, y and z of the type, in one kernel. */
-const formulaCheck = (name, type, makeOperands, formulas) => ({
+const formulaCheck = (name, type, makeOperands, formulas, preamble = '') => ({
   name,
   async run({ gpu }) {
     const inputs = makeOperands();
     const [texts, Type, length] = [Object.keys(formulas), inputs[0].constructor, inputs[0].length];
-    const source = `typedef ${type} T; typedef ${type}2 T2;
+    const source = `${preamble}
+      typedef ${type} T; typedef ${type}2 T2;
       kernel void compute(global T *out, global const T *xs, global const T *ys, global const T *zs) {
         size_t i = get_global_id(0);
         T x = xs[i], y = ys[i], z = zs[i];
@@ -215,6 +216,13 @@ export const numberChecks = [
     'float',
     () => [1, 2, 3].map((k) => Float32Array.from(randomWords(256, k), (word) => (word | 1) / 100 ** (k + 2))),
     ROUNDING_FORMULAS,
+  ),
+  formulaCheck(
+    'products are rounded where contraction is off',
+    'float',
+    () => [1, 2, 3].map((k) => Float32Array.from(randomWords(256, k), (word) => 1 + word / 2 ** 32)),
+    { 'x * y - z': (x, y, z) => add(Math.fround(x * y), -z), 'z + -(x * x)': (x, y, z) => add(z, -Math.fround(x * x)) },
+    '#pragma OPENCL FP_CONTRACT OFF',
   ),
   ...Object.entries(INTEGER_TYPES).map(([type, Type]) =>
     formulaCheck(
