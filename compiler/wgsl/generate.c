@@ -82,6 +82,7 @@ static void lower(Shader *s) {
   lower_widths(s);
   for_each_function(s, scalarize);
   pin_roundings(s);
+  repeat_tight_loops(s);
   lower_barriers(s);
 }
 

@@ -89,6 +89,8 @@ void lower_soft(Shader *s);
 void lower_widths(Shader *s);
 /* roundings.c: keeps drivers from regrouping compensated sums. */
 void pin_roundings(Shader *s);
+/* tight_loops.c */
+void repeat_tight_loops(Shader *s);
 /* Makes WGSL's analysis find every barrier in uniform control flow. */
 void lower_barriers(Shader *s);
 

@@ -78,3 +78,30 @@ KERNEL(pointers_as_counters) {
   for (global uint *p = a + ID + b[ID] % 9; p != a + ID; p--) x = x * 5 + *p;
   out[ID] = x;
 }
+
+KERNEL(loops_that_nothing_counts) {
+  uint x = a[ID], turns = 0;
+  for (uint round = 0; round < get_work_dim() + 2; round++) {
+    do {
+      x = x * 5 + b[turns++ % 4096];
+      if (x % 3 == 0) continue;
+      if (x % 29 == 0) goto next;
+      if (x % 101 == 0) return;
+    } while (x % 7);
+    x ^= turns;
+  next:
+    out[ID] += x;
+  }
+}
+
+KERNEL(short_bodies_that_are_repeated) {
+  uint x = a[ID] % 5000 + 1, y = b[ID] % 5000 + 1, turns = 0;
+  while (y) {
+    uint rest = x % y;
+    x = y;
+    y = rest;
+  }
+  do y = y * 3 + a[turns];
+  while (++turns < b[ID] % 11);
+  out[ID] = x + y * 8192;
+}
