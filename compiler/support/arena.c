@@ -22,6 +22,7 @@ static char *add_chunk(Compilation *c, Arena *arena, size_t size) {
 }
 
 void *arena_allocate(Compilation *c, Arena *arena, size_t count, size_t size) {
+  if (c->cancelled && *c->cancelled) compilation_fail(c, "the compilation was cancelled");
   uint64_t wanted = count > ARENA_LIMIT ? ARENA_LIMIT + 1ULL : (uint64_t)count * size;
   size_t bytes = wanted > ARENA_LIMIT ? (size_t)ARENA_LIMIT + 8 : ((size_t)wanted + 7) & ~(size_t)7;
   if (!arena->next || bytes > (size_t)(arena->end - arena->next)) {

@@ -31,6 +31,8 @@ typedef struct Compilation {
   uint32_t error_count;
   /* Validates the IR after every pass. */
   bool validate;
+  /* Another thread may set it, to end the run with an error. May be NULL. */
+  const _Atomic uint32_t *cancelled;
   void *escape;
   Outcome outcome;
 } Compilation;

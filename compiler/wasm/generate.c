@@ -119,12 +119,12 @@ static void *duplicate(const void *bytes, size_t size, WasmCode *code) {
 
 WasmCode wasm_generate(const WclProgram *program, uint32_t kernel_index, const WasmOptions *options) {
   Job job = {.program = program, .kernel_index = kernel_index, .options = *options};
-  Compilation c = {0};
+  Compilation c = {.cancelled = options->cancelled};
   Outcome outcome = compilation_run(&c, generate, &job);
   while (outcome == OUTCOME_OK && !job.bytes.length) {
     job.options.width = job.needs.width > 4 ? 4 : 1;
     compilation_destroy(&c);
-    c = (Compilation){0};
+    c = (Compilation){.cancelled = options->cancelled};
     outcome = compilation_run(&c, generate, &job);
   }
   WasmCode code = {.status = outcome == OUTCOME_OK       ? WCL_OK

@@ -21,6 +21,8 @@ typedef struct WasmOptions {
   bool shared_memory;
   /* Asks for WasmCode.report. */
   bool report;
+  /* See Compilation.cancelled. */
+  const _Atomic uint32_t *cancelled;
 } WasmOptions;
 
 /* What running a module takes. The module's bytes hold a copy. */

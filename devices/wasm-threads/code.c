@@ -112,12 +112,15 @@ Code *code_generate(Job *job, CodeKey key) {
                                    .distinct_buffers = key.words[KEY_DISTINCT_BUFFERS],
                                    .arguments = launch->arguments},
                          .width = vector_width,
-                         .shared_memory = HOST_HAS_THREADS};
+                         .shared_memory = HOST_HAS_THREADS,
+                         .cancelled = &job->command->cancelled};
   memcpy(options.known.local_size, key.words + KEY_LOCAL_SIZE, sizeof options.known.local_size);
   WasmCode made = wasm_generate(launch->program->program, launch->kernel_index, &options);
   Code *code = made.status == WCL_OK ? add_code(launch, key, made.bytes, made.size, made.needs) : NULL;
   const char *name = launch_kernel(launch)->name;
-  if (made.status == WCL_FAILED)
+  if (!code && job->command->cancelled)
+    job_fail(job, DEVICE_CANCELLED, "kernel %s was cancelled", name);
+  else if (made.status == WCL_FAILED)
     job_fail(job, DEVICE_FAULT, "no code could be made for kernel %s: %s", name, made.log);
   else if (!code)
     job_fail(job, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while compiling kernel %s", name);

@@ -1,6 +1,8 @@
 // Kernels that never end, each in its own way. All take a buffer of zeros, and have 64 work-items in a group.
+import { delay } from './expect.js';
+
 const kernel = (body, helpers = '') =>
-  `${helpers} kernel void k(volatile global uint *x) { uint h = x[1]; ${body} x[2] = h; }`;
+  `${helpers} kernel void k(volatile global uint *x) { uint h = x[1]; x[2] = 1; ${body} x[1] = h; }`;
 
 /** Too large to be inlined for ever. */
 const MIX = 'h = h * h + 1; h ^= h >> 7; h *= 31; h ^= h << 9; h += h / 3;'.repeat(4);
@@ -34,18 +36,18 @@ export const ENDLESS = {
   ),
 };
 
-/** Starts the kernel, aborts it once it runs, and resolves to the error and the milliseconds that it took to stop. */
-export async function abortEndless(cl, source, runningTime = 20) {
-  const [program, x, controller] = [await cl.build(source), cl.buffer(Uint32Array, 3), new AbortController()];
-  const launch = program.kernels.k({ global: 6400, local: 64, signal: controller.signal }, x);
-  const ending = launch.then(
-    () => undefined,
-    (error) => error,
-  );
-  await new Promise((resolve) => setTimeout(resolve, runningTime));
-  program.release();
-  x.release();
+/**
+ * Launches the kernel, and aborts it `milliseconds` after it has begun to run, or with `early` after the launch.
+ * Resolves to the error and the milliseconds that it took to stop.
+ */
+export async function abortEndless(cl, source, { milliseconds = 0, early = false } = {}) {
+  const [program, x, queue] = [await cl.build(source), cl.buffer(Uint32Array, 3), cl.createQueue()];
+  const controller = new AbortController();
+  const ending = program.kernels.k({ global: 6400, local: 64, signal: controller.signal }, x).catch((error) => error);
+  while (!early && !(await x.read({ queue }))[2]) await delay(1);
+  await delay(milliseconds);
+  for (const object of [program, x, queue]) object.release();
   const start = performance.now();
   controller.abort();
-  return { error: await ending, milliseconds: performance.now() - start };
+  return { error: await ending, stoppingTime: performance.now() - start };
 }

@@ -85,11 +85,20 @@ export const CPU_FAULTS = {
     cl.release();
   },
 
+  async 'without threads, a launch stops between its work-groups'(createContext) {
+    const { cl, kernels, x, expectUsable } = await setUp(createContext, { device: 'cpu', threads: false });
+    await expectFailure(kernels.slow({ ...VAST, timeout: 60 }, x, 3), CANCELLED, /timeout/);
+    await expectUsable();
+    cl.release();
+  },
+
   async 'every way of never ending can be stopped'(createContext) {
     const { cl, expectUsable } = await setUp(createContext, { device: 'cpu' });
     for (const [name, source] of Object.entries(ENDLESS)) {
-      const { error } = await abortEndless(cl, source, 200);
-      expect(error?.code === CANCELLED, `${name} ended with ${error}`);
+      for (const early of [true, false]) {
+        const { error } = await abortEndless(cl, source, { milliseconds: 5, early });
+        expect(error?.code === CANCELLED, `${name} ended with ${error}`);
+      }
     }
     await expectUsable();
     cl.release();

@@ -36,7 +36,10 @@ const MISHAPS = [
   },
   async ({ cl }) => {
     if (cl.device.type !== 'cpu') return;
-    assert.equal((await abortEndless(cl, pick(Object.values(ENDLESS)), below(20))).error?.code, CANCELLED.code);
+    assert.equal(
+      (await abortEndless(cl, pick(Object.values(ENDLESS)), { milliseconds: below(20), early: !below(2) })).error?.code,
+      CANCELLED.code,
+    );
     counts.cancellations++;
   },
   async ({ cl }) => {

@@ -2,11 +2,15 @@
 import { createContext } from 'wasmcl';
 import { abortEndless, ENDLESS } from './endless.js';
 
-const [REPEATS, RUNNING_TIME] = [5, 300];
+const DELAYS = [1, 3, 10, 30, 100];
 const cl = await createContext({ device: 'cpu' });
-for (const [name, source] of Object.entries(ENDLESS)) {
-  const times = [];
-  while (times.length < REPEATS) times.push((await abortEndless(cl, source, RUNNING_TIME)).milliseconds);
-  times.sort((a, b) => a - b);
-  console.log(`${name}: median ${times[REPEATS >> 1].toFixed(1)} ms, at most ${times.at(-1).toFixed(1)} ms`);
+for (const early of [false, true]) {
+  const stops = [];
+  for (const [name, source] of Object.entries(ENDLESS))
+    for (const milliseconds of DELAYS)
+      stops.push({ name, ...(await abortEndless(cl, source, { milliseconds, early })) });
+  stops.sort((a, b) => a.stoppingTime - b.stoppingTime);
+  const [median, most] = [stops[stops.length >> 1], stops.at(-1)].map(({ stoppingTime }) => stoppingTime.toFixed(1));
+  const when = early ? 'just after the launch, while code is generated' : 'while the kernel runs';
+  console.log(`${stops.length} aborts ${when}: median ${median} ms, at most ${most} ms (${stops.at(-1).name})`);
 }
