@@ -6,6 +6,8 @@
 
 /* A larger arm of an `if` is likely to be a rare case, whose values would only crowd the loop's registers. */
 enum { MAX_SPECULATED_ARM = 48 };
+/* A hoisted value lives across all of the loop's branches, and the compiler that follows pays for each such pair. */
+enum { MAX_CROSSINGS = 1 << 18 };
 
 typedef struct Hoister {
   IrFunction *function;
@@ -14,6 +16,8 @@ typedef struct Hoister {
   /* By id: how many loops hold the definition. It grows with the values that regrouping adds. */
   LIST(uint32_t) levels;
   uint32_t *uses, value_count;
+  /* How many more instructions may move. */
+  uint32_t allowance;
   bool changed;
 } Hoister;
 
@@ -28,13 +32,14 @@ static void set_levels(Hoister *h, const IrValueList *values) {
 
 /* Moves the instruction as far out as its operands allow, but not to a level below `floor`. */
 static IrValue *place(Hoister *h, IrValue *value, uint32_t floor) {
-  uint32_t level = floor;
+  uint32_t level = h->allowance ? floor : h->loops.count;
   for (uint32_t i = 0; i < value->operand_count; i++)
     if (*level_of(h, value->operands[i]) > level) level = *level_of(h, value->operands[i]);
   *level_of(h, value) = level;
   if (level == h->loops.count) return value;
   ir_remove(value);
   ir_insert(h->loops.items[level]->parent, h->loops.items[level], value);
+  h->allowance--;
   h->changed = true;
   return value;
 }
@@ -68,7 +73,7 @@ static void hoist_body(Hoister *h, IrBody *body, uint32_t floor, uint32_t costly
   for (IrValue *value = body->first, *next; value; value = next) {
     next = value->next;
     if (ir_op_is(value->op, IR_PURE)) {
-      if (floor < h->loops.count) regroup(h, value, floor);
+      if (floor < h->loops.count && h->allowance) regroup(h, value, floor);
       place(h, value, cost_to_run(h->function->module, value) > value->type.lanes ? costly_floor : floor);
       continue;
     }
@@ -88,6 +93,9 @@ static void hoist_body(Hoister *h, IrBody *body, uint32_t floor, uint32_t costly
 
 bool opt_hoist_invariants(IrFunction *function) {
   Hoister h = {.function = function, .uses = ir_count_uses(function), .value_count = function->value_count};
+  uint32_t constructs = 1;
+  IR_WALK(value, function) constructs += ir_op_is(value->op, IR_CONSTRUCT);
+  h.allowance = MAX_CROSSINGS / constructs;
   hoist_body(&h, &function->body, 0, 0);
   return h.changed;
 }

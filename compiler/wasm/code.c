@@ -26,7 +26,9 @@ Local code_wide_constant(Code *code, Wide bits) {
   const Local *known = map_get(&code->constants, &bits, sizeof bits);
   if (known) return *known;
   bool is_trivial = bits.halves[0] == bits.halves[1] && bits.halves[0] + 1 <= 1;
-  bool hoists = code->hoists_constants && !is_trivial;
+  /* An engine's first compiler copies the state of every local at every branch. */
+  enum { MAX_HOISTED = 128 };
+  bool hoists = code->hoists_constants && !is_trivial && code->constants.count < MAX_HOISTED;
   bool was_in_prologue = code->in_prologue;
   code->in_prologue |= hoists;
   code_emit(code, V128_CONST, 0, add_wide(code, bits));

@@ -1,7 +1,11 @@
 // Deep programs build or are refused with a log, and long flat ones build and run.
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, it } from 'node:test';
 import { contextOn } from '../support/devices.js';
+import { temporaryFolder } from '../support/paths.js';
+import { succeeded, wasmcl } from '../support/programs.js';
 
 const cl = await contextOn('cpu');
 const times = (count, text, separator = '') => Array.from({ length: count }, (_, i) => text(i)).join(separator);
@@ -84,4 +88,16 @@ const FLAT = {
 describe('length is no nesting:', () => {
   for (const [name, [source, expected]] of Object.entries(FLAT))
     it(name, async () => assert.equal(await run(source), expected));
+});
+
+// An engine compiles a function in time and memory that grow with its locals times its branches.
+it('a kernel of many branches has few locals', async () => {
+  const branches = times(2000, (i) => `if (x == ${i}.5f) return; p[id + ${i} * n] = x;`);
+  const path = join(temporaryFolder(), 'k.cl');
+  writeFileSync(
+    path,
+    `kernel void k(global float *p, int n) { int id = get_global_id(0); float x = p[id]; ${branches} }`,
+  );
+  const locals = succeeded(await wasmcl(['compile', path, '--emit', 'wat', '--no-binaryen'])).match(/\(local \$/g);
+  assert.ok(locals.length < 600, `${locals.length} locals`);
 });
