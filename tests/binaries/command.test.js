@@ -22,12 +22,12 @@ test('inputs in different languages link into one binary', async () => {
   const files = {
     'main.cl':
       '#include <a.h>\nint twice(int); kernel void k(global int *out) { *out = twice(A) + sizeof(TYPE) + sizeof(TEXT); }',
-    'twice.clcpp':
+    'TWICE.CLCPP':
       'template <int N> int times(int x) { return N * x; }\nextern "C" int twice(int x) { return times<FACTOR>(x); }',
     "it's here/a.h": '#define A 100',
   };
   const flags = ['-I', "it's here", '-DFACTOR=2', '-D', 'TYPE=unsigned short', '-DTEXT="a b"', '-cl-mad-enable'];
-  const result = await compile(files, ['main.cl', 'twice.clcpp', ...flags, '-o', 'out.clbin']);
+  const result = await compile(files, ['main.cl', 'TWICE.CLCPP', ...flags, '-o', 'out.clbin']);
   assert.deepEqual([result.status, result.stdout, result.stderr], [0, '', '']);
   for (const cl of await Promise.all(DEVICES.map(contextOn))) {
     const out = cl.buffer(Int32Array, 1);

@@ -42,7 +42,7 @@ export function compileWithClang(source: string, options: string[]): { code?: Bu
       input,
       maxBuffer: Infinity,
     });
-  const language = source.endsWith('.clcpp') ? ['-x', 'clcpp', '-cl-std=clc++2021'] : ['-x', 'cl'];
+  const language = /\.clcpp$/i.test(source) ? ['-x', 'clcpp', '-cl-std=clc++2021'] : ['-x', 'cl'];
   const front = clang([
     ...[...language, '-S', '-emit-llvm', '-fno-discard-value-names'],
     ...['-Xclang', '-cl-ext=-cl_khr_fp16,-cl_khr_subgroups,-cl_intel_subgroups,-__opencl_c_subgroups'],

@@ -54,7 +54,7 @@ function spirvFromClang(name: string, options: string[]): Buffer {
 }
 
 function readInput(name: string, allOptions: string[], usesClang: boolean): Input {
-  const extension = extname(name);
+  const extension = extname(name).toLowerCase();
   // A -cl-std is for the inputs in its own language.
   const options = allOptions.filter(
     (word) => !word.startsWith('-cl-std=') || word.includes('++') === (extension === '.clcpp'),
