@@ -39,8 +39,8 @@ Expr *expr_move_bytes(Front *f, const char *name, Expr *const *arguments) {
   bool has_known_size = size->kind == EXPR_CONSTANT && size->bits[0] && size->bits[0] <= MAX_OBJECT_SIZE;
   Expr *work = NULL;
   if (has_known_size && !may_overlap && (!is_fill || expr_is_null(from))) {
-    work = expr_operation(f, is_fill ? IR_ZERO : IR_COPY, type_of(f, TYPE_VOID, 1), (uint32_t)size->bits[0], 2 - is_fill,
-                          (Expr *[]){to, from});
+    work = expr_operation(f, is_fill ? IR_ZERO : IR_COPY, type_of(f, TYPE_VOID, 1), (uint32_t)size->bits[0],
+                          2 - is_fill, (Expr *[]){to, from});
     work->align = 1;
   } else {
     work = byte_loop(f, to, from, size, may_overlap ? expr_binary(f, '>', to, from) : expr_int(f, 0));

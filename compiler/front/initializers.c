@@ -341,8 +341,7 @@ Expr *parse_compound_literal(Front *f, Type *type) {
   if (!type_is_complete(type) && type->kind != TYPE_ARRAY)
     type = expr_error(f, "compound literal has incomplete type '%s'", type_text(f, type))->type;
   bool is_static = f->is_in_static_initializer || !f->current.symbol;
-  bool is_global = type_space(type) == IR_GLOBAL ||
-                   (f->version >= 200 && !type->qualifiers.has_space);
+  bool is_global = type_space(type) == IR_GLOBAL || (f->version >= 200 && !type->qualifiers.has_space);
   IrSpace space = is_static && is_global                               ? IR_GLOBAL
                   : is_static || type_space(type) == IR_CONSTANT_SPACE ? IR_CONSTANT_SPACE
                                                                        : IR_PRIVATE;
