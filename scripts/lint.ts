@@ -59,7 +59,8 @@ function checksOf(files: string[], fix: boolean): Check[] {
   if (named(/^(scripts|web|tools|bench|compiler)\/.*\.[jt]s$/).length) checks.push(['tsc', '--strict']);
   if (named(/^(runtime|devices)\/.*\.[jt]s$/).length) checks.push(['tsc', '-p', 'tsconfig.glue.json']);
   if (c.length) checks.push(['clang-format', ...(fix ? ['-i'] : ['--dry-run', '--Werror']), ...c]);
-  return [...checks, ...tidyChecks(named(/\.c$/))];
+  // The drivers of outside libraries need headers that only their tests download.
+  return [...checks, ...tidyChecks(named(/^(?!tests\/outside\/libraries\/).*\.c$/))];
 }
 
 /** Prints what a check found. Resolves to whether it passed. */
