@@ -70,6 +70,10 @@ static void prepare(IrFunction *function) {
 
 static void scalarize_only(IrFunction *function) { OPT_RUN(function, lower_vectors); }
 
+static void shape_loops(IrFunction *function) {
+  if (OPT_RUN(function, move_end_tests)) opt_clean(function);
+}
+
 static void lower(Shader *s) {
   reserve_names(s);
   for_each_function(s, prepare);
@@ -82,6 +86,7 @@ static void lower(Shader *s) {
   lower_widths(s);
   for_each_function(s, scalarize);
   pin_roundings(s);
+  for_each_function(s, shape_loops);
   repeat_tight_loops(s);
   lower_barriers(s);
 }

@@ -89,7 +89,8 @@ void lower_soft(Shader *s);
 void lower_widths(Shader *s);
 /* roundings.c: keeps drivers from regrouping compensated sums. */
 void pin_roundings(Shader *s);
-/* tight_loops.c */
+/* end_tests.c and tight_loops.c: what makes loops fast that do not start with a counter's test. */
+bool move_end_tests(IrFunction *function);
 void repeat_tight_loops(Shader *s);
 /* Makes WGSL's analysis find every barrier in uniform control flow. */
 void lower_barriers(Shader *s);

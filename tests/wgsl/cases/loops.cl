@@ -105,3 +105,20 @@ KERNEL(short_bodies_that_are_repeated) {
   while (++turns < b[ID] % 11);
   out[ID] = x + y * 8192;
 }
+
+#define AT_END(T, first, around)                     \
+  {                                                  \
+    T i = (first), limit = (around) + b[ID] % 17 - 8; \
+    uint sum = 0;                                    \
+    do {                                             \
+      sum = sum * 3 + a[i & 255];                    \
+      if (sum % 23 == 0) break;                      \
+    } while (++i < limit);                           \
+    out[ID + 256 * row++] = sum * 5 + i;             \
+  }
+
+KERNEL(tests_at_the_end) {
+  uint row = 0;
+  AT_END(int, 0, 0) AT_END(int, a[ID] % 17 - 8, 0) AT_END(uint, 0, 8) AT_END(uint, 0x7ffffffc, 0x80000000)
+  AT_END(uint, UINT_MAX, 8) AT_END(uint, a[ID] % 17 - 8, 8) AT_END(int, INT_MIN, INT_MIN + 8)
+}
