@@ -39,7 +39,8 @@ IrVariable *lower_variable_symbol(Front *f, IrFunction *owner, Symbol *variable)
   /* Even an empty struct has an address of its own. */
   uint32_t size = type_size(variable->type) ? type_size(variable->type) : 1;
   uint32_t align = type_align(variable->type) > variable->align ? type_align(variable->type) : variable->align;
-  if (space == IR_PRIVATE) return variable->ir = ir_new_private(owner, name, size, align);
+  /* In generated code, the library's names would hide the user's. */
+  if (space == IR_PRIVATE) return variable->ir = ir_new_private(owner, f->is_library ? NULL : name, size, align);
   variable->ir = ir_new_module_variable(f->module, space, name ? name : "literal", size, align);
   variable->ir->linkage = variable->is_defined ? variable->linkage : IR_IMPORTED;
   LIST_PUSH(f->c, f->pending, variable);

@@ -67,8 +67,7 @@ static IrValue *value_of(const Promoter *p, uint32_t cell) {
 }
 
 static void set(const Promoter *p, uint32_t cell, IrValue *value) {
-  /* The library has no positions, and its names would hide the user's. */
-  if (!value->name && value->position.line) value->name = p->cells.cells.items[cell].variable->name;
+  if (!value->name && !ir_op_is(value->op, IR_LEAF)) value->name = p->cells.cells.items[cell].variable->name;
   p->values[cell] = value;
 }
 
