@@ -24,6 +24,7 @@ static void load(const WclTarget *target, const uint8_t *bytes, size_t size) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  if (imitates_fault(bytes, size)) return 0;
   WclTarget target = target_for(size);
   load(&target, bytes, size);
   if (size < HEADER_SIZE) return 0;

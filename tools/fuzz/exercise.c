@@ -25,6 +25,13 @@ WclTarget target_for(size_t size) {
   return (WclTarget){.back_end = size & 1 ? WCL_WGSL : WCL_WASM, .has_fma = size & 2, .has_relaxed_simd = size & 2};
 }
 
+bool imitates_fault(const uint8_t *bytes, size_t size) {
+  static const char word[] = "internal:";
+  for (size_t at = 0; at + strlen(word) <= size; at++)
+    if (!memcmp(bytes + at, word, strlen(word))) return true;
+  return false;
+}
+
 static void check_log(char *log) {
   static const char fault[] = "error: internal:";
   if (log && (!strncmp(log, fault, strlen(fault)) || strstr(log, "\nerror: internal:"))) {

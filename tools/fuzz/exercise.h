@@ -20,6 +20,8 @@ size_t replace_span(uint8_t *bytes, size_t size, size_t max_size, Span to, Span 
 
 /* The input's length picks the target, so that the bytes stay a file of their kind. */
 WclTarget target_for(size_t size);
+/* Logs quote the input, so one that holds the words of an internal error would pass for a finding. */
+bool imitates_fault(const uint8_t *bytes, size_t size);
 /* Generates code for a program's first kernels, and frees it. Aborts if the compiler has found a fault of its own. */
 void exercise(const WclTarget *target, WclResult result);
 

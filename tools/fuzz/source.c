@@ -29,6 +29,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t max_size, uns
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  if (imitates_fault(bytes, size)) return 0;
   WclTarget target = target_for(size);
   WclHeader header = {"self.h", (const char *)bytes, size};
   WclInput input = {.bytes = bytes,

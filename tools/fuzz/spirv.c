@@ -30,6 +30,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t max_size, uns
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  if (imitates_fault(bytes, size)) return 0;
   WclTarget target = target_for(size / 4);
   char reason[200];
   if (wcl_check_spirv(bytes, size, reason, sizeof reason)) wcl_spirv_constant_size(bytes, size, 1);
