@@ -39,16 +39,13 @@ async function prepare(path, folder, device) {
   const skip = reasonToSkip(config, device);
   if (skip) return { path, skip };
   const options = buildOptions(config, device);
-  if (!flags.via)
-    return {
-      path,
-      steps: programSteps(config, device, { form: 'source', code: readFileSync(config.sourcePath), options }),
-    };
+  const stepsOf = (program) => programSteps(config, device, program, flags.device === 'pocl');
+  if (!flags.via) return { path, steps: stepsOf({ form: 'source', code: readFileSync(config.sourcePath), options }) };
   if (!config.tests.length) return { path, skip: 'runs no kernel' };
   const { code, log } = await produceSpirv(flags.via, config.sourcePath, options.trim().split(/\s+/));
   if (!code && flags.verbose) console.log(`skip ${path}\n${log.slice(0, 500)}`);
   return code
-    ? { path, steps: programSteps(config, device, { form: 'il', code, options: '' }) }
+    ? { path, steps: stepsOf({ form: 'il', code, options: '' }) }
     : { path, skip: `${flags.via} cannot compile it` };
 }
 

@@ -82,8 +82,8 @@ function testSteps(test, checksNonFinite) {
   ];
 }
 
-/** `program` is { form: 'source' | 'il', code, options }. */
-export function programSteps(config, device, { form, code, options }) {
+/** `program` is { form: 'source' | 'il', code, options }. With `isLenient` it checks no more than piglit's own runner. */
+export function programSteps(config, device, { form, code, options }, isLenient) {
   const checkBuild = ({ error, bytes }) => {
     if (config.expect_build_fail) return !error && 'the build should have failed';
     return error !== 0 && `the build gave error ${error}: ${textOf(bytes)}`;
@@ -93,7 +93,7 @@ export function programSteps(config, device, { form, code, options }) {
     build,
     ...config.tests
       .filter((test) => fits(test, device))
-      .flatMap((test) => testSteps(test, !WRONG_ABOUT_NON_FINITE.test(config.sourcePath))),
+      .flatMap((test) => testSteps(test, !isLenient && !WRONG_ABOUT_NON_FINITE.test(config.sourcePath))),
   ];
 }
 
