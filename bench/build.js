@@ -1,12 +1,14 @@
 // @ts-check
 // Builds the host program and the precompiled kernels into build/bench, and installs the native platforms.
-import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BUILD_FOLDER, GPUJS_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
 
 // These exist once the package has been built.
 /** @type {typeof import('../web/cli/cache.js')} */
 const { condaPrefix } = await import(inCheckout('dist/cli/cache.js'));
+/** @type {typeof import('../web/cli/compile-clang.js')} */
+const { compileWithClang } = await import(inCheckout('dist/cli/compile-clang.js'));
 /** @type {typeof import('../web/cli/process.js')} */
 const { run } = await import(inCheckout('dist/cli/process.js'));
 
@@ -22,6 +24,10 @@ const PACKAGES = { pocl: 'pocl-cpu=7.1', intel: 'intel-opencl-rt=2026.2.0' };
 /** @param {keyof PACKAGES} name */
 export const installPlatform = (name) => condaPrefix(PACKAGES[name].replace('=', '-'), [PACKAGES[name]]);
 
+/** @type {(path: string, inputs: string[]) => boolean} */
+const isFresh = (path, inputs) =>
+  existsSync(path) && inputs.every((input) => statSync(input).mtimeMs < statSync(path).mtimeMs);
+
 /**
  * Runs a command that writes `output` when given "-o output", unless that is newer than the inputs.
  * @param {string} output
@@ -31,7 +37,7 @@ export const installPlatform = (name) => condaPrefix(PACKAGES[name].replace('=',
  */
 function make(output, inputs, command, args) {
   const path = join(BUILD_FOLDER, output);
-  if (existsSync(path) && inputs.every((input) => statSync(input).mtimeMs < statSync(path).mtimeMs)) return;
+  if (isFresh(path, inputs)) return;
   mkdirSync(dirname(path), { recursive: true });
   run(command, [...args, '-o', path]);
 }
@@ -56,9 +62,15 @@ export const BUILDERS = {
     for (const path of KERNELS)
       makeWithWasmcl(`kernels${path.slice(KERNEL_FOLDER.length)}bin`, [path], ['compile', path]);
   },
-  spirvBinaries() {
-    for (const path of KERNELS)
-      makeWithWasmcl(`spirv${path.slice(KERNEL_FOLDER.length)}bin`, [path], ['compile', '--clang', path]);
+  spirv() {
+    for (const source of KERNELS) {
+      const path = join(BUILD_FOLDER, 'spirv', source.slice(KERNEL_FOLDER.length).replace(/cl$/, 'spv'));
+      if (isFresh(path, [source])) continue;
+      const { code, log } = compileWithClang(source, []);
+      if (!code) throw new Error(log);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, code);
+    }
   },
   gpujs() {
     if (existsSync(join(GPUJS_FOLDER, 'node_modules/gpu.js'))) return;

@@ -1,6 +1,7 @@
 // @ts-check
 // The platforms that the benchmark can run on, and how it runs the host program on one.
 import { spawnSync } from 'node:child_process';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { BUILD_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
 
@@ -45,9 +46,9 @@ const precompiled = (device) => ({
 });
 /** @type {(device: string) => Peer} */
 const throughSpirv = (device) => ({
-  label: 'through SPIR-V',
-  command: inNode(device, join(BUILD_FOLDER, 'spirv'), 'clbin'),
-  needs: ['node', 'spirvBinaries'],
+  label: 'SPIR-V',
+  command: inNode(device, join(BUILD_FOLDER, 'spirv'), 'spv'),
+  needs: ['node', 'spirv'],
 });
 /** @type {(mode: string) => Peer} */
 const withGpujs = (mode) => ({
@@ -64,6 +65,13 @@ export const PEERS = {
   'one-worker': { label: 'one worker', command: inNode('cpu'), needs: ['node'], env: { WASMCL_WORKERS: '1' } },
   checked: { label: 'checked build', command: inNode('cpu'), needs: ['node'], env: { WASMCL_CHECK: '1' } },
   'gpu-checked': { label: 'checked build', command: inNode('gpu'), needs: ['node'], env: { WASMCL_CHECK: '1' } },
+  'half-workers': {
+    label: 'half the workers',
+    command: inNode('cpu'),
+    needs: ['node'],
+    env: { WASMCL_WORKERS: String(Math.ceil(availableParallelism() / 2)) },
+  },
+  copies: { label: 'a copy on each core', command: [process.execPath, inCheckout('bench/copies.js')], needs: ['node'] },
   binary: precompiled('cpu'),
   spirv: throughSpirv('cpu'),
   pocl: {

@@ -14,16 +14,18 @@ import { disagreements } from './results.js';
 
 const KERNELS = readdirSync(KERNEL_FOLDER).map((file) => basename(file, '.cl'));
 
+const DEFAULT_PEERS = 'cpu,pocl,intel';
+
 const USAGE = `usage: npm run bench -- [OPTION...] [KERNEL...]
 
-  --peers A,B,...  what to run on; the first is compared with the rest (cpu,pocl,intel)
+  --peers A,B,...  what to run on; the first is compared with the rest (${DEFAULT_PEERS})
   --rounds N       how many times each peer takes its turn (3)
   --scale N        the size of the work: 1, 4 or 16 (1)
   --pocl PREFIX, --intel PREFIX
                    use this installation, rather than one from conda-forge
   --prebuilt       build and install nothing
   --save FILE      write the results as JSON
-  --load FILE      report saved results, and run nothing
+  --load FILE      report saved results, of all their peers or of --peers, and run nothing
   --publish NAME   put the report in section NAME of docs/performance.md
 
 Peers: ${Object.keys(PEERS).join(' ')}
@@ -41,7 +43,7 @@ function refuse(message) {
 function readOptions() {
   const text = /** @type {const} */ ({ type: 'string' });
   const options = {
-    ...{ peers: { ...text, default: 'cpu,pocl,intel' }, rounds: { ...text, default: '3' } },
+    ...{ peers: text, rounds: { ...text, default: '3' } },
     ...{ scale: { ...text, default: '1' }, prebuilt: /** @type {const} */ ({ type: 'boolean' }) },
     ...{ pocl: text, intel: text, save: text, load: text, publish: text },
   };
@@ -54,9 +56,26 @@ function readOptions() {
 
 const { values: options, positionals } = readOptions();
 
+/** @param {string} list */
+const choosePeers = (list) => list.split(',').map((name) => PEERS[name] ?? refuse(`there is no peer "${name}"`));
+
+/**
+ * @param {string} path
+ * @returns {Results}
+ */
+function load(path) {
+  /** @type {Results} */
+  const saved = JSON.parse(readFileSync(path, 'utf8'));
+  if (!options.peers) return saved;
+  const peers = choosePeers(options.peers).map(
+    ({ label }) => saved.peers.find((peer) => peer.label === label) ?? refuse(`${path} has no results of ${label}`),
+  );
+  return { ...saved, peers };
+}
+
 /** @returns {Promise<Results>} */
 async function measure() {
-  const peers = options.peers.split(',').map((name) => PEERS[name] ?? refuse(`there is no peer "${name}"`));
+  const peers = choosePeers(options.peers ?? DEFAULT_PEERS);
   for (const name of positionals) if (!KERNELS.includes(name)) refuse(`there is no kernel "${name}"`);
   if (!['1', '4', '16'].includes(options.scale)) refuse('--scale takes 1, 4 or 16');
   if (!/^[1-9]\d*$/.test(options.rounds)) refuse('--rounds takes a whole number from 1');
@@ -85,7 +104,7 @@ async function measure() {
       for (const failure of turn.failures) failures.add(failure);
     });
   }
-  const flags = `--peers ${options.peers} --scale ${options.scale} --rounds ${options.rounds}`;
+  const flags = `--peers ${options.peers ?? DEFAULT_PEERS} --scale ${options.scale} --rounds ${options.rounds}`;
   return {
     command: ['npm run bench --', flags, ...positionals].join(' '),
     machine: `${cpus()[0]?.model.trim()} with ${availableParallelism()} logical cores, under Node ${process.versions.node}`,
@@ -111,8 +130,7 @@ function publish(results, name) {
   if (page.includes(image)) writeFileSync(inCheckout(`docs/${image}`), chart(results));
 }
 
-/** @type {Results} */
-const results = options.load ? JSON.parse(readFileSync(options.load, 'utf8')) : await measure();
+const results = options.load ? load(options.load) : await measure();
 if (options.save) writeFileSync(options.save, JSON.stringify(results));
 results.failures.push(...disagreements(results));
 console.log(report(results));
