@@ -133,6 +133,44 @@ static bool speculate(Simplifier *s, IrValue *branch) {
   return true;
 }
 
+static bool only_ends(const IrValue *value, const IrValue *branch) {
+  return value->op == IR_BREAK && value->target == branch && !value->operand_count;
+}
+
+/* The arm of an `if` whose other arm does nothing, or NULL. */
+static IrBody *only_arm(const IrValue *branch) {
+  for (uint32_t i = 0; branch->op == IR_IF && i < 2; i++)
+    if (only_ends(ir_body(branch, !i)->first, branch)) return ir_body(branch, i);
+  return NULL;
+}
+
+static IrValue *condition_for(IrBuilder *b, const IrBody *arm) {
+  IrValue *condition = arm->owner->operands[0];
+  return arm == ir_body(arm->owner, 0) ? condition : ir_unary(b, IR_NOT, condition);
+}
+
+/* Turns `if (a) if (b) x` into `if (a & b) x`, where b is cheap. It is how && and || come out of SPIR-V. */
+static void join_nested_tests(Simplifier *s, IrValue *outer) {
+  IrBody *arm = only_arm(outer);
+  if (!arm || s->jumps[outer->id].breaks.count != 2 || !only_ends(arm->last, outer)) return;
+  IrValue *inner = arm->last->previous;
+  IrBody *inner_arm = inner ? only_arm(inner) : NULL;
+  if (!inner_arm) return;
+  uint32_t cost = 0;
+  for (const IrValue *value = arm->first; value != inner; value = value->next) {
+    cost += cost_to_run(s->function->module, value);
+    if (!ir_op_is(value->op, IR_PURE) || cost > MAX_SPECULATED_COST) return;
+  }
+  ir_remove(arm->last);
+  ir_move_rest(arm->first, outer->parent, outer);
+  IrBuilder b = ir_builder_before(s->function, inner);
+  IrValue *first = condition_for(&b, arm);
+  inner->operands[0] = ir_binary(&b, IR_AND, first, condition_for(&b, inner_arm));
+  if (inner_arm != ir_body(inner, 0)) swap_arms(inner);
+  ir_remove(outer);
+  s->changed = true;
+}
+
 /* Turns `if (c) { a; jump } b; jump` into `if (c) { a } else { b } jump`, from the body's end backwards. */
 static void sink_behind_early_exits(Simplifier *s, IrBody *body) {
   uint32_t sunk = 0;
@@ -261,7 +299,7 @@ static bool finish_construct(Simplifier *s, IrValue *construct) {
     if (construct->op == IR_BLOCK) ir_remove(construct);
     s->changed |= construct->op == IR_BLOCK;
   } else if (construct->op == IR_IF) {
-    speculate(s, construct);
+    if (!speculate(s, construct)) join_nested_tests(s, construct);
   } else if (construct->op == IR_BLOCK) {
     /* What comes before any jump is visible to more code outside the block. */
     for (IrValue *first; (first = ir_body(construct, 0)->first)->next && !ir_op_is(first->op, IR_CONSTRUCT);) {

@@ -118,6 +118,8 @@ IrValue *fold_select(IrBuilder *b, IrValue *value) {
     operands[i] = operands[i]->operands[i];
     return value;
   }
+  if (x->op == IR_SELECT && x->operands[2] == y && ir_same_type(x->operands[0]->type, condition->type))
+    return folded(b, ir_select(b, fold_binary(b, IR_AND, condition, x->operands[0]), x->operands[1], y));
   if (x->op == IR_POINTER_CAST && y->op == IR_POINTER_CAST && ir_same_type(x->operands[0]->type, y->operands[0]->type))
     return fold_convert(b, IR_POINTER_CAST, x->type,
                         folded(b, ir_select(b, condition, x->operands[0], y->operands[0])));

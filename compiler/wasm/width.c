@@ -39,6 +39,12 @@ static IrType moved_type(const IrValue *value) {
   return is_about_operand ? value->operands[value->operand_count - 1]->type : value->type;
 }
 
+static float long_product_cost(const IrValue *product) {
+  const IrValue *factor = product->operands[1];
+  if (ir_is_constant(factor) && has_two_terms(factor->bits)) return 2;
+  return fits_in_bits(product->operands[0], 32) && fits_in_bits(factor, 32) ? 3 : 6;
+}
+
 /* For four lanes of 32 bits, or two of 64. */
 static float simd_cost(const Shapes *shapes, const IrValue *value) {
   bool is_long = moved_type(value).kind == IR_I64 || (value->operand_count && value->operands[0]->type.kind == IR_I64);
@@ -46,8 +52,7 @@ static float simd_cost(const Shapes *shapes, const IrValue *value) {
   case IR_VECTOR:
   case IR_EXTRACT:
   case IR_BITCAST: return 0;
-  case IR_MUL:
-    return !is_long ? 1 : ir_is_constant(value->operands[1]) && has_two_terms(value->operands[1]->bits) ? 2 : 6;
+  case IR_MUL: return is_long ? long_product_cost(value) : 1;
   case IR_UMUL_HIGH:
   case IR_SMUL_HIGH: return is_long ? 30 : 6;
   case IR_UDIV:
@@ -68,6 +73,8 @@ static float simd_cost(const Shapes *shapes, const IrValue *value) {
 static float alone_cost(const IrValue *value) {
   IrType type = moved_type(value);
   float one = ir_op_is(value->op, IR_SLOW) ? 8 : value->op == IR_IF || value->op == IR_SELECT ? 2 : 1;
+  /* Fewer units take floats than integers, and one work-item seldom has enough to hide their latency. */
+  if (ir_ops[value->op].shape == IR_SHAPE_FLOAT && type.lanes == 1) one += 0.5F;
   if (value->op == IR_VECTOR) return (float)type.lanes / 2;
   uint32_t parts = (word_count(type) + 3) / 4;
   return type.lanes == 1 ? one : one * (float)parts;
