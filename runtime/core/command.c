@@ -42,6 +42,12 @@ static void raise_time(uint64_t *time, uint64_t earliest) {
   if (*time < earliest) *time = earliest;
 }
 
+/* A device may start a whole pipeline of commands at once, but each counts as running only after its predecessors. */
+static void show_start(Command *command) {
+  if (command->has_started && !command->unfinished && command->event.status > CL_RUNNING)
+    event_set_status(&command->event, CL_RUNNING);
+}
+
 static void release_dependants(Event *event) {
   for (Edge *edge = event->first_dependant, *next; edge; edge = next) {
     Command *dependant = edge->dependant;
@@ -50,6 +56,7 @@ static void release_dependants(Event *event) {
     dependant->blockers -= edge->blocks;
     if (event->queue) raise_time(&dependant->times[TIME_STARTED], ((Command *)event)->times[TIME_ENDED]);
     if (event->status < 0) doom_dependant(dependant, event_message(event));
+    show_start(dependant);
     if (!dependant->unfinished || (edge->blocks && !dependant->blockers)) resume(dependant);
     object_release(dependant);
   }
@@ -277,8 +284,10 @@ cl_int status_of_device(DeviceStatus status) {
 }
 
 static void on_started(DeviceCommand *work) {
+  Command *command = CONTAINER_OF(work, Command, work);
   monitor_lock();
-  event_set_status(&CONTAINER_OF(work, Command, work)->event, CL_RUNNING);
+  command->has_started = true;
+  show_start(command);
   monitor_leave();
 }
 

@@ -62,7 +62,7 @@ struct Command {
   Edge *spare_edges;
   /* Predecessors that hold up its first step, and those that have not finished. */
   uint32_t blockers, unfinished;
-  bool is_busy, is_in_pipeline, failed_by_itself;
+  bool is_busy, is_in_pipeline, has_started, failed_by_itself;
   cl_int failure;
   /* The line that it stands in, or NULL. */
   Line *line;

@@ -43,6 +43,21 @@ TEST(completing_a_user_event_runs_waiters_on_every_queue) {
   CHECK(read_int(buffers[0], 0) == 1 && read_int(buffers[1], 0) == 2);
 }
 
+TEST(a_command_is_not_running_while_one_that_it_waits_for_is) {
+  cl_kernel kernel =
+      new_kernel("kernel void k(global uint *x) { for (int i = 0; i < 50000; i++) *x += *x * *x + i; }", NULL);
+  SET_ARG(kernel, 0, cl_mem, new_buffer(4, NULL));
+  cl_event gate = new_user_event(), *events[4];
+  for (size_t i = 0; i < COUNT_OF(events); i++)
+    OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, SIZES(1), NULL, 1, &gate, events[i] = kept_event()));
+  OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  bool overlapped = false;
+  while (status_of(*events[COUNT_OF(events) - 1]) > CL_COMPLETE)
+    for (size_t i = 1; i < COUNT_OF(events); i++)
+      overlapped |= status_of(*events[i]) <= CL_RUNNING && status_of(*events[i - 1]) != CL_COMPLETE;
+  CHECK(!overlapped);
+}
+
 TEST(out_of_order_queues_wait_only_where_told) {
   cl_command_queue loose = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   cl_mem buffer = new_buffer(4, NULL);
