@@ -1,8 +1,8 @@
-// A Node script exits by itself when its work is done, and never before.
+// A Node script exits by itself when its work is done, and never before. A C program exits as it does natively.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { DEVICES } from '../support/devices.js';
-import { execute, succeeded } from '../support/programs.js';
+import { buildProgram, execute, runProgram, succeeded } from '../support/programs.js';
 
 const run = async (options, body) => {
   const script = `
@@ -69,4 +69,12 @@ test('idle workers use no CPU', { skip: !DEVICES.includes('cpu') }, async () => 
     console.log(user + system);`;
   const microseconds = Number((await run({ device: 'cpu', workers: 4 }, body)).split('\n')[1]);
   assert.ok(microseconds < 200_000, `a second of waiting took ${microseconds} µs of CPU time`);
+});
+
+test("a C program's exit handlers may block, beside a thread that prints", async () => {
+  const program = await buildProgram('exiting', ['tests/devices/exiting.c']);
+  for (const device of DEVICES) {
+    const { status, stdout } = await runProgram(program, { device, timeout: 60_000 });
+    assert.deepEqual({ status, stdout }, { status: 7, stdout: 'zzz\nunflushed' });
+  }
 });

@@ -32,7 +32,7 @@ function hostFlags(flags: string[]): string[] {
   return [
     `--js-library=${inPackage('web/porting/process.js')}`,
     ...(isPage ? [`--shell-file=${inPackage('web/porting/page.html')}`] : []),
-    ...(isPage || hasOwnFiles ? [] : ['-sNODERAWFS']),
+    ...(isPage || hasOwnFiles ? [] : ['-sNODERAWFS', '-sFORCE_FILESYSTEM']),
     ...(isModule ? [] : [`--extern-pre-js=${inPackage('web/porting/commonjs.js')}`]),
   ];
 }
