@@ -19,7 +19,7 @@ interface PoolWorker extends Worker {
 declare const PThread: {
   unusedWorkers: PoolWorker[];
   allocateUnusedWorker(): void;
-  loadWasmModuleToWorker(worker: PoolWorker): Promise<unknown>;
+  loadWasmModuleToWorker: (worker: PoolWorker) => Promise<unknown>;
 };
 
 declare const Module: {
@@ -33,7 +33,6 @@ declare const Module: {
   gpuBufferOf: (memory: number) => GPUBuffer | undefined;
   /** Gives an unused DeviceMemory the user's buffer, which we never destroy. False when that fails. */
   gpuAdoptBuffer: (memory: number, buffer: GPUBuffer) => boolean;
-  drainMainTasks: () => void;
 };
 
 declare function _wcl_host_drain_main(): void;

@@ -24,9 +24,21 @@ function hostDrainMain() {
   callUserCallback(_wcl_host_drain_main);
 }
 
+/** Any thread may wake the main one. The message is our own, since Emscripten's change from version to version. */
+function hostListenToWorkers() {
+  if (typeof PThread === 'undefined') return;
+  const load = PThread.loadWasmModuleToWorker;
+  PThread.loadWasmModuleToWorker = (worker) => {
+    const loaded = load(worker);
+    const handle = worker.onmessage;
+    worker.onmessage = (event) => (event.data === 'wasmcl: wake' ? hostDrainMain() : handle?.call(worker, event));
+    return loaded;
+  };
+}
+
 function wcl_host_js_wake_main() {
   if (typeof ENVIRONMENT_IS_PTHREAD !== 'undefined' && ENVIRONMENT_IS_PTHREAD) {
-    postMessage({ cmd: 'callHandler', handler: 'drainMainTasks', args: [] });
+    postMessage('wasmcl: wake');
   } else {
     void Promise.resolve().then(hostDrainMain);
   }
@@ -92,10 +104,12 @@ addToLibrary({
   $hostBytes: hostBytes,
   $hostDrainMain: hostDrainMain,
   $hostDrainMain__deps: ['$callUserCallback', 'wcl_host_drain_main'],
-  $hostDrainMain__postset: "Module['drainMainTasks'] = hostDrainMain;",
+  $hostListenToWorkers: hostListenToWorkers,
+  $hostListenToWorkers__deps: ['$hostDrainMain'],
+  $hostListenToWorkers__postset: 'hostListenToWorkers();',
   $hostLoadWorker: hostLoadWorker,
   wcl_host_js_wake_main,
-  wcl_host_js_wake_main__deps: ['$hostDrainMain'],
+  wcl_host_js_wake_main__deps: ['$hostDrainMain', '$hostListenToWorkers'],
   wcl_host_js_yield_to_background,
   wcl_host_js_yield_to_background__deps: ['$hostState', '$callUserCallback', 'wcl_host_step_background'],
   wcl_host_js_keep_alive,

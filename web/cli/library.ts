@@ -57,7 +57,11 @@ export function libraryArchive(toolchain: Toolchain, sanitizers: string[]): stri
 
   // A newer Clang may have warnings that ours lacks.
   const flags = [...(toolchain.isPinned ? [] : ['-w']), ...(sanitizers.length ? ['-O1', '-g2', ...sanitizers] : [])];
-  const folder = cachedFolder(cacheName(toolchain, flags, filesUnder('compiler', 'runtime', 'devices')), (draft) => {
+  const linkedLater = glueFiles();
+  const sources = [inPackage('CMakeLists.txt'), ...filesUnder('compiler', 'runtime', 'devices', 'web/porting')].filter(
+    (path) => !linkedLater.includes(path),
+  );
+  const folder = cachedFolder(cacheName(toolchain, flags, sources), (draft) => {
     announce(`building the library for Emscripten ${toolchain.version}; this takes a minute or two, once`);
     const work = join(draft, 'work');
     build(libraryProject(toolchain, work, flags), ['wasmcl']);
