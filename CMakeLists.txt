@@ -12,6 +12,7 @@ add_compile_options(-Wall -Wextra -Werror -ffp-contract=off)
 include_directories(${PROJECT_SOURCE_DIR})
 if(EMSCRIPTEN)
   add_compile_options(-msimd128 -pthread)
+  include(web/porting/clang.cmake)
 endif()
 
 # Each folder describes its own targets.

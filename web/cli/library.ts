@@ -37,7 +37,7 @@ export function libraryLinkFlags(): string[] {
 
 export function libraryProject(toolchain: Toolchain, folder: string, flags: string[] = []): CMakeBuild {
   const variables = {
-    CMAKE_C_FLAGS: ['-Os', '-DNDEBUG', '-sSUPPORT_LONGJMP=wasm', ...flags].join(' '),
+    CMAKE_C_FLAGS: ['-Os', '-DNDEBUG', ...flags].join(' '),
     WASMCL_OPENCL_HEADERS: INCLUDE_FOLDER,
   };
   return { folder, env: toolchain.env, forWasm: true, variables };
@@ -56,13 +56,13 @@ export function libraryArchive(toolchain: Toolchain, sanitizers: string[]): stri
   if (toolchain.isPinned && !sanitizers.length && existsSync(ofCheckout)) return ofCheckout;
 
   // A newer Clang may have warnings that ours lacks.
-  const flags = [...(toolchain.isPinned ? [] : ['-w']), ...(sanitizers.length ? ['-O1', '-g2', ...sanitizers] : [])];
+  const flags = [...(toolchain.isPinned ? [] : ['-w']), ...(sanitizers.length ? ['-O1', ...sanitizers] : [])];
   const linkedLater = glueFiles();
   const sources = [inPackage('CMakeLists.txt'), ...filesUnder('compiler', 'runtime', 'devices', 'web/porting')].filter(
     (path) => !linkedLater.includes(path),
   );
   const folder = cachedFolder(cacheName(toolchain, flags, sources), (draft) => {
-    announce(`building the library for Emscripten ${toolchain.version}; this takes a minute or two, once`);
+    announce(`building the library for Emscripten ${toolchain.version}; this takes a minute, once`);
     const work = join(draft, 'work');
     build(libraryProject(toolchain, work, flags), ['wasmcl']);
     copyFileSync(join(work, 'libOpenCL.a'), join(draft, 'libOpenCL.a'));
