@@ -1,5 +1,6 @@
 // The flags that make emcc build an OpenCL host program. Each function takes the user's own flags, which come after
 // ours on the command line, and so win.
+import { dirname } from 'node:path';
 import { escapeObject, INCLUDE_FOLDER, libraryArchive, libraryLinkFlags } from './library.js';
 import { inPackage } from './paths.js';
 import type { Toolchain } from './toolchain.js';
@@ -45,11 +46,13 @@ export function linkFlags(toolchain: Toolchain, userFlags: string[]): string[] {
   const flags = joined(userFlags);
   const ownMode = flags.filter((flag) => EXCEPTION_MODE.test(flag));
   const sanitizers = flags.filter((flag) => flag.startsWith('-fsanitize='));
+  const archive = libraryArchive(toolchain, sanitizers);
   return [
     '-pthread',
     ...exceptionFlags(flags),
     ...(ownMode.length ? [escapeObject(toolchain, [...exceptionFlags(flags), ...ownMode])] : []),
-    libraryArchive(toolchain, sanitizers),
+    // With the folder, a Makefile may keep its -lOpenCL.
+    ...[archive, `-L${dirname(archive)}`],
     ...libraryLinkFlags(),
     '-sPROXY_TO_PTHREAD',
     '-sEXIT_RUNTIME',
