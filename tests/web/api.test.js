@@ -59,6 +59,7 @@ describeOnEachDevice('programs', (cl, device) => {
     for (const [name, contents] of Object.entries(files)) {
       writeFileSync(join(folder, name), contents);
       await runSaxpy(cl, await cl.build(pathToFileURL(join(folder, name))));
+      await runSaxpy(cl, await cl.build(Buffer.from(contents)));
     }
     await assert.rejects(cl.build(pathToFileURL(join(folder, 'absent.cl'))), /could not load file:.*absent\.cl/);
   });

@@ -9,11 +9,14 @@ import { CommandQueue } from './queue.js';
 import type { Session } from './session.js';
 import type * as Api from './types.js';
 
-/** A file is text unless it holds a zero byte, as the headers of program binaries and of SPIR-V do. */
-async function readSource(host: Host, url: URL): Promise<string | Uint8Array> {
-  const bytes = await namingUrl(url, host.read(url));
+/** No text starts with this byte, and every program binary does. */
+const BINARY_MARK = 0x89;
+
+/** A file's text, if it is text. The headers of SPIR-V and of other platforms' binaries hold a zero byte. */
+function decoded(bytes: Uint8Array): string | Uint8Array {
   const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[bytes.subarray(0, 2).join()];
-  return encoding || !bytes.subarray(0, 32).includes(0) ? new TextDecoder(encoding).decode(bytes) : bytes;
+  const isText = encoding || (bytes.length && bytes[0] !== BINARY_MARK && !bytes.subarray(0, 32).includes(0));
+  return isText ? new TextDecoder(encoding).decode(bytes.slice()) : bytes;
 }
 
 export class ComputeContext implements Api.Context {
@@ -44,9 +47,10 @@ export class ComputeContext implements Api.Context {
     options: Api.BuildOptions = {},
   ): Promise<Api.Program<Kernels>> {
     checkOptions('build', options, BUILD_OPTIONS);
-    if (source instanceof URL) source = await readSource(this.#host, source);
+    if (source instanceof URL) source = await namingUrl(source, this.#host.read(source));
     if (source instanceof ArrayBuffer) source = new Uint8Array(source);
-    if (typeof source !== 'string' && !(source instanceof Uint8Array)) {
+    if (source instanceof Uint8Array) source = decoded(source);
+    else if (typeof source !== 'string') {
       throw wrongType('the source', 'a string, a Uint8Array, an ArrayBuffer or a URL', source);
     }
     return (await buildProgram(this.#open, source, options)) as Api.Program<unknown> as Api.Program<Kernels>;

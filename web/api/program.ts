@@ -108,6 +108,7 @@ export async function buildProgram(
   { options: flags = '', headers = {}, check = false, profile = false }: BuildOptions,
 ): Promise<ProgramObject> {
   const { runtime } = session;
+  if (flags.includes('\0')) throw new TypeError('the build options hold a zero character, at which C would end them');
   const options = [check && '-wasmcl-check', profile && '-wasmcl-profile', flags].filter(Boolean).join(' ');
   const made: ProgramObject[] = [];
   const names: number[] = [];

@@ -1,4 +1,4 @@
-import { describe } from './checks.js';
+import { wrongType } from './checks.js';
 import { CommandList } from './commands.js';
 import type { DeviceHandle } from './device.js';
 import { CommandQueue } from './queue.js';
@@ -35,7 +35,8 @@ export class Session {
   device(type: DeviceType): DeviceHandle {
     const device = this.devices.find(({ info }) => info.type === type);
     if (device) return device;
-    throw new TypeError(`the context has no ${describe(type)} device`);
+    if (type !== 'cpu' && type !== 'gpu') throw wrongType('device', '"cpu" or "gpu"', type);
+    throw new TypeError(`the context has no "${type}" device; createContext({ device: "all" }) takes all that exist`);
   }
 
   /** A queue on the GPU: the default one where it can be. */

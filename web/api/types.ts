@@ -81,7 +81,7 @@ export interface Context extends Releasable {
   /** The WebGPU device, where the context has the GPU. */
   readonly gpuDevice: GPUDevice | undefined;
 
-  /** Builds OpenCL C, or the bytes of a program binary or of SPIR-V, or the file at a URL that holds one of them. */
+  /** Builds OpenCL C from a string, or a file from its bytes or its URL: OpenCL C, a program binary or SPIR-V. */
   build<Kernels = Record<string, Kernel>>(
     source: string | Uint8Array | ArrayBuffer | URL,
     options?: BuildOptions,
