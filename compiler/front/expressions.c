@@ -214,7 +214,10 @@ static Expr *parse_conditional(Front *f) {
 
 Expr *parse_assignment(Front *f) {
   static const uint8_t operators[] = {'*', '/', '%', '+', '-', TOKEN_SHIFT_LEFT, TOKEN_SHIFT_RIGHT, '&', '^', '|'};
+  /* With parse_cast's, a parenthesis counts as two levels: it takes twice the stack of any other. */
+  front_nest(f);
   Expr *object = parse_conditional(f);
+  front_unnest(f);
   int kind = f->token.kind;
   if (kind != '=' && (kind < TOKEN_MULTIPLY_ASSIGN || kind > TOKEN_OR_ASSIGN)) return object;
   Location location = token_advance(f).location;

@@ -8,15 +8,21 @@
 /* Deeper than this, a chain of `else if` or `?:` goes on flat. */
 enum { DEEPEST_CHAIN = 24 };
 
+/* An expression whose first `done` operands have their values, in the order in which the instruction takes them. */
+typedef struct Waiting {
+  Expr *expr;
+  IrValue **operands;
+  uint32_t done;
+} Waiting;
+
 typedef struct Lowering {
   Front *f;
   Symbol *function;
   IrBuilder b;
-  /* Expressions that wait for their first operand. */
-  ExprList waiting;
+  LIST(Waiting) waiting;
   Location location;
-  /* Open constructs, and calls of lower_expression. */
-  uint32_t depth, recursion;
+  /* Open constructs. */
+  uint32_t depth;
 } Lowering;
 
 void lower_locate(Lowering *l, Location location);

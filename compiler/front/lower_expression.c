@@ -1,9 +1,6 @@
-/* Expressions into instructions. First operands are followed in a loop, so a long flat expression needs no stack. */
+/* Expressions into instructions. Operands are followed in a loop, so only branches and statements take stack. */
 #include "compiler/front/lower.h"
 #include "compiler/front/printf.h"
-
-/* One level of nesting in the source makes a few levels of operands. */
-enum { MAX_RECURSION = 4 * MAX_NESTING };
 
 static IrValue *lower_constant(IrBuilder *b, const Expr *x) {
   IrType type = type_in_ir(x->type);
@@ -25,18 +22,7 @@ static IrValue *lower_address(Lowering *l, const Expr *x) {
   return ir_convert(b, IR_POINTER_CAST, type_in_ir(x->type), ir_offset_bytes(b, base, x->immediate));
 }
 
-/* The operands in the order in which the instruction takes them. */
-static IrValue **lower_operands(Lowering *l, const Expr *x, IrValue *first) {
-  uint32_t count = x->operand_count;
-  IrValue **operands = SCRATCH_ARRAY(l->f->c, IrValue *, count);
-  for (uint32_t i = 0; i < count; i++)
-    operands[(i + count - x->is_rotated) % count] = i ? lower_expression(l, x->operands[i]) : first;
-  lower_locate(l, x->location);
-  return operands;
-}
-
-static IrValue *lower_operation(Lowering *l, const Expr *x, IrValue *first) {
-  IrValue **operands = lower_operands(l, x, first);
+static IrValue *lower_operation(Lowering *l, const Expr *x, IrValue *const *operands) {
   IrValue *value = ir_emit_immediate(&l->b, x->op, type_in_ir(x->type), x->immediate, x->operand_count, operands);
   if (x->op >= IR_LOAD && x->op <= IR_ZERO) value->align = x->align;
   if (x->is_volatile) value->flags |= IR_VOLATILE;
@@ -44,8 +30,7 @@ static IrValue *lower_operation(Lowering *l, const Expr *x, IrValue *first) {
   return value;
 }
 
-static IrValue *lower_call(Lowering *l, const Expr *x, IrValue *first) {
-  IrValue **arguments = lower_operands(l, x, first);
+static IrValue *lower_call(Lowering *l, const Expr *x, IrValue *const *arguments) {
   if (!x->symbol->function->overload) LIST_PUSH(l->f->c, l->function->function->calls, (Call){x->symbol, x->location});
   return ir_call(&l->b, lower_function_symbol(l->f, x->symbol), x->operand_count, arguments);
 }
@@ -57,7 +42,6 @@ static void leave_with(Lowering *l, IrValue *construct, Expr *x) {
 
 static IrValue *lower_conditional(Lowering *l, Expr *x, IrValue *condition) {
   IrBuilder *b = &l->b;
-  lower_locate(l, x->location);
   IrValue *branch = lower_open(l, ir_begin_if(b, condition));
   IrValue *result = x->type->kind == TYPE_VOID ? NULL : ir_add_result(b->function, branch, type_in_ir(x->type));
   leave_with(l, branch, x->operands[1]);
@@ -73,37 +57,40 @@ static IrValue *lower_conditional(Lowering *l, Expr *x, IrValue *condition) {
   return result;
 }
 
-static IrValue *lower_rest(Lowering *l, Expr *x, IrValue *first) {
+static IrValue *lower_node(Lowering *l, Expr *x, IrValue **operands) {
   switch (x->kind) {
   case EXPR_CONSTANT: return lower_constant(&l->b, x);
   case EXPR_ADDRESS: return lower_address(l, x);
   case EXPR_PARAMETER: return l->b.function->parameters.items[x->immediate];
-  case EXPR_OPERATION: return lower_operation(l, x, first);
-  case EXPR_CONDITIONAL: return lower_conditional(l, x, first);
-  case EXPR_CALL: return lower_call(l, x, first);
-  case EXPR_PRINTF: return printf_emit(&l->b, x->operand_count, lower_operands(l, x, first));
   case EXPR_STATEMENTS: lower_statement(l, x->body); return NULL;
-  default:
-    for (uint32_t i = 1; i < x->operand_count; i++) first = lower_expression(l, x->operands[i]);
-    return first;
+  case EXPR_OPERATION: lower_locate(l, x->location); return lower_operation(l, x, operands);
+  case EXPR_CONDITIONAL: lower_locate(l, x->location); return lower_conditional(l, x, operands[0]);
+  case EXPR_CALL: lower_locate(l, x->location); return lower_call(l, x, operands);
+  case EXPR_PRINTF: lower_locate(l, x->location); return printf_emit(&l->b, x->operand_count, operands);
+  default: return x->operand_count ? operands[x->operand_count - 1] : NULL;
   }
 }
 
+/* A conditional lowers its arms itself. */
+static uint32_t eager_count(const Expr *x) { return x->kind == EXPR_CONDITIONAL ? 1 : x->operand_count; }
+
 IrValue *lower_expression(Lowering *l, Expr *x) {
-  if (++l->recursion > MAX_RECURSION)
-    diagnose(l->f->sources, SEVERITY_FATAL, x->location, "expression is nested too deeply");
   uint32_t outside = l->waiting.count;
-  for (; !x->is_lowered; x = x->operands[0]) {
-    SCRATCH_PUSH(l->f->c, l->waiting, x);
-    if (!x->operand_count) break;
+  for (;;) {
+    for (; !x->is_lowered && x->operand_count; x = x->operands[0])
+      SCRATCH_PUSH(l->f->c, l->waiting, (Waiting){x, SCRATCH_ARRAY(l->f->c, IrValue *, eager_count(x)), 0});
+    /* Hands values up, as far as a node that has another operand. */
+    for (IrValue **operands = NULL;; l->waiting.count--) {
+      if (!x->is_lowered) x->value = lower_node(l, x, operands);
+      /* These two may also be shared by branches that do not see each other's values. */
+      x->is_lowered = x->kind != EXPR_CONSTANT && x->kind != EXPR_ADDRESS;
+      if (l->waiting.count == outside) return x->value;
+      Waiting *user = &l->waiting.items[l->waiting.count - 1];
+      uint32_t count = eager_count(user->expr);
+      user->operands[(user->done++ + count - user->expr->is_rotated) % count] = x->value;
+      x = user->done < count ? user->expr->operands[user->done] : user->expr;
+      if (user->done < count) break;
+      operands = user->operands;
+    }
   }
-  IrValue *value = x->value;
-  while (l->waiting.count > outside) {
-    x = l->waiting.items[--l->waiting.count];
-    x->value = value = lower_rest(l, x, value);
-    /* These two may also be shared by branches that do not see each other's values. */
-    x->is_lowered = x->kind != EXPR_CONSTANT && x->kind != EXPR_ADDRESS;
-  }
-  l->recursion--;
-  return value;
 }

@@ -4,6 +4,7 @@
 
 #include "compiler/front/tree.h"
 
+/* What fits in the 500 KB of stack that the engine has in a worker of Chromium. */
 enum { MAX_NESTING = 1000 };
 
 typedef struct Binding Binding;

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
+import { openCheckoutPage } from '../support/browser.js';
 import { contextOn } from '../support/devices.js';
 import { temporaryFolder } from '../support/paths.js';
 import { succeeded, wasmcl } from '../support/programs.js';
@@ -24,6 +25,8 @@ async function run(source) {
 const NESTINGS = {
   parentheses: (n) => program(`n = ${around(n, '(', 'one', ')')}`),
   'right operands': (n) => program(`n = ${around(n, 'one * (0 | 0 ^ 1 & 1 == 0 < 0 + one * ', 'one', ')')}`),
+  'logical operators': (n) => program(`n = ${around(n, '*out || one && (', 'one', ')')}`),
+  'vector literals': (n) => program(`n = ${around(n, '(int2)(0, ', 'one', ').y')}`),
   'unary operators': (n) => program(`n = ${'!!'.repeat(n / 2)}one`),
   casts: (n) => program(`n = ${'(char)(long)'.repeat(n / 2)}one`),
   calls: (n) => program(`n = ${around(n, 'same(', 'one', ')')}`, 'int same(int x) { return x; }'),
@@ -56,12 +59,29 @@ describe('nesting', () => {
     });
   }
 
-  it('overflows no stack just below the limit', async () => {
-    for (const make of Object.values(NESTINGS)) {
-      for (const levels of [490, 990])
-        await cl.build(make(levels)).catch((error) => assert.match(error.log ?? error.message, /nest/));
+  // This also runs in a page, where the engine's own stack is smaller.
+  async function launchEach(sources) {
+    const cl = await (await import('wasmcl')).createContext({ device: 'cpu' });
+    const out = cl.buffer(Int32Array, 1);
+    for (const [name, source] of sources) {
+      try {
+        await (await cl.build(source)).kernels.k({ global: 1 }, out, 1);
+      } catch (error) {
+        if (!/nest/.test(error.log ?? error.message)) return `${name}: ${error}`;
+      }
     }
-  });
+    return 'no other error';
+  }
+  const nearLimit = Object.entries(NESTINGS).flatMap(([name, make]) => [330, 490, 990].map((n) => [name, make(n)]));
+
+  it('overflows no stack just below the limit', async () =>
+    assert.equal(await launchEach(nearLimit), 'no other error'));
+  for (const isolated of [true, false]) {
+    it(`nor in Chromium, ${isolated ? 'with' : 'without'} threads`, async () => {
+      const page = await openCheckoutPage({ isolated });
+      assert.equal(await page.evaluate(launchEach, nearLimit), 'no other error');
+    });
+  }
 });
 
 const LONG = 5000;
