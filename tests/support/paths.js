@@ -12,9 +12,12 @@ export function outputFolder(name) {
   return folder;
 }
 
+const temporaryFolders = [];
+process.on('exit', () => temporaryFolders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+
 /** An empty folder outside the checkout, removed when the process ends. */
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'wasmcl-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  temporaryFolders.push(folder);
   return folder;
 }
