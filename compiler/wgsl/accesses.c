@@ -67,6 +67,8 @@ void collect_accesses(Memory *m) {
   for (uint32_t i = 0; i < m->function_count; i++) {
     IR_WALK(value, m->functions[i]) {
       if (value->op == IR_LOAD || value->op == IR_STORE || is_atomic(value)) add_access(m, m->functions[i], value);
+      if (value->op != IR_FENCE) continue;
+      m->fences |= ir_is_constant(value->operands[0]) ? (uint32_t)value->operands[0]->bits : UINT32_MAX;
     }
   }
 }
@@ -84,7 +86,7 @@ static uint32_t widest_fit(const Access *access, uint32_t size) {
   return bits & -bits;
 }
 
-static void constrain(const Access *access, const Region *region) {
+static void constrain(const Memory *m, const Access *access, const Region *region) {
   Array *array = region->array;
   const IrValue *value = access->instruction;
   uint32_t size = ir_size(access->type), fit = widest_fit(access, size);
@@ -97,6 +99,8 @@ static void constrain(const Access *access, const Region *region) {
   array->has_integers |= access->type.kind != IR_F32 || fit < 4;
   if (region->group == GROUP_PRIVATE) return;
   array->is_atomic |= is_atomic(value) || value->flags & IR_VOLATILE || (writes(value) && fit < 4);
+  /* WGSL has no fence. The nearest thing is an atomic access, which a driver cannot keep in a register. */
+  if (m->fences & (region->group == GROUP_LOCAL ? IR_FENCE_LOCAL : IR_FENCE_GLOBAL)) array->is_atomic = true;
   array->has_signed_order |= value->op == IR_ATOMIC_SMIN || value->op == IR_ATOMIC_SMAX;
   array->has_unsigned_order |= value->op == IR_ATOMIC_UMIN || value->op == IR_ATOMIC_UMAX;
 }
@@ -105,7 +109,7 @@ void choose_elements(Memory *m) {
   for (uint32_t i = 0; i < m->accesses.count; i++) {
     Region *regions[GROUP_COUNT];
     const Access *access = &m->accesses.items[i];
-    for (uint32_t j = candidate_regions(m, access, regions); j--;) constrain(access, regions[j]);
+    for (uint32_t j = candidate_regions(m, access, regions); j--;) constrain(m, access, regions[j]);
   }
   for (uint32_t i = 0; i < m->s->arrays.count; i++) {
     Array *array = m->s->arrays.items[i];

@@ -76,6 +76,8 @@ typedef struct Memory {
   /* By the function's index, then by id; and what each function returns. */
   Targets **targets, *returned;
   LIST(Access) accesses;
+  /* The IrFence bits of all fences, other than those of barriers. */
+  uint32_t fences;
   Region *groups[GROUP_COUNT];
   /* The parts of a group's share of the scratch buffer. */
   uint32_t local_scratch, item_scratch;

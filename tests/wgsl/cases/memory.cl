@@ -197,3 +197,24 @@ KERNEL(names_that_wgsl_reserves) {
   barrier(CLK_LOCAL_MEM_FENCE);
   out[ID] = var[63 - LID] + launch[LID ^ 1] + (let > fn ? größe : v_1);
 }
+
+KERNEL(a_lock_with_fences_guards_plain_data) {
+  local uint lock, entries, in_local;
+  global uint *in_global = b + get_group_id(0);
+  uint before = *in_global;
+  if (LID == 0) lock = entries = in_local = 0;
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  for (uint attempt = 0; attempt < 200 + a[ID] % 50; attempt++) {
+    if (atomic_xchg(&lock, 1)) continue;
+    mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    ++*in_global;
+    in_local++;
+    mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    atomic_xchg(&lock, 0);
+    atomic_inc(&entries);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  out[ID] = (entries > 0) + 2 * (*in_global - before == entries) + 4 * (in_local == entries);
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (LID == 0) *in_global = before;
+}
