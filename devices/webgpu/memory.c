@@ -48,7 +48,10 @@ void gpu_memory_request(DeviceMemory *memory) {
   outcome_clear(&allocation->outcome);
   allocation->is_pending = true;
   allocation->generation = gpu.generation;
-  size_t size = divide_up(max_u64(memory->size, 1), WGSL_BINDING_GRANULE) * WGSL_BINDING_GRANULE;
+  /* WebGPU may send a store past the end to the last element. Such stores are common and harmless elsewhere, so that
+   * element is a spare one. */
+  uint64_t granules = divide_up(memory->size, WGSL_BINDING_GRANULE) + 1;
+  size_t size = min_u64(granules, gpu.facts.max_buffer_size / WGSL_BINDING_GRANULE) * WGSL_BINDING_GRANULE;
   allocation->buffer = wcl_gpu_create_buffer(size, GPU_STORAGE, &allocation->created);
 }
 

@@ -83,6 +83,14 @@ export const launchChecks = [
     expectEqual(await whole.read(), expected, 'whole');
   }),
 
+  check('items past the end of a buffer leave its last element alone', async (cl, kernels) => {
+    const data = randomWords(64, 5);
+    const sum = cl.buffer(Uint32Array, 40);
+    kernels.add({ global: 64 }, sum, cl.buffer(data), null);
+    const expected = data.slice(0, 40).map((x) => x + 1);
+    expectEqual(await sum.read(), expected, 'sum');
+  }),
+
   check('local arguments of any size', async (cl, kernels) => {
     for (const count of [5, 1000, cl.device.localMemorySize / 4 - 64]) await expectReversed(cl, kernels, count, 32);
   }),
