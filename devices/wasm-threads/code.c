@@ -60,6 +60,7 @@ CodeKey code_key(const DeviceLaunch *launch, const uint32_t local_size[3], uint3
 }
 
 static void destroy(CachedCode *cached) {
+  ((Code *)cached)->id = 0;
   free(((Code *)cached)->bytes);
   free(cached);
 }

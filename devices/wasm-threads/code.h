@@ -8,8 +8,8 @@
 
 typedef struct Code {
   CachedCode cached;
-  /* For wcl_engine_select. */
-  uint32_t id;
+  /* For wcl_engine_select; cleared before it is freed. */
+  volatile uint32_t id;
   uint8_t *bytes;
   size_t size;
   WasmNeeds needs;

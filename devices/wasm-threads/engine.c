@@ -23,10 +23,11 @@ static const uint8_t fma_probe[] = {
 
 uint32_t engine_new_id(void) {
   static _Atomic uint32_t next;
-  return next++;
+  return ++next;
 }
 
 void engine_probe(WclTarget *target) {
-  target->has_relaxed_simd = wcl_engine_select(engine_new_id(), fma_probe, sizeof fma_probe);
+  uint32_t id = engine_new_id();
+  target->has_relaxed_simd = wcl_engine_select(id, &id, fma_probe, sizeof fma_probe);
   target->has_fma = target->has_relaxed_simd && (uint32_t)wcl_engine_run(NULL, NULL, 0, 0, 0, 0) == 1;
 }

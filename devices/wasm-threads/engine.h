@@ -8,13 +8,15 @@
 /* The first two are what a WasmEntry returns. */
 typedef enum EngineResult { ENGINE_DONE, ENGINE_CANCELLED, ENGINE_TRAPPED } EngineResult;
 
-/* These three are in glue.js. Makes a module the one that wcl_engine_run calls. No other bytes ever have its `id`. */
-bool wcl_engine_select(uint32_t id, const uint8_t *bytes, size_t size);
+/* These three are in glue.js. Makes a module the one that wcl_engine_run calls. No other bytes ever have its `id`.
+ * The module is kept for as long as the word at `id_address` holds the id. */
+bool wcl_engine_select(uint32_t id, const volatile uint32_t *id_address, const uint8_t *bytes, size_t size);
 EngineResult wcl_engine_run(const WasmLaunch *launch, void *scratch, uint32_t x, uint32_t y, uint32_t z,
                             uint32_t count);
 /* The engine's words on this thread's last refused module or trap. */
 void wcl_engine_last_error(char *text, size_t capacity);
 
+/* Never 0. */
 uint32_t engine_new_id(void);
 /* Sets has_relaxed_simd and has_fma. */
 void engine_probe(WclTarget *target);

@@ -5,22 +5,34 @@
 /** @typedef {(launch: number, scratch: number, x: number, y: number, z: number, count: number) => number} KernelEntry */
 
 const engineState = {
-  /** @type {Map<number, KernelEntry>} The oldest go first; one that is still in use is compiled again. */
+  /** @type {Map<number, { run: KernelEntry, idAddress: number }>} */
   entries: new Map(),
-  maxEntries: 512,
+  sizeAfterSweep: 0,
   /** @type {KernelEntry | undefined} */
   selected: undefined,
   error: '',
 };
 
+/** No thread can reach into another's entries, so each finds out for itself which code has been destroyed. */
+function engineSweep() {
+  const { entries } = engineState;
+  if (entries.size <= 2 * engineState.sizeAfterSweep) return;
+  for (const [id, { idAddress }] of entries) {
+    const { buffer, byteOffset } = hostBytes(idAddress, 4);
+    if (new Int32Array(buffer, byteOffset, 1)[0] !== id) entries.delete(id);
+  }
+  engineState.sizeAfterSweep = entries.size;
+}
+
 /**
  * @param {number} id
+ * @param {number} idAddress
  * @param {number} bytes
  * @param {number} size
  */
-function wcl_engine_select(id, bytes, size) {
+function wcl_engine_select(id, idAddress, bytes, size) {
   const { entries } = engineState;
-  engineState.selected = entries.get(id);
+  engineState.selected = entries.get(id)?.run;
   if (engineState.selected) return true;
   try {
     const module = new WebAssembly.Module(hostBytes(bytes, size).slice());
@@ -30,8 +42,8 @@ function wcl_engine_select(id, bytes, size) {
     engineState.error = String(error);
     return false;
   }
-  entries.set(id, engineState.selected);
-  if (entries.size > engineState.maxEntries) entries.delete(/** @type {number} */ (entries.keys().next().value));
+  engineSweep();
+  entries.set(id, { run: engineState.selected, idAddress });
   return true;
 }
 
@@ -56,8 +68,9 @@ function wcl_engine_last_error(text, capacity) {
 
 addToLibrary({
   $engineState: engineState,
+  $engineSweep: engineSweep,
   wcl_engine_select,
-  wcl_engine_select__deps: ['$engineState', '$hostBytes'],
+  wcl_engine_select__deps: ['$engineState', '$engineSweep', '$hostBytes'],
   wcl_engine_run,
   wcl_engine_run__deps: ['$engineState'],
   wcl_engine_last_error,

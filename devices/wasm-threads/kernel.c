@@ -140,7 +140,8 @@ static bool join(Job *job, Seat *seat) {
                       "kernel %s needs %llu bytes of private and local memory for a work-group, and there is no room",
                       k->kernel->name, k->scratch_size);
   }
-  return wcl_engine_select(k->code->id, k->code->bytes, k->code->size) || fail_in_engine(k, "could not be loaded");
+  return wcl_engine_select(k->code->id, &k->code->id, k->code->bytes, k->code->size) ||
+         fail_in_engine(k, "could not be loaded");
 }
 
 static bool run_groups(Job *job, Seat *seat, uint64_t first, uint32_t count) {

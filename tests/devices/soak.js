@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { createContext } from 'wasmcl';
 import { useSwiftShader } from '../support/chromium.js';
+import { collectEverywhere } from './collect.js';
 import { abortEndless, ENDLESS } from './endless.js';
 import { delay, expectValues, randomSource } from './expect.js';
 
@@ -10,13 +11,14 @@ const [minutes = 10, seed = 1] = process.argv.slice(2).map(Number);
 const random = randomSource(seed);
 const below = (limit) => Math.floor(random() * limit);
 const pick = (items) => items[below(items.length)];
-const counts = { contexts: 0, builds: 0, launches: 0, cancellations: 0, faults: 0, workers: 0 };
+const counts = { contexts: 0, builds: 0, launches: 0, cancellations: 0, faults: 0 };
 const CANCELLED = { code: 'CL_COMMAND_CANCELLED_WASMCL' };
 const VAST = { global: [2 ** 24, 2 ** 24] };
 
+const workers = new Set();
 process.on('worker', (worker) => {
-  counts.workers++;
-  worker.once('exit', () => counts.workers--);
+  workers.add(worker);
+  worker.once('exit', () => workers.delete(worker));
 });
 
 const sourceFor = (factor) => `
@@ -28,7 +30,7 @@ const sourceFor = (factor) => `
   kernel void poke(global int *x, uint at) { x[at] = 1; }
   kernel void vast(global int *x) { if (get_global_id(0) * get_global_id(1) == ${factor} && x[0] == 1) x[1] = 0; }`;
 
-/** Each is given a context, a program's kernels, a buffer of two ints and a queue. */
+/** `spare` is a buffer of two ints. */
 const MISHAPS = [
   async ({ kernels, spare, queue }) => {
     await assert.rejects(kernels.vast({ ...VAST, timeout: below(20), queue }, spare), CANCELLED);
@@ -81,10 +83,12 @@ async function visitNewContext() {
 
 async function residentMegabytes() {
   await delay(1000);
-  globalThis.gc();
+  await collectEverywhere();
   await delay(1000);
   return Math.round(process.memoryUsage.rss() / 2 ** 20);
 }
+
+const mean = (values) => values.reduce((a, b) => a + b) / values.length;
 
 await useSwiftShader();
 const lasting = await Promise.all(['cpu', 'gpu'].map((device) => createContext({ device, workers: 3 })));
@@ -96,10 +100,10 @@ for (let tenth = 0; tenth < 10; tenth++) {
   };
   await Promise.all([...lasting.map((cl) => repeat(() => exercise(cl))), repeat(visitNewContext)]);
   samples.push(await residentMegabytes());
-  console.log(JSON.stringify({ ...counts, megabytes: samples.at(-1) }));
+  console.log(JSON.stringify({ ...counts, workers: workers.size, megabytes: samples.at(-1) }));
 }
-assert.ok(Math.min(...samples.slice(7)) < 1.15 * Math.min(...samples.slice(2, 5)), 'memory grows');
+assert.ok(mean(samples.slice(7)) < 1.05 * mean(samples.slice(3, 6)), 'memory grows');
 for (const cl of lasting) cl.release();
-for (let i = 0; i < 100 && counts.workers; i++) await delay(100);
-assert.equal(counts.workers, 0, 'workers are left behind');
+for (let i = 0; i < 100 && workers.size; i++) await delay(100);
+assert.equal(workers.size, 0, 'workers are left behind');
 console.log('Every result was right, memory stayed flat, and no worker is left.');
