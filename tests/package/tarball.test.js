@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { copyFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import * as vite from 'vite';
@@ -152,6 +153,17 @@ for (const headers of [{}, ISOLATION_HEADERS]) {
     assert.deepEqual([report.error, report.values, report.threaded], [undefined, THREADED.values, threaded]);
   });
 }
+
+test('the dev server of Vite 7, which bundles dependencies with esbuild', async (t) => {
+  const folder = temporaryFolder();
+  succeeded(
+    await execute('npm', ['install', '--prefer-offline', '--ignore-scripts', '--prefix', folder, 'vite@7.3.8']),
+  );
+  const { createServer } = await import(pathToFileURL(join(folder, 'node_modules/vite/dist/node/index.js')));
+  const server = await createServer({ ...VITE, server: { host: '127.0.0.1', headers: ISOLATION_HEADERS } });
+  t.after(() => server.close());
+  assert.deepEqual(await reportOf((await server.listen()).resolvedUrls.local[0]), THREADED);
+});
 
 test("Vite's build", async () => {
   await vite.build(VITE);

@@ -64,7 +64,8 @@ export async function loadRuntime(host: Host, options: ContextOptions): Promise<
   const ceiling = wholeNumber('maxMemory', options.maxMemory ?? MAX_BYTES, INITIAL_BYTES, 2 ** 32);
   const environment = variables(host, options);
   const located = (url: URL): URL => {
-    if (options.assets === undefined) return url;
+    // Before version 8, Vite's dev server moves our script to a folder of its own, and leaves the other files behind.
+    if (options.assets === undefined) return new URL(url.href.replace('/.vite/deps/', '/wasmcl/dist/'));
     const folder = String(options.assets).replace(/\/?$/, '/');
     return new URL(folder + url.pathname.split('/').pop(), host.baseUrl());
   };
