@@ -40,14 +40,17 @@ function kernelTable(results, names) {
       const ratios = names.map((name) => speedup(results, peer, name)).filter(Number.isFinite);
       return ['', ratios.length ? ratio(combine(ratios)) : ''];
     });
+  const summaries = [
+    ['**Geometric mean**', '', '', ...summary(geometricMean)],
+    ['**Lowest**', '', '', ...summary((ratios) => Math.min(...ratios))],
+  ];
   return table([
     ['Kernel, ms', 'first launch', subject.label, ...others.flatMap(({ label }) => [label, 'ratio'])],
     ...names.map((name) => [
       ...[name, number(figures(subject, name).first), steady(subject, name)],
       ...others.flatMap((peer) => [steady(peer, name), ratio(speedup(results, peer, name))]),
     ]),
-    ['**Geometric mean**', '', '', ...summary(geometricMean)],
-    ['**Lowest**', '', '', ...summary((ratios) => Math.min(...ratios))],
+    ...(others.length ? summaries : []),
   ]);
 }
 
@@ -58,7 +61,11 @@ function overheadTable(results) {
   /** @type {(title: string, figure: (peer: PeerResults) => number) => string[]} */
   const row = (title, figure) => [title, ...peers.map((peer) => number(figure(peer)))];
   /** @type {(figure: 'build' | 'delay') => (peer: PeerResults) => number} */
-  const median = (figure) => (peer) => quantile(kernels.map((name) => figures(peer, name)[figure]), 0.5);
+  const median = (figure) => (peer) =>
+    quantile(
+      kernels.map((name) => figures(peer, name)[figure]),
+      0.5,
+    );
   return table([
     ['Overhead', ...peers.map(({ label }) => label)],
     ...OVERHEADS.map(([name, title, figure, unit]) =>
