@@ -5,8 +5,9 @@
 #include "compiler/support/buffer.h"
 #include "compiler/wgsl/shader.h"
 
-/* The loop runs at a third of the speed of inlined code, until that outgrows the GPU's instruction cache. */
-enum { MOST_INLINED = 96, SHORTEST_BATCH = 4 };
+/* The loop runs at a third of the speed of inlined code, until that outgrows the GPU's instruction cache.
+ * But SwiftShader can take minutes and gigabytes over 64 inlined operations. */
+enum { MOST_INLINED = 48, SHORTEST_BATCH = 4 };
 
 /* A step is a word: from its lowest bit, the slots of the result and of three operands, whether the second operand is
  * negated, and the operation. */
