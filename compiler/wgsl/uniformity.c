@@ -42,8 +42,12 @@ static void visit(Analysis *a, const IrBody *body, bool is_divergent) {
       visit_jump(a, value, is_divergent);
     } else if (ir_op_is(value->op, IR_CONSTRUCT)) {
       const Shape *shape = &a->shapes[value->id];
-      bool parts = shape->flat_root || (value->op == IR_IF && varies[value->operands[0]->id]) ||
-                   (value->op == IR_LOOP && a->is_split[value->id]);
+      bool parts = value->op == IR_IF ? varies[value->operands[0]->id] : value->op == IR_LOOP && a->is_split[value->id];
+      /* One branch that parts the items makes the state of a whole state machine differ. */
+      if (shape->flat_root) {
+        mark(a, &a->is_split[shape->flat_root->id], parts);
+        parts = a->is_split[shape->flat_root->id];
+      }
       if (value->op == IR_LOOP) hand_over(a, value, &value->construct->carried, is_divergent);
       for (uint32_t i = 0; i < ir_body_count(value); i++) visit(a, ir_body(value, i), is_divergent || parts);
       is_divergent |= shape->escapes && (parts || a->is_split[value->id]);
