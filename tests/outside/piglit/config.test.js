@@ -14,7 +14,7 @@ test('whatever the runner does not know is an error', () => {
 
 test('a result passes only within its tolerance', () => {
   const [output] = parseConfig('[test]\narg_out: 0 buffer float[2] 1 inf tolerance 2 ulp').tests[0].arg_out;
-  const check = (...values) => findMismatch(output, Buffer.from(Float32Array.from(values).buffer), true);
+  const check = (...values) => findMismatch(output, Buffer.from(Float32Array.from(values).buffer));
   assert.equal(check(1 + 2 * 2 ** -23, Infinity), undefined);
   assert.match(check(1 + 3 * 2 ** -23, Infinity), /element 0/);
   assert.match(check(1, NaN), /element 1/);

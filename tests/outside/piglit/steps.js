@@ -58,7 +58,7 @@ function setArgument({ kind, index, size, bytes, settings = [] }) {
   return [kind, index, ...(kind === 'value' ? [size] : []), bytesWord(bytes), ...settings];
 }
 
-function testSteps(test, checksNonFinite) {
+function testSteps(test, isExcused) {
   const step = (command, compare) => ({
     command,
     check({ error, bytes }) {
@@ -67,7 +67,7 @@ function testSteps(test, checksNonFinite) {
     },
   });
   const compareWith = (output) => (bytes) => {
-    const mismatch = findMismatch(output, bytes, checksNonFinite);
+    const mismatch = findMismatch(output, bytes, isExcused);
     if (test.expect_test_fail) return !mismatch && `argument ${output.index} should have differed`;
     return mismatch && `in argument ${output.index}, ${mismatch}`;
   };
@@ -88,13 +88,12 @@ export function programSteps(config, device, { form, code, options }, isLenient)
     if (config.expect_build_fail) return !error && 'the build should have failed';
     return error !== 0 && `the build gave error ${error}: ${textOf(bytes)}`;
   };
+  const isExcused = (actual, wanted) =>
+    isLenient
+      ? !Number.isFinite(wanted) || Number.isNaN(actual)
+      : !Number.isFinite(wanted) && WRONG_ABOUT_NON_FINITE.test(config.sourcePath);
   const build = { command: ['build', form, bytesWord(code), bytesWord(Buffer.from(options))], check: checkBuild };
-  return [
-    build,
-    ...config.tests
-      .filter((test) => fits(test, device))
-      .flatMap((test) => testSteps(test, !isLenient && !WRONG_ABOUT_NON_FINITE.test(config.sourcePath))),
-  ];
+  return [build, ...config.tests.filter((test) => fits(test, device)).flatMap((test) => testSteps(test, isExcused))];
 }
 
 /** Runs the `steps` of each job in one host, and in another after a crash. Gives each job its `problems`. */

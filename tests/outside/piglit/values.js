@@ -83,12 +83,12 @@ function isClose(type, got, expected, { amount, inUlps }) {
 }
 
 /** Describes the first element of `bytes` that is not as the output argument expects, if any. */
-export function findMismatch({ type, bytes: expectedBytes, tolerance }, bytes, checksNonFinite) {
+export function findMismatch({ type, bytes: expectedBytes, tolerance }, bytes, isExcused) {
   if (bytes.length !== expectedBytes.length) return `${bytes.length} bytes came back, not ${expectedBytes.length}`;
   const [got, expected] = [bytes, expectedBytes].map((each) => new type.Storage(Uint8Array.from(each).buffer));
   for (let i = 0; i < expected.length; i++) {
     const [actual, wanted] = [type.decode(got[i]), type.decode(expected[i])];
-    if (type.ulp && !Number.isFinite(wanted) && !checksNonFinite) continue;
+    if (type.ulp && isExcused?.(actual, wanted)) continue;
     if (i % type.stride < type.lanes && !isClose(type, actual, wanted, tolerance))
       return `element ${i} is ${actual}, not ${wanted}`;
   }
