@@ -29,7 +29,7 @@ test('launches on the GPU in Chromium', { skip: !DEVICES.includes('gpu') }, asyn
   assert.deepEqual(page.problems, []);
 });
 
-test('a bad setting is refused with its name', async () => {
+test('a bad setting is refused with its name', { skip: !DEVICES.includes('cpu') }, async () => {
   for (const [name, value] of [
     ['WASMCL_WORKERS', '0'],
     ['WASMCL_WORKERS', 'many'],
