@@ -26,7 +26,7 @@ export const PAGES: Page[] = [
   demo(
     'mandelbrot',
     'Mandelbrot',
-    'The OpenCL kernel below was compiled in this page, just now. Drag to pan; scroll, pinch or press + and − to zoom.',
+    'An OpenCL kernel, compiled in this page just now. Drag to pan; scroll, pinch or press + to zoom.',
     'index',
   ),
   demo('n-body', 'N-body', 'Two galaxies collide, with every body pulling on every other. Drag to turn them.'),
