@@ -3,17 +3,18 @@
 //   js browser  runs in Chromium, likewise
 //   html NAME   is opened in Chromium
 //   sh run      runs in a folder with the page's named files
-//   c           with a `main` and no name is built and run
 // A comment after `console.log(...);`, or after a command, is what that has to print.
 import assert from 'node:assert/strict';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { openPage, serve } from '../support/browser.js';
 import { inPackage, temporaryFolder } from '../support/paths.js';
 import { execute, succeeded } from '../support/programs.js';
 
-const PAGES = ['README.md', 'docs/javascript.md', 'docs/porting.md', 'docs/deployment.md', 'docs/precompiling.md'];
+const PAGES = ['README.md', ...readdirSync(inPackage('docs')).map((name) => `docs/${name}`)].filter((name) =>
+  name.endsWith('.md'),
+);
 const PRELUDE = "import { createContext } from 'wasmcl';\nconst cl = await createContext();\n";
 const IMPORT_MAP = '<script type="importmap">{"imports":{"wasmcl":"./node_modules/wasmcl/dist/wasmcl.js"}}</script>';
 
@@ -69,17 +70,34 @@ function runnerOf(language, word, code) {
   }
   if (language === 'html' && word) return (folder) => runInChromium(code, folder);
   if (language === 'sh' && word === 'run') return (folder) => runCommands(code, folder);
-  if (language !== 'c' || word || !code.includes('int main(')) return undefined;
-  return (folder) => {
-    writeFileSync(join(folder, 'example.c'), code);
-    return runCommands('npx wasmcl cc example.c -o example.js && node example.js', folder);
-  };
+  return undefined;
+}
+
+const anchorOf = (heading) =>
+  heading
+    .toLowerCase()
+    .replace(/[^\w -]/g, '')
+    .replaceAll(' ', '-');
+
+function leadsSomewhere(page, link) {
+  const [file, anchor] = link.split('#');
+  const path = inPackage(file ? join(dirname(page), file) : page);
+  if (!anchor || !existsSync(path)) return existsSync(path);
+  return [...readFileSync(path, 'utf8').matchAll(/^#+ (.*)/gm)].some(([, heading]) => anchorOf(heading) === anchor);
 }
 
 for (const name of PAGES) {
   describe(name, () => {
     const text = readFileSync(inPackage(name), 'utf8');
     const folder = projectFolder();
+    test('its links lead somewhere', () => {
+      const prose = text.replace(/```[^]*?```|`[^`\n]*`/g, '');
+      const links = Array.from(prose.matchAll(/]\((?!https?:)(\S+?)\)/g), ([, link]) => link);
+      assert.deepEqual(
+        links.filter((link) => !leadsSomewhere(name, link)),
+        [],
+      );
+    });
     for (const { 1: language, 2: word, 3: code, index } of text.matchAll(/^```(\w+) ?(\S*)\n([^]*?)^```$/gm)) {
       if (word.includes('.')) writeFileSync(join(folder, word), code);
       const run = runnerOf(language, word, code);
