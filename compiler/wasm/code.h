@@ -54,6 +54,8 @@ typedef struct Code {
   LIST(Wide) wide;
   LIST(uint8_t) results;
   Map constants;
+  /* The depths of the open blocks that stand for the arms of a likely `if`. */
+  LIST(Label) likely_arms;
   uint32_t parameter_count, depth;
 } Code;
 
@@ -94,6 +96,7 @@ void code_store(Code *code, Opcode opcode, Local address, uint32_t offset, Local
 
 /* BLOCK or LOOP. */
 Label code_open(Code *code, Opcode opcode);
+/* A likely condition is 0 or 1. */
 Label code_if(Code *code, Local condition, Likelihood likelihood);
 void code_else(Code *code);
 void code_end(Code *code);
