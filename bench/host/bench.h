@@ -43,7 +43,9 @@ typedef struct Bench {
 void check(cl_int status, const char *what);
 void *allocate(size_t size);
 double now_ms(void);
-void build(Bench *b, const char *name, const char *options);
+/* Reading is apart from building, so that it is not timed: in a page it waits for another thread. */
+void read_program(Bench *b, const char *name);
+void build(Bench *b, const char *options);
 void run_steps(Bench *b);
 /* Releases the program, the buffers and the steps. */
 void clear(Bench *b);

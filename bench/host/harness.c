@@ -27,17 +27,27 @@ double now_ms(void) {
   return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
 }
 
-static cl_program load_program(Bench *b, const char *name) {
-  static unsigned char bytes[1 << 20];
+static struct {
   char path[1024];
-  (void)snprintf(path, sizeof path, "%s/%s.%s", b->folder, name, b->extension);
+  unsigned char bytes[1 << 20];
+  size_t size;
+} program_file;
+
+void read_program(Bench *b, const char *name) {
+  char *path = program_file.path;
+  (void)snprintf(path, sizeof program_file.path, "%s/%s.%s", b->folder, name, b->extension);
   FILE *file = fopen(path, "rb");
   if (!file) {
     perror(path);
     exit(EXIT_FAILURE);
   }
-  size_t size = fread(bytes, 1, sizeof bytes, file);
+  program_file.size = fread(program_file.bytes, 1, sizeof program_file.bytes, file);
   (void)fclose(file);
+}
+
+static cl_program create_program(Bench *b) {
+  unsigned char *bytes = program_file.bytes;
+  size_t size = program_file.size;
   cl_int status = CL_SUCCESS;
   cl_program program = NULL;
   if (strcmp(b->extension, "cl") == 0)
@@ -46,12 +56,12 @@ static cl_program load_program(Bench *b, const char *name) {
     program = clCreateProgramWithIL(b->context, bytes, size, &status);
   else
     program = clCreateProgramWithBinary(b->context, 1, &b->device, &size, (const unsigned char *[]){bytes}, 0, &status);
-  check(status, path);
+  check(status, program_file.path);
   return program;
 }
 
-void build(Bench *b, const char *name, const char *options) {
-  b->program = load_program(b, name);
+void build(Bench *b, const char *options) {
+  b->program = create_program(b);
   cl_int status = clBuildProgram(b->program, 1, &b->device, options, NULL, NULL);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     static char log[1 << 16];

@@ -39,8 +39,9 @@ static double time_steps(Bench *b, int repeats) {
 }
 
 static void measure(Bench *b, const Case *c) {
+  read_program(b, c->name);
   double start = now_ms();
-  build(b, c->name, "");
+  build(b, "");
   double build_time = now_ms() - start;
   c->set_up(b);
   check(clFinish(b->queue), "clFinish");

@@ -21,7 +21,7 @@ static double first_result(Bench *b, int sample) {
   char options[32];
   (void)snprintf(options, sizeof options, "-D THRESHOLD=%d", 10 + sample);
   double start = now_ms();
-  build(b, "overheads/edges", options);
+  build(b, options);
   cl_mem image = upload(b, random_bytes(b, sizeof edges), sizeof edges);
   set_result(b, zeros(b, sizeof edges), FLOATS);
   add_step(b, "edges", (Range){IMAGE_SIDE, IMAGE_SIDE, 0}, (Range){0}, "mmii", image, b->result, IMAGE_SIDE,
@@ -51,11 +51,13 @@ static double launch_stream(Bench *b, cl_int *counters) {
 
 void measure_overheads(Bench *b) {
   double samples[SAMPLES];
+  read_program(b, "overheads/edges");
   for (int i = 0; i < SAMPLES; i++) samples[i] = first_result(b, i);
   print_samples("first-result", samples);
 
   cl_int counters[TINY_ITEMS];
-  build(b, "overheads/tiny", "");
+  read_program(b, "overheads/tiny");
+  build(b, "");
   set_result(b, zeros(b, sizeof counters), INTS);
   add_step(b, "increment", (Range){TINY_ITEMS, 0, 0}, (Range){0}, "m", b->result);
   for (int i = 0; i < SAMPLES; i++) samples[i] = round_trip(b);
