@@ -82,7 +82,10 @@ function testSteps(test, isExcused) {
   ];
 }
 
-/** `program` is { form: 'source' | 'il', code, options }. With `isLenient` it checks no more than piglit's own runner. */
+/**
+ * `program` is { form: 'source' | 'il', code, options }. With `isLenient` it asks no more than piglit's own runner,
+ * which lets NaN pass, and gives a test without a local size groups of one where the format's description says NULL.
+ */
 export function programSteps(config, device, { form, code, options }, isLenient) {
   const checkBuild = ({ error, bytes }) => {
     if (config.expect_build_fail) return !error && 'the build should have failed';
@@ -93,7 +96,12 @@ export function programSteps(config, device, { form, code, options }, isLenient)
       ? !Number.isFinite(wanted) || Number.isNaN(actual)
       : !Number.isFinite(wanted) && WRONG_ABOUT_NON_FINITE.test(config.sourcePath);
   const build = { command: ['build', form, bytesWord(code), bytesWord(Buffer.from(options))], check: checkBuild };
-  return [build, ...config.tests.filter((test) => fits(test, device)).flatMap((test) => testSteps(test, isExcused))];
+  return [
+    build,
+    ...config.tests
+      .filter((test) => fits(test, device))
+      .flatMap((test) => testSteps({ ...(isLenient && { local_size: [1, 1, 1] }), ...test }, isExcused)),
+  ];
 }
 
 /** Runs the `steps` of each job in one host, and in another after a crash. Gives each job its `problems`. */
