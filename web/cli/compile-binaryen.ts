@@ -1,8 +1,8 @@
 // Binaryen, where it is installed, optimizes precompiled wasm and prints it as text.
 import type Binaryen from 'binaryen';
 
-/** docs/precompiling.md has the measurement that chose them. */
-const PASSES = ['simplify-locals', 'coalesce-locals', 'reorder-locals', 'remove-unused-brs', 'merge-blocks', 'vacuum'];
+/** docs/precompiling.md has the measurement that chose it. */
+const OPTIMIZE_LEVEL = 3;
 
 /** Only what kernels use, so that no pass brings in an instruction that a browser lacks. */
 const FEATURES = /^(Atomics|BulkMemory(Opt)?|Multivalue|NontrappingFPToInt|RelaxedSIMD|SignExt|SIMD128)$/;
@@ -27,7 +27,9 @@ function toolsOf(binaryen: typeof Binaryen): WasmTools {
   return {
     optimize: (wasm) =>
       using(wasm, (module) => {
-        module.runPasses(PASSES);
+        binaryen.setOptimizeLevel(OPTIMIZE_LEVEL);
+        binaryen.setShrinkLevel(0);
+        module.optimize();
         return module.emitBinary();
       }),
     toText: (wasm) => using(wasm, (module) => module.emitStackIR()),
