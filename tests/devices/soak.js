@@ -1,8 +1,8 @@
 // node --expose-gc tests/devices/soak.js [MINUTES [SEED]]: random builds, launches, faults, cancellations and contexts.
-// Not part of CI.
+// WASMCL_DEVICE keeps it to one device. Not part of CI.
 import assert from 'node:assert/strict';
 import { createContext } from 'wasmcl';
-import { useSwiftShader } from '../support/chromium.js';
+import { DEVICES } from '../support/devices.js';
 import { collectEverywhere } from './collect.js';
 import { abortEndless, ENDLESS } from './endless.js';
 import { delay, expectValues, randomSource } from './expect.js';
@@ -72,7 +72,7 @@ async function exercise(cl) {
 }
 
 async function visitNewContext() {
-  const cl = await createContext({ device: pick(['cpu', 'cpu', 'gpu', 'all']), workers: 1 + below(5) });
+  const cl = await createContext({ device: pick([...DEVICES, DEVICES[0], 'all']), workers: 1 + below(5) });
   for (let i = below(3); i >= 0; i--) await exercise(cl);
   const inFlight = below(2) && (await cl.build(sourceFor(1))).kernels.vast(VAST, cl.buffer(Int32Array, 2));
   await delay(below(20));
@@ -90,8 +90,7 @@ async function residentMegabytes() {
 
 const mean = (values) => values.reduce((a, b) => a + b) / values.length;
 
-await useSwiftShader();
-const lasting = await Promise.all(['cpu', 'gpu'].map((device) => createContext({ device, workers: 3 })));
+const lasting = await Promise.all(DEVICES.map((device) => createContext({ device, workers: 3 })));
 const samples = [];
 for (let tenth = 0; tenth < 10; tenth++) {
   const end = performance.now() + minutes * 6000;
