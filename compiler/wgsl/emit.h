@@ -16,6 +16,8 @@ typedef struct Spelling {
   bool is_counter;
   /* Of a result: the carried value or the outer result whose variable it shares. */
   IrValue *shares;
+  /* Of a break: its operands are what the variables of the results start with. */
+  bool is_preset;
   /* Of an if whose test is in the head of a `for`: the body that is left. */
   IrBody *remainder;
   /* Of a construct: some `break` has been written for it, and the names of its flags. */

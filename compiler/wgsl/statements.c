@@ -79,6 +79,7 @@ static void note_mentions(Emitter *e, const IrValue *value, const IrValue *jump)
 
 /* The value whose variable gets the jump's operand, or NULL if that needs no assignment. */
 static IrValue *receiver(const Emitter *e, const IrValue *jump, uint32_t index) {
+  if (e->spellings[jump->id].is_preset) return NULL;
   const IrConstruct *target = jump->target->construct;
   IrValue *to = (jump->op == IR_BREAK ? target->results : target->carried).items[index];
   if (e->spellings[to->id].shares) to = e->spellings[to->id].shares;
@@ -210,6 +211,29 @@ static bool is_straight(const IrBody *body) {
 
 static bool jumps_away(const Emitter *e, const IrBody *body) {
   return is_straight(body) && !falls_through(e->shapes, body->last);
+}
+
+static bool only_gives_constants(const Emitter *e, const IrValue *branch, const IrValue *jump) {
+  if (jump->op != IR_BREAK || jump->target != branch) return false;
+  for (uint32_t i = 0; i < jump->operand_count; i++)
+    if (!ir_is_constant(jump->operands[i]) || e->spellings[branch->construct->results.items[i]->id].is_declared)
+      return false;
+  return true;
+}
+
+/* Leaves `a && b` without an else. With them, SwiftShader compiles a chain of && in a loop in exponential time. */
+static void preset_results(Emitter *e, const IrValue *branch) {
+  for (uint32_t arm = 2; arm--;) {
+    const IrValue *jump = ir_body(branch, arm)->first;
+    if (!only_gives_constants(e, branch, jump)) continue;
+    for (uint32_t i = 0; i < jump->operand_count; i++) {
+      const IrValue *result = branch->construct->results.items[i];
+      assign(e, "var ", value_name(e, result), jump->operands[i]);
+      e->spellings[result->id].is_declared = true;
+    }
+    e->spellings[jump->id].is_preset = true;
+    return;
+  }
 }
 
 static void write_if(Emitter *e, const IrValue *branch) {
@@ -390,6 +414,7 @@ static void write_construct(Emitter *e, IrValue *construct) {
     write_states(e, construct, shape->flat_root);
     return;
   }
+  if (construct->op == IR_IF && !shape->flat_root) preset_results(e, construct);
   if (construct->op != IR_LOOP) declare_all(e, &construct->construct->results);
   declare_flag(e, construct, false);
   if (shape->flat_root) {
