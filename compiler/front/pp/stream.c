@@ -1,7 +1,7 @@
 /* The stack of contexts that tokens are read from, and the limits on it. */
 #include "compiler/front/pp/state.h"
 
-enum { MAX_EXPANSION_COST = 64 << 20, MAX_LIST_TOKENS = 4 << 20, MAX_EXPANSION_DEPTH = 512 };
+enum { MAX_EXPANSION_COST = 64 << 20, MAX_LIST_TOKENS = 2 << 20, MAX_EXPANSION_DEPTH = 512 };
 
 TokenList *take_list(Preprocessor *pp) {
   TokenList *list = pp->free_lists;
