@@ -13,7 +13,7 @@ export default defineConfig(
   {
     files: ['**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    languageOptions: { parserOptions: { project: ['tsconfig.json', 'tsconfig.glue.json'] } },
   },
   {
     // Emscripten links these into its module, whose names they use. tsc checks those of the runtime and the devices.

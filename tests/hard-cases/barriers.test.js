@@ -152,7 +152,12 @@ describeOnEachDevice('barriers', async (cl, device) => {
   });
 
   test('two under conditions in nested loops (pocl 553)', async () => {
-    for (const [first, second] of [[0, 0], [0, 1], [1, 0], [1, 1]]) {
+    for (const [first, second] of [
+      [0, 0],
+      [0, 1],
+      [1, 0],
+      [1, 1],
+    ]) {
       const expected = eachItem((_, id) => 2 * total(series(3, (c) => 1 + first * 1000 * (SIZE - 1 - id + c))));
       assert.deepEqual(await run('nested_loops', [2, 3, first, second]), expected);
     }
@@ -169,15 +174,24 @@ describeOnEachDevice('barriers', async (cl, device) => {
   });
 
   test('after an endless loop that is never entered (pocl 2113)', async () => {
-    assert.deepEqual(await run('dead_endless_loop', [SIZE]), eachItem((_, id) => id % 5));
+    assert.deepEqual(
+      await run('dead_endless_loop', [SIZE]),
+      eachItem((_, id) => id % 5),
+    );
   });
 
   test('around blocks for the first work-item (pocl 1977)', async () => {
-    assert.deepEqual(await run('first_item_only', []), eachItem(() => 2));
+    assert.deepEqual(
+      await run('first_item_only', []),
+      eachItem(() => 2),
+    );
   });
 
   test('between two equal tests (clspv 365)', async () => {
-    assert.deepEqual(await run('between_equal_tests', []), eachGroup(() => 100 + SIZE - 1));
+    assert.deepEqual(
+      await run('between_equal_tests', []),
+      eachGroup(() => 100 + SIZE - 1),
+    );
   });
 
   test('with much private data, in the largest group (pocl 1525)', async () => {
@@ -194,17 +208,30 @@ describeOnEachDevice('barriers', async (cl, device) => {
       const from = tile;
       values = values.map((value, id) => (value + from[(id + round) % SIZE]) ^ 1);
     }
-    assert.deepEqual(await run('in_switch', [7]), eachItem((_, id) => values[id]));
+    assert.deepEqual(
+      await run('in_switch', [7]),
+      eachItem((_, id) => values[id]),
+    );
   });
 
   // These two are undefined in OpenCL, but real programs have them (opencv 2977).
   test('that some work-items have returned before', async () => {
-    assert.deepEqual(await run('early_return', [70]), eachItem((i) => (i < 70 ? i + 1 : 0)));
+    assert.deepEqual(
+      await run('early_return', [70]),
+      eachItem((i) => (i < 70 ? i + 1 : 0)),
+    );
   });
 
   test('that work-items reach different numbers of', async () => {
     const results = await run('different_counts', []);
-    if (device === 'cpu') assert.deepEqual(results, eachItem(() => 1));
-    assert.deepEqual(await run('first_item_only', []), eachItem(() => 2));
+    if (device === 'cpu')
+      assert.deepEqual(
+        results,
+        eachItem(() => 1),
+      );
+    assert.deepEqual(
+      await run('first_item_only', []),
+      eachItem(() => 2),
+    );
   });
 });

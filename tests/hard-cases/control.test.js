@@ -76,9 +76,15 @@ describeOnEachDevice('control flow', async (cl, device) => {
   test('more than 65,535 work-groups in a dimension', async () => {
     const count = 70_000;
     const wide = await run('each_group', { global: 2 * count, local: 2 }, cl.buffer(Int32Array, count));
-    assert.deepEqual(wide, series(count, (group) => group + count));
+    assert.deepEqual(
+      wide,
+      series(count, (group) => group + count),
+    );
     const tall = await run('each_group', { global: [2, count], local: [2, 1] }, cl.buffer(Int32Array, count));
-    assert.deepEqual(tall, series(count, (group) => group + 1));
+    assert.deepEqual(
+      tall,
+      series(count, (group) => group + 1),
+    );
   });
 
   test('NaN and infinity as constants', async () => {

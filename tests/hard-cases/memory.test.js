@@ -120,7 +120,12 @@ describeOnEachDevice('memory', async (cl) => {
   const ints = (count, term) => cl.buffer(Int32Array.from(series(count, term)));
 
   test('a choice between a constant table and a constant argument (clspv 211)', async () => {
-    const actual = await run('either_table', { global: 8 }, new Int32Array(8), ints(4, (k) => 10 + k));
+    const actual = await run(
+      'either_table',
+      { global: 8 },
+      new Int32Array(8),
+      ints(4, (k) => 10 + k),
+    );
     assert.deepEqual(actual, [10, 11, 12, 13, 0, 1, 4, 9]);
   });
 
@@ -131,12 +136,18 @@ describeOnEachDevice('memory', async (cl) => {
 
   test('neighbouring work-items store single bytes (clvk 716)', async () => {
     const actual = await run('single_bytes', { global: 192, local: 64 }, new Uint8Array(195).fill(255));
-    assert.deepEqual(actual, series(195, (k) => (k && k <= 192 && (k - 1) % 7 ? ((k - 1) ^ 1) + 1 : 255)));
+    assert.deepEqual(
+      actual,
+      series(195, (k) => (k && k <= 192 && (k - 1) % 7 ? ((k - 1) ^ 1) + 1 : 255)),
+    );
   });
 
   test('neighbouring work-items store halves at odd places (clspv 6)', async () => {
     const actual = await run('single_halves', { global: 100 }, new Uint16Array(102).fill(7));
-    assert.deepEqual(actual, series(102, (k) => (k && k <= 100 && (k - 1) % 5 ? halfBits(k - 1) : 7)));
+    assert.deepEqual(
+      actual,
+      series(102, (k) => (k && k <= 100 && (k - 1) % 5 ? halfBits(k - 1) : 7)),
+    );
   });
 
   test('structs whose first field is the widest (clspv 1166)', async () => {
@@ -144,7 +155,10 @@ describeOnEachDevice('memory', async (cl) => {
     const longs = Uint8Array.from(await run('wide_first', { global: 20 }, new Uint8Array(320).fill(1), pairs));
     const expected = series(20, (i) => [2 * i + 1, i, 2 * i + 0x500, 0x01010101]).flat();
     assert.deepEqual([...new Int32Array(longs.buffer)], expected);
-    assert.deepEqual([...new Int32Array((await pairs.read()).buffer)], series(40, (k) => (k % 2 ? 0x5ff : k + 0x500)));
+    assert.deepEqual(
+      [...new Int32Array((await pairs.read()).buffer)],
+      series(40, (k) => (k % 2 ? 0x5ff : k + 0x500)),
+    );
   });
 
   test('an over-aligned member (clspv 221)', async () => {
@@ -154,19 +168,28 @@ describeOnEachDevice('memory', async (cl) => {
 
   test('a union reached by byte arithmetic (clspv 1637)', async () => {
     const actual = await run('padded_union', { global: 20 }, new BigInt64Array(20), 4);
-    assert.deepEqual(actual, series(20, (i) => 0x1122334555667700n + BigInt(i)));
+    assert.deepEqual(
+      actual,
+      series(20, (i) => 0x1122334555667700n + BigInt(i)),
+    );
   });
 
   test('three-element loads and stores (clspv 57)', async () => {
     const input = cl.buffer(Float32Array.from(series(61, (k) => k)));
     const actual = await run('three_elements', { global: 20 }, new Float32Array(60).fill(-1), input);
-    assert.deepEqual(actual, series(60, (k) => (Math.floor(k / 3) % 2 ? -1 : 2 * (k + 1))));
+    assert.deepEqual(
+      actual,
+      series(60, (k) => (Math.floor(k / 3) % 2 ? -1 : 2 * (k + 1))),
+    );
   });
 
   test('eight halves at a time, in global and local memory (clspv 1122)', async () => {
     const input = cl.buffer(Uint16Array.from(series(64, halfBits)));
     const actual = await run('eight_halves', { global: 8, local: 8 }, new Uint16Array(64), input);
-    assert.deepEqual(actual, series(64, (k) => halfBits(2 * (k ^ 56))));
+    assert.deepEqual(
+      actual,
+      series(64, (k) => halfBits(2 * (k ^ 56))),
+    );
   });
 
   test('a vector argument after a scalar (clspv 27)', async () => {
@@ -176,26 +199,52 @@ describeOnEachDevice('memory', async (cl) => {
 
   test('a null buffer (clvk 600)', async () => {
     assert.deepEqual(await run('maybe_null', { global: 3 }, new Int32Array(3), null), [-1, -1, -1]);
-    assert.deepEqual(await run('maybe_null', { global: 3 }, new Int32Array(3), ints(3, (k) => k)), [0, 1, 2]);
+    assert.deepEqual(
+      await run(
+        'maybe_null',
+        { global: 3 },
+        new Int32Array(3),
+        ints(3, (k) => k),
+      ),
+      [0, 1, 2],
+    );
   });
 
   test('one buffer as two arguments, after two different ones', async () => {
     const [a, b] = [ints(50, () => 0), ints(50, () => 0)];
     kernels.passed_twice({ global: 50 }, a, b);
-    assert.deepEqual([...(await a.read())], series(50, (i) => 2 * i));
+    assert.deepEqual(
+      [...(await a.read())],
+      series(50, (i) => 2 * i),
+    );
     kernels.passed_twice({ global: 50 }, a, a);
-    assert.deepEqual([...(await a.read())], series(50, (i) => 2 * (i + 10)));
+    assert.deepEqual(
+      [...(await a.read())],
+      series(50, (i) => 2 * (i + 10)),
+    );
   });
 
   test('more buffers than WebGPU has bindings', async () => {
     const buffers = series(MANY, () => ints(10, (i) => i));
     kernels.many_buffers({ global: 10 }, ...buffers);
     for (const [k, buffer] of buffers.entries())
-      assert.deepEqual([...(await buffer.read())], series(10, (i) => (k + 1) * i));
+      assert.deepEqual(
+        [...(await buffer.read())],
+        series(10, (i) => (k + 1) * i),
+      );
   });
 
   test('a division by zero and a wild address in work-items that skip them', async () => {
-    const actual = await run('wild_when_off', { global: 40 }, new Int32Array(40), ints(40, (i) => i % 8), 0x3b000000);
-    assert.deepEqual(actual, series(40, (i) => i % 8 && Math.trunc(120 / (i % 8)) + (i % 8) + (120 % (i % 8))));
+    const actual = await run(
+      'wild_when_off',
+      { global: 40 },
+      new Int32Array(40),
+      ints(40, (i) => i % 8),
+      0x3b000000,
+    );
+    assert.deepEqual(
+      actual,
+      series(40, (i) => i % 8 && Math.trunc(120 / (i % 8)) + (i % 8) + (120 % (i % 8))),
+    );
   });
 });

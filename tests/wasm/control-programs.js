@@ -70,7 +70,12 @@ class Writer {
     const inner = { ...scope, together: scope.together && isShared };
     const otherwise = this.random(2) ? this.statements(inner, depth - 1) : both('');
     const test = this.condition({ ...scope, shared: isShared });
-    return fill((c, yes, no) => `if ${c} {\n${yes}\n} else {\n${no}\n}`, test, this.statements(inner, depth - 1), otherwise);
+    return fill(
+      (c, yes, no) => `if ${c} {\n${yes}\n} else {\n${no}\n}`,
+      test,
+      this.statements(inner, depth - 1),
+      otherwise,
+    );
   }
 
   /** Work-items may only jump out of what has no barriers, unless they all do. */
@@ -93,7 +98,9 @@ class Writer {
     const target = this.pick([...scope.targets, ...scope.targets, { together: this.hasBarriers }]);
     if (target.together && !scope.together) return both('c ^= 1;');
     const test = this.condition({ ...scope, shared: target.together });
-    let jump = this.random(2) ? both(`goto next${target.name};`, `continue ${target.name};`) : both(`goto after${target.name};`, `break ${target.name};`);
+    let jump = this.random(2)
+      ? both(`goto next${target.name};`, `continue ${target.name};`)
+      : both(`goto after${target.name};`, `break ${target.name};`);
     if (!target.name) jump = both('return a ^ b;');
     return fill((c, go) => `if ${c} { a ^= 5; ${go} }`, test, jump);
   }
@@ -106,7 +113,8 @@ class Writer {
     if (kind === 7) return this.jump(scope);
     if (kind === 6 && scope.together) return this.exchange(scope);
     const value = this.expression(scope, 2);
-    if (kind === 5) return fill((index, v) => `own[${index} & ${ARRAY_LENGTH - 1}] = ${v};`, this.expression(scope, 0), value);
+    if (kind === 5)
+      return fill((index, v) => `own[${index} & ${ARRAY_LENGTH - 1}] = ${v};`, this.expression(scope, 0), value);
     if (kind === 4) return fill((v) => `trace[place] = (trace[place] >> 1) ^ ${v};`, value);
     if (kind === 3 && this.callee) return fill((v) => `c ^= ${this.callee}(${v}, ARGUMENTS);`, value);
     const target = this.pick(['a', 'b', 'c']);
@@ -123,7 +131,12 @@ class Writer {
       `int b = x, c = u, own[${ARRAY_LENGTH}] = {1, 2, 3};`,
       `let b = x, c = u; const own = Int32Array.of(1, 2, 3, 0, 0, 0, 0, 0);`,
     );
-    return join([start, this.statements(scope, depth), this.statements(scope, depth), both('return a ^ (b >> 1) ^ (c >> 2) ^ own[a & 7];')]);
+    return join([
+      start,
+      this.statements(scope, depth),
+      this.statements(scope, depth),
+      both('return a ^ (b >> 1) ^ (c >> 2) ^ own[a & 7];'),
+    ]);
   }
 }
 

@@ -19,7 +19,10 @@ function runGroup(item, { global, local }, corner, [n, u], results) {
   let running = Array.from({ length: width * height }, (_, id) => {
     const [x, row] = [corner[0] + (id % width), corner[1] + Math.floor(id / width)];
     const place = row * global[0] + x;
-    return { place, steps: item(data[place & 255], x, row, id, width * height, place, n, u, data, results.trace, tile) };
+    return {
+      place,
+      steps: item(data[place & 255], x, row, id, width * height, place, n, u, data, results.trace, tile),
+    };
   });
   while (running.length) {
     running = running.filter(({ place, steps }) => {
@@ -44,7 +47,10 @@ describeAtEachWidth('control flow', (cl) => {
       const { source, item } = controlProgram(seed);
       const kernel = (await build(cl, source))[`k${seed}`];
       const range = RANGES[seed % RANGES.length];
-      for (const numbers of [[37, 3], [16, 22]]) {
+      for (const numbers of [
+        [37, 3],
+        [16, 22],
+      ]) {
         const expected = reference(item, range, numbers);
         const [out, trace] = [0, 1].map(() => cl.buffer(Int32Array, expected.out.length));
         kernel(range, out, trace, cl.buffer(data), ...numbers);

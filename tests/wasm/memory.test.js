@@ -5,7 +5,22 @@ import { assertSame, build, describeAtEachWidth, seeded } from './widths.js';
 
 const COUNT = 70;
 const SLOTS = 256;
-const SIZES = { uchar: 1, uchar2: 2, ushort: 2, uchar4: 4, uint: 4, ushort4: 8, uint2: 8, ulong: 8, uchar16: 16, uint4: 16, ulong2: 16, uint8: 32, Odd: 7, Mixed: 12 };
+const SIZES = {
+  uchar: 1,
+  uchar2: 2,
+  ushort: 2,
+  uchar4: 4,
+  uint: 4,
+  ushort4: 8,
+  uint2: 8,
+  ulong: 8,
+  uchar16: 16,
+  uint4: 16,
+  ulong2: 16,
+  uint8: 32,
+  Odd: 7,
+  Mixed: 12,
+};
 const STRUCTS = `
   typedef struct __attribute__((packed)) { uchar a; uint b; ushort c; } Odd;
   typedef struct { uint a; ushort b; uchar c, d; uint e; } Mixed;`;
@@ -119,7 +134,11 @@ describeAtEachWidth('memory', async (cl) => {
       });
       const out = cl.buffer(Uint8Array, expected.length);
       kernels[`move_${type}`](range, out, cl.buffer(from), cl.buffer(shuffled), cl.buffer(active), 3);
-      assertSame(await out.read(), expected, (byte) => `byte ${byte % (SLOTS * size)} of region ${Math.floor(byte / size / SLOTS)}`);
+      assertSame(
+        await out.read(),
+        expected,
+        (byte) => `byte ${byte % (SLOTS * size)} of region ${Math.floor(byte / size / SLOTS)}`,
+      );
     });
 
     test(`local and private ${type}`, async () => {
@@ -152,7 +171,10 @@ describeAtEachWidth('memory', async (cl) => {
   test('generic pointers into each address space', async () => {
     const out = cl.buffer(Int32Array, 8 * COUNT);
     kernels.anywhere(range, out, 4);
-    assertSame((await out.read()).subarray(0, COUNT), items.map((i) => i + (i & 3) + 1000 * (1 + (i % 3))));
+    assertSame(
+      (await out.read()).subarray(0, COUNT),
+      items.map((i) => i + (i & 3) + 1000 * (1 + (i % 3))),
+    );
   });
 
   test('private memory read as another type', async () => {
@@ -175,6 +197,9 @@ describeAtEachWidth('memory', async (cl) => {
     const sum = on.reduce((total, i) => total + i);
     assert.deepEqual([...(await counters.read())], [2 * on.length, -sum >>> 0, most(0), most(1), on.at(-1)]);
     const taken = await tickets.read();
-    assert.deepEqual(on.map((i) => taken[i]).sort((a, b) => a - b), on.map((_, k) => 2 * k));
+    assert.deepEqual(
+      on.map((i) => taken[i]).sort((a, b) => a - b),
+      on.map((_, k) => 2 * k),
+    );
   });
 });
