@@ -18,7 +18,7 @@ typedef struct Keeper {
 
 typedef struct Loop {
   IrValue *construct;
-  /* The `if` that may leave before anything but pure instructions and loads has run, and which arm of it stays. */
+  /* The `if` that may end the loop before anything but pure instructions and loads has run, and its empty arm. */
   IrValue *test;
   uint32_t staying_arm;
   IrValueList accesses;
@@ -52,10 +52,20 @@ static bool survey(const Keeper *k, Loop *loop) {
   return true;
 }
 
+/* Whether the loop can go on from the branch by another jump than `stay`. */
+static bool has_other_way_on(const Loop *loop, const IrValue *branch, const IrValue *stay) {
+  for (const IrValue *value = branch; value != branch->next; value = ir_walk_next(value))
+    if (ir_op_is(value->op, IR_JUMP) && value != stay &&
+        (value->target == branch || (value->op == IR_CONTINUE && value->target == loop->construct)))
+      return true;
+  return false;
+}
+
 static bool find_test(Loop *loop, IrValue *value) {
   for (uint32_t arm = 0; arm < 2 && value->op == IR_IF; arm++) {
     const IrValue *stay = ir_body(value, arm)->first;
     if (stay->op != IR_BREAK || stay->target != value || value->construct->results.count) continue;
+    if (has_other_way_on(loop, value, stay)) continue;
     loop->test = value;
     loop->staying_arm = arm;
     return true;
@@ -100,6 +110,8 @@ static bool can_keep(const Keeper *k, const Loop *loop, const IrValue *sure_end,
     bool writes = other->op == IR_STORE;
     if (is_same_place(other, place->load)) {
       if (other->flags & IR_VOLATILE) return false;
+      /* The test, and all before it, also run when the variable has not been loaded. */
+      if (place->is_guarded && other->id < loop->test->next->id) return false;
       place->is_written |= writes;
       is_surely_written |= writes && other->parent == place->load->parent && other->id < sure_end->id;
     } else if (alias_may_overlap(footprint, alias_footprint(other, k->classes))) {
