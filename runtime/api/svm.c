@@ -22,7 +22,7 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
   Context *owner = find_context(context);
   if (!owner || check_allocation(owner, flags, size, alignment)) return NULL;
   void *start = NULL;
-  if (posix_memalign(&start, alignment > MEMORY_ALIGNMENT ? alignment : MEMORY_ALIGNMENT, size) == 0 &&
+  if (posix_memalign(&start, alignment > MEMORY_ALIGNMENT ? alignment : MEMORY_ALIGNMENT, size + OVERRUN_ROOM) == 0 &&
       address_map_add(&owner->addresses, (AddressRange){start, size, NULL}))
     return start;
   free(start);

@@ -11,6 +11,8 @@ typedef enum Side { SIDE_HOST, SIDE_GPU, SIDE_COUNT } Side;
 /* Limits that the runtime sets, for both devices. */
 enum {
   MEMORY_ALIGNMENT = 128,
+  /* Spare bytes after an allocation. Real kernels overrun by a few elements, which native drivers happen to survive. */
+  OVERRUN_ROOM = 128,
   PRINTF_BUFFER_SIZE = 1 << 20,
   MAX_IMAGE_SIZE = 16384,
   MAX_IMAGE_3D_SIZE = 2048,

@@ -26,8 +26,8 @@ void storage_destroy(Storage *storage) {
 
 uint8_t *storage_host(Storage *storage) {
   DeviceMemory *copy = &storage->copies[SIDE_HOST];
-  if (copy->host || copy->size > SIZE_MAX - storage->alignment) return copy->host;
-  size_t padded = (copy->size + storage->alignment - 1) & -storage->alignment;
+  if (copy->host || copy->size > SIZE_MAX - OVERRUN_ROOM - storage->alignment) return copy->host;
+  size_t padded = (copy->size + OVERRUN_ROOM + storage->alignment - 1) & -storage->alignment;
   copy->host = aligned_alloc(storage->alignment, padded);
   if (!copy->host) return NULL;
   storage->owns_host_copy = true;

@@ -51,6 +51,18 @@ function intercept(device, method, change) {
 }
 
 export const CPU_FAULTS = {
+  async 'a kernel that overruns a buffer by 128 bytes harms nothing else'(createContext) {
+    const { cl, kernels, expectUsable } = await setUp(createContext, { device: 'cpu' });
+    const buffers = Array.from({ length: 100 }, (_, i) => cl.buffer(new Int32Array(i + 1)));
+    for (const buffer of buffers) kernels.add({ global: buffer.length + 32 }, buffer, buffer.length);
+    for (const buffer of buffers) {
+      expectValues(await buffer.read(), () => buffer.length);
+      buffer.release();
+    }
+    await expectUsable();
+    cl.release();
+  },
+
   async 'a kernel that traps'(createContext) {
     for (const threads of [true, false]) {
       const { cl, kernels, x, expectUsable } = await setUp(createContext, { device: 'cpu', threads });
