@@ -11,6 +11,7 @@ const PRELUDE = `#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define CONTEXT in, out, bytes, totals, shared, a
 typedef struct { uchar tag; uint word; short pair[2]; uint2 both; } Record;
 typedef union { uint words[4]; uchar bytes[16]; ushort halves[8]; uint4 all; ulong longs[2]; } Overlay;
+typedef ushort __attribute__((may_alias)) AliasingShort;
 constant uint table[8] = { 3, 1, 4000000000u, 1, 59, 26535, 897, 0 };
 `;
 

@@ -65,7 +65,7 @@ export class Statements {
       [2, () => dice.pick(['s = r;', 'r = s;', '{ Record t = r; r = s; s = t; }'])],
       [1, () => `*(${e.condition(1)} ? &r : &s) = (Record){ .word = ${e.of(UINT, 1)}, .tag = 3 };`],
       [2, () => `bytes[id] += ${e.of(integer('uchar'), 1)};`],
-      [1, () => `((global ushort *)own)[${e.index(OWN_WORDS * 2)}] = ${e.of(integer('ushort'), 1)};`],
+      [1, () => `((global AliasingShort *)own)[${e.index(OWN_WORDS * 2)}] = ${e.of(integer('ushort'), 1)};`],
       [1, () => `vstore3(${e.of(integer('uint', 3), 1)}, ${e.index(2)}, own);`],
       [
         2,
