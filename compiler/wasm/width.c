@@ -6,7 +6,7 @@
 
 enum { ASSUMED_TRIPS = 16, MAX_COUNTED_TRIPS = 64, MAX_UPDATE_DEPTH = 5 };
 /* Live v128s for four work-items. x86 has 16 registers, but a spill costs less than the latency that it hides. */
-enum { MOST_LIVE_AT_16 = 10, MOST_LIVE_AT_8 = 40 };
+enum { MOST_LIVE_AT_16 = 10, MOST_LIVE_AT_8 = 40, UNSPILLED_AT_8 = 7 };
 /* Vector instructions for four work-items. Larger code misses the caches, and engines take long to compile it. */
 enum { LARGEST_AT_16 = 2500, LARGEST_AT_8 = 6000 };
 /* Vectors divide integers little faster than scalars do, so there is no gain to pay for idle lanes with. */
@@ -23,11 +23,15 @@ typedef struct Estimate {
   float ragged;
   /* The part of `across` that is inside twin loops. */
   float twinned;
+  /* The part of `across` that is divisions and roots inside loops, for which no earlier iteration has to end. */
+  float overlapping;
   /* `across` with each instruction counted once. */
   float size;
   /* By id: the registers that die there. */
   uint32_t *dying;
   uint32_t live;
+  /* By id: it may depend on what a work-item carries from one iteration to the next. */
+  bool *recurs;
   /* By function: how often it is called. */
   float *call_weights;
 } Estimate;
@@ -95,6 +99,12 @@ static bool is_division(const IrValue *value) {
   return ir_op_is(value->op, IR_SLOW) && ir_is_integer(value->type) && !ir_is_constant(value->operands[1]);
 }
 
+static bool is_in_loop(const IrValue *value) {
+  for (const IrValue *outer = value->parent->owner; outer; outer = outer->parent->owner)
+    if (outer->op == IR_LOOP) return true;
+  return false;
+}
+
 static void weigh(Estimate *e, const IrValue *value, float weight, bool is_ragged) {
   bool is_access = value->op == IR_LOAD || value->op == IR_STORE;
   bool is_split = value->op == IR_IF && e->shapes.flows[value->id].waits;
@@ -118,10 +128,15 @@ static void weigh(Estimate *e, const IrValue *value, float weight, bool is_ragge
   e->across += weight * cost;
   e->crowding += weight * cost * (float)e->live;
   if (is_ragged) e->ragged += weight * cost;
+  bool divides = value->op == IR_FDIV || value->op == IR_SQRT;
+  if (divides && !is_ragged && !e->recurs[value->id] && is_in_loop(value)) e->overlapping += weight * cost;
 }
 
 static void define(Estimate *e, const IrValue *value, const uint32_t *last_uses) {
-  if (!is_varying(shape_of(&e->shapes, value)) || !last_uses[value->id] || value->op == IR_EXTRACT) return;
+  if (!is_varying(shape_of(&e->shapes, value))) return;
+  e->recurs[value->id] = value->op == IR_CARRIED || (value->op == IR_RESULT && is_in_loop(value->target));
+  for (uint32_t i = 0; i < value->operand_count; i++) e->recurs[value->id] |= e->recurs[value->operands[i]->id];
+  if (!last_uses[value->id] || value->op == IR_EXTRACT) return;
   e->live += word_count(value->type);
   e->dying[last_uses[value->id]] += word_count(value->type);
 }
@@ -156,14 +171,9 @@ static void weigh_function(Estimate *e, IrFunction *function, uint32_t width) {
     parameters[i].kind = function->parameters.items[i]->type.kind == IR_POINTER ? SHAPE_LINEAR : SHAPE_VARYING;
   e->shapes = analyze_shapes(function, SCOPE_ROW, width, parameters);
   e->dying = SCRATCH_ARRAY(c, uint32_t, function->value_count);
+  e->recurs = SCRATCH_ARRAY(c, bool, function->value_count);
   e->live = 0;
   weigh_body(e, &function->body, find_last_uses(function), e->call_weights[function->index], false);
-}
-
-static bool is_in_loop(const IrValue *value) {
-  for (const IrValue *outer = value->parent->owner; outer; outer = outer->parent->owner)
-    if (outer->op == IR_LOOP) return true;
-  return false;
 }
 
 static bool is_computed_from(const IrValue *value, const IrValue *source, uint32_t depth) {
@@ -226,6 +236,8 @@ uint32_t choose_width(Unit *unit) {
   uint32_t width = widest;
   if ((live > MOST_LIVE_AT_16 || e.size > LARGEST_AT_16) && width > 8) width = 8;
   if (live > MOST_LIVE_AT_8 || e.size > LARGEST_AT_8) width = 4;
+  /* The processor overlaps such iterations by itself and keeps its divider busy, so more lanes only add spills. */
+  if (e.overlapping > e.across / 4 && live > UNSPILLED_AT_8) width = 4;
   if (e.twinned > e.across / 2 && widest >= TWIN_WIDTH) return TWIN_WIDTH;
 
   if (e.across + e.ragged / 2 + e.shared * 4 / (float)width > e.alone)
