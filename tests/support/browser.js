@@ -26,14 +26,18 @@ export async function serve(folder, headers = ISOLATION_HEADERS) {
   return url;
 }
 
-/** A Playwright page in this process's Chromium, which has WebGPU. `page.problems` collects its errors. */
-export async function openPage(url, options = {}) {
+/**
+ * A Playwright page in this process's Chromium, which has WebGPU. `page.problems` collects its errors.
+ * `initScript` runs in each document before the document's own scripts.
+ */
+export async function openPage(url, { initScript, ...options } = {}) {
   browser ??= findChromium().then((executablePath) => chromium.launch({ executablePath, args: WEBGPU_ON_SWIFTSHADER }));
   const page = await (await browser).newPage(options);
   page.setDefaultTimeout(180_000);
   page.problems = [];
   page.on('pageerror', (error) => page.problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && page.problems.push(message.text()));
+  if (initScript) await page.addInitScript(initScript);
   await page.goto(url);
   return page;
 }

@@ -171,9 +171,7 @@ async function assertFallsBack(page, reason) {
 }
 
 test('without WebGPU a page says so, and uses the CPU', async (t) => {
-  const page = await openSite(t, 'icon.svg');
-  await page.addInitScript(() => delete Navigator.prototype.gpu);
-  await page.goto(new URL('index.html?device=gpu', page.url()).href);
+  const page = await openSite(t, 'index.html?device=gpu', { initScript: () => delete Navigator.prototype.gpu });
   await page.waitForSelector('canvas[data-device=cpu][data-frames="1"]');
   await assertFallsBack(page, /no GPU device.*WebGPU/);
   await page.goto(new URL('c-program.html?device=gpu', page.url()).href);
@@ -182,14 +180,13 @@ test('without WebGPU a page says so, and uses the CPU', async (t) => {
 });
 
 test('when the GPU is lost a page says so, and uses the CPU', async (t) => {
-  const page = await openSite(t, 'icon.svg');
-  await page.addInitScript(() => {
+  const initScript = () => {
     const { requestDevice } = GPUAdapter.prototype;
     GPUAdapter.prototype.requestDevice = async function (options) {
       return (window.device = await requestDevice.call(this, options));
     };
-  });
-  await page.goto(new URL('index.html?device=gpu', page.url()).href);
+  };
+  const page = await openSite(t, 'index.html?device=gpu', { initScript });
   await drawn(page, 'gpu');
   await page.evaluate('device.destroy()');
   await page.waitForSelector('canvas[data-device=cpu][data-frames="1"]');
