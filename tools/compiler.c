@@ -7,7 +7,7 @@
 #include "compiler/driver/precompile.h"
 #include "compiler/driver/program.h"
 #include "compiler/front/front.h"
-#include "compiler/front/preprocessor.h"
+#include "compiler/front/preprocessor/preprocessor.h"
 #include "compiler/spirv/spirv.h"
 #include "compiler/wasm/wasm.h"
 #include "tools/files.h"

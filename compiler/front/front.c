@@ -1,10 +1,12 @@
-/* Parses a whole program, then lowers what its kernels reach. A built-in is parsed when its turn comes. */
+/* Parses a whole program, then lowers what its kernels reach. A built-in is parsed when its turn comes.
+ *
+ *   text - preprocessor/ - tokens - parser/, which has sema/ check each construct - ast/ - lower/ - IR */
 #include "compiler/front/front.h"
 
 #include <string.h>
 
-#include "compiler/front/lower.h"
-#include "compiler/front/parser.h"
+#include "compiler/front/lower/lower.h"
+#include "compiler/front/parser/parser.h"
 #include "compiler/ir/kernel.h"
 
 static Front *new_front(IrModule *module, const Options *options) {

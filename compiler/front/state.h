@@ -2,7 +2,7 @@
 #ifndef WCL_FRONT_STATE_H
 #define WCL_FRONT_STATE_H
 
-#include "compiler/front/tree.h"
+#include "compiler/front/ast/ast.h"
 
 /* What fits in the 500 KB of stack that the engine has in a worker of Chromium. */
 enum { MAX_NESTING = 1000 };
@@ -78,7 +78,8 @@ struct Front {
   SymbolList pending;
 };
 
-/* errors.c. An error poisons the statement; a poisoned statement reports nothing more, apart from front_name_error. */
+/* diagnostics.c. An error poisons the statement; a poisoned statement reports nothing more, apart from
+ * front_name_error. */
 void front_error(Front *f, Location location, const char *format, ...) PRINTF_LIKE(3);
 void front_name_error(Front *f, Location location, const char *format, ...) PRINTF_LIKE(3);
 void front_warning(Front *f, Location location, const char *format, ...) PRINTF_LIKE(3);
@@ -90,7 +91,7 @@ void front_check_nesting(Front *f, uint32_t depth);
 static inline void front_nest(Front *f) { front_check_nesting(f, ++f->nesting); }
 static inline void front_unnest(Front *f) { f->nesting--; }
 
-/* scope.c */
+/* sema/scope.c */
 enum { PREDEFINED_SCOPE, FILE_SCOPE, FUNCTION_SCOPE };
 void scope_open(Front *f);
 void scope_close(Front *f);
@@ -101,7 +102,7 @@ void scope_bind(Front *f, Symbol *symbol);
 Symbol *scope_find(const void *binding);
 Symbol *scope_find_here(const Front *f, const void *binding);
 
-/* predefined.c */
+/* sema/predefined.c */
 void predefine_names(Front *f);
 /* The scalar or vector type with this name, or NULL. */
 Type *predefined_number_type(Front *f, const char *name);

@@ -1,7 +1,7 @@
 /* The extended instruction set OpenCL.std, as calls of the library's functions. */
 #include <spirv/unified1/OpenCL.std.h>
 
-#include "compiler/front/printf.h"
+#include "compiler/front/printf/printf.h"
 #include "compiler/spirv/reader.h"
 
 #define AS(Name, text) [OpenCLstd_##Name] = text

@@ -40,7 +40,7 @@ const COMMENT_MARKS: Record<string, string> = { ir: ';', wat: ';;', wgsl: '//' }
 /** These have one dash and many letters, which parseArgs would take apart. */
 const isBuildFlag = (word: string): boolean => /^-(cl-|wasmcl-|W|w$|g$)/.test(word);
 
-/** As compiler/front/pp/options.c reads words. */
+/** As compiler/front/options.c reads words. */
 const escapeWord = (word: string): string => word.replace(/\s/g, ' ').replace(/["' ]/g, '\\$&');
 
 function spirvFromClang(name: string, options: string[]): Buffer {
