@@ -21,11 +21,11 @@ uint64_t count_groups(const uint32_t global_size[3], const uint32_t local_size[3
   return (uint64_t)count;
 }
 
-static void drop_rows(DevicePlace *place) {
+static void drop_rows(DeviceLocation *place) {
   if (place) place->row_pitch = place->slice_pitch;
 }
 
-void merge_rows(size_t region[3], DevicePlace *to, DevicePlace *from) {
+void merge_rows(size_t region[3], DeviceLocation *to, DeviceLocation *from) {
   for (int pass = 0; pass < 2; pass++) {
     bool contiguous = to->row_pitch == region[0] && (!from || from->row_pitch == region[0]);
     if (region[1] > 1 && !contiguous) return;

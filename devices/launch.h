@@ -20,15 +20,15 @@ uint32_t choose_extent(const WclKernel *kernel, uint32_t global_size, uint32_t l
 uint64_t count_groups(const uint32_t global_size[3], const uint32_t local_size[3]);
 
 /* Folds rows and slices that follow one another in both places into longer rows. `from` may be NULL. */
-void merge_rows(size_t region[3], DevicePlace *to, DevicePlace *from);
+void merge_rows(size_t region[3], DeviceLocation *to, DeviceLocation *from);
 
 /* Where row number `row` starts, counting through the slices of a region with `rows` rows in each. */
-static inline size_t row_offset(const DevicePlace *place, size_t rows, size_t row) {
+static inline size_t row_offset(const DeviceLocation *place, size_t rows, size_t row) {
   return place->offset + row % rows * place->row_pitch + row / rows * place->slice_pitch;
 }
 
 /* The bytes from a region's first to its last. */
-static inline size_t place_extent(const DevicePlace *place, const size_t region[3]) {
+static inline size_t location_extent(const DeviceLocation *place, const size_t region[3]) {
   return region[0] + (region[1] - 1) * place->row_pitch + (region[2] - 1) * place->slice_pitch;
 }
 

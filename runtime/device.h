@@ -30,20 +30,20 @@ typedef struct DeviceMemory {
 } DeviceMemory;
 
 /* One side of a transfer: `memory` at `offset`, or the host's memory at `host` + `offset` when `memory` is NULL. */
-typedef struct DevicePlace {
+typedef struct DeviceLocation {
   DeviceMemory *memory;
   uint8_t *host;
   size_t offset, row_pitch, slice_pitch;
-} DevicePlace;
+} DeviceLocation;
 
 /* Any alignment. `region` is bytes, rows and slices. The places may be disjoint parts of the same memory. */
 typedef struct DeviceCopy {
-  DevicePlace to, from;
+  DeviceLocation to, from;
   size_t region[3];
 } DeviceCopy;
 
 typedef struct DeviceFill {
-  DevicePlace to;
+  DeviceLocation to;
   size_t region[3];
   uint8_t pattern[128];
   uint32_t pattern_size;
@@ -119,7 +119,7 @@ struct DeviceCommand {
  * that was found is lost, it is called once more, with NULL and the reason, before the unfinished commands fail. */
 typedef void DeviceFound(void *user, const DeviceInfo *info, const char *reason);
 
-typedef struct Device {
+typedef struct DeviceDriver {
   /* Finds out whether the device exists. May be called again after it was absent or lost. */
   void (*discover)(DeviceFound *found, void *user);
   void (*choose_local_size)(const WclKernel *kernel, uint32_t dimensions, const uint32_t global_size[3],
@@ -135,8 +135,12 @@ typedef struct Device {
   /* No unfinished command uses them. The device keeps no pointer to them after the call. */
   void (*release_memory)(DeviceMemory *memory);
   void (*release_program)(DeviceProgram *program);
-} Device;
+} DeviceDriver;
 
-extern const Device wasm_threads_device, webgpu_device;
+/* There is at most one live device on each side, and memory has a copy for each. */
+typedef enum Side { SIDE_HOST, SIDE_GPU, SIDE_COUNT } Side;
+
+/* The runtime knows the drivers only through this table, which is in devices/drivers.c. */
+extern const DeviceDriver *const device_drivers[SIDE_COUNT];
 
 #endif

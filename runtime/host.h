@@ -1,9 +1,11 @@
-/* Threads and time, the same way in the threaded and the unthreaded build. The main thread is the one that loaded
- * the module: it owns the GPUDevice, and it never sleeps. */
+/* Threads, time and memory, the same way in the threaded and the unthreaded build: all that the runtime and the
+ * devices ask of Emscripten. The main thread is the one that loaded the module: it owns the GPUDevice, and it never
+ * sleeps. */
 #ifndef WCL_RUNTIME_HOST_H
 #define WCL_RUNTIME_HOST_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __EMSCRIPTEN_PTHREADS__
@@ -37,6 +39,14 @@ int32_t host_setting(const char *name, int32_t fallback);
 
 /* False on the main thread, and so always without threads. */
 bool host_may_sleep(void);
+/* Sleeps unless the word differs from `expected`, until host_wake_all or a spurious wake-up. */
+void host_sleep_on(_Atomic uint32_t *word, uint32_t expected);
+void host_wake_all(_Atomic uint32_t *word);
+
+/* In bytes: what is left of the calling thread's stack, and the size to which the module's memory may grow. */
+size_t host_stack_left(void);
+uint64_t host_memory_limit(void);
+
 /* Nanoseconds on one clock for all threads. */
 uint64_t host_now(void);
 

@@ -6,8 +6,6 @@
 #include "devices/wasm-threads/transfer.h"
 #include "runtime/host.h"
 
-#include <emscripten/heap.h>
-
 enum { LOCAL_MEMORY_BYTES = 256 << 10, CONSTANT_BUFFER_BYTES = 16 << 20 };
 
 static void discover(DeviceFound *found, void *user) {
@@ -32,8 +30,8 @@ static void discover(DeviceFound *found, void *user) {
                      .preferred_group_multiple = WASM_MAX_WIDTH,
                      .local_memory_size = LOCAL_MEMORY_BYTES,
                      .constant_buffer_size = CONSTANT_BUFFER_BYTES,
-                     .global_memory_size = emscripten_get_heap_max(),
-                     .max_allocation_size = emscripten_get_heap_max() / 2,
+                     .global_memory_size = host_memory_limit(),
+                     .max_allocation_size = host_memory_limit() / 2,
                      .shares_host_memory = true,
                      .target = {.back_end = WCL_WASM}};
   engine_probe(&info.target);
@@ -54,11 +52,11 @@ static void submit(DeviceCommand *command) {
 
 static void release_memory(DeviceMemory *memory) { (void)memory; }
 
-const Device wasm_threads_device = {.discover = discover,
-                                    .choose_local_size = kernel_choose_local_size,
-                                    .segment_address = segment_address,
-                                    .submit = submit,
-                                    .help = scheduler_help,
-                                    .drop_cancelled = scheduler_drop_cancelled,
-                                    .release_memory = release_memory,
-                                    .release_program = code_cache_free};
+const DeviceDriver wasm_threads_driver = {.discover = discover,
+                                          .choose_local_size = kernel_choose_local_size,
+                                          .segment_address = segment_address,
+                                          .submit = submit,
+                                          .help = scheduler_help,
+                                          .drop_cancelled = scheduler_drop_cancelled,
+                                          .release_memory = release_memory,
+                                          .release_program = code_cache_free};

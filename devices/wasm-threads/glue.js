@@ -1,5 +1,5 @@
 // @ts-check
-// Compiles and calls kernels, for engine.h. Each thread has its own copy of this state. See runtime/host.js for the
+// Compiles and calls kernels, for engine.h. Each thread has its own copy of this state. See runtime/emscripten/host.js for the
 // rules of such a file.
 
 /** @typedef {(launch: number, scratch: number, x: number, y: number, z: number, count: number) => number} KernelEntry */

@@ -128,14 +128,14 @@ static bool fail_in_engine(KernelJob *k, const char *what) {
   return job_fail(&k->job, DEVICE_FAULT, "kernel %s %s: %s", k->kernel->name, what, reason);
 }
 
-static bool join(Job *job, Seat *seat) {
+static bool join(Job *job, WorkerSlot *worker) {
   KernelJob *k = (KernelJob *)job;
-  if (seat->scratch_size < k->scratch_size) {
-    free(seat->scratch);
+  if (worker->scratch_size < k->scratch_size) {
+    free(worker->scratch);
     size_t size = align_up((uint32_t)k->scratch_size, WASM_SCRATCH_ALIGN);
-    seat->scratch = k->scratch_size < INT32_MAX ? aligned_alloc(WASM_SCRATCH_ALIGN, size) : NULL;
-    seat->scratch_size = seat->scratch ? size : 0;
-    if (!seat->scratch)
+    worker->scratch = k->scratch_size < INT32_MAX ? aligned_alloc(WASM_SCRATCH_ALIGN, size) : NULL;
+    worker->scratch_size = worker->scratch ? size : 0;
+    if (!worker->scratch)
       return job_fail(job, DEVICE_OUT_OF_MEMORY,
                       "kernel %s needs %llu bytes of private and local memory for a work-group, and there is no room",
                       k->kernel->name, k->scratch_size);
@@ -144,11 +144,11 @@ static bool join(Job *job, Seat *seat) {
          fail_in_engine(k, "could not be loaded");
 }
 
-static bool run_groups(Job *job, Seat *seat, uint64_t first, uint32_t count) {
+static bool run_groups(Job *job, WorkerSlot *worker, uint64_t first, uint32_t count) {
   KernelJob *k = (KernelJob *)job;
   const uint32_t *groups = k->launch.group_count;
   uint64_t row = first / groups[0];
-  switch (wcl_engine_run(&k->launch, seat->scratch, first % groups[0], row % groups[1], row / groups[1], count)) {
+  switch (wcl_engine_run(&k->launch, worker->scratch, first % groups[0], row % groups[1], row / groups[1], count)) {
   case ENGINE_DONE: return true;
   case ENGINE_CANCELLED: return job_fail(job, DEVICE_CANCELLED, "kernel %s was cancelled", k->kernel->name);
   default: return fail_in_engine(k, "trapped");

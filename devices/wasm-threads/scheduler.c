@@ -30,15 +30,15 @@ static struct {
   uint32_t workers;
   /* Jobs with unclaimed units, the most urgent first. */
   Job *first, *last;
-  Seat seats[HOST_MAX_WORKERS], *free_seats;
+  WorkerSlot slots[HOST_MAX_WORKERS], *free_slots;
   HostTask runners[HOST_MAX_WORKERS], *free_runners;
-  /* Seats that are taken, and runners that have been posted and have not begun. */
-  uint32_t seated, posted;
+  /* Slots that are taken, and runners that have been posted and have not begun. */
+  uint32_t busy_slots, posted;
   /* `changes` counts submissions and completions. */
   _Atomic uint32_t unfinished, changes;
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static _Thread_local Seat *own_seat;
+static _Thread_local WorkerSlot *own_slot;
 
 bool job_fail(Job *job, DeviceStatus status, const char *format, ...) {
   DeviceStatus expected = DEVICE_OK;
@@ -57,7 +57,7 @@ bool job_fail(Job *job, DeviceStatus status, const char *format, ...) {
 /* Posts up to `count` runners. Takes the lock held, and releases it. */
 static void unlock_and_recruit(uint32_t count) {
   HostTask *tasks = NULL;
-  for (; count && pool.seated + pool.posted < pool.workers; count--) {
+  for (; count && pool.busy_slots + pool.posted < pool.workers; count--) {
     HostTask *task = pool.free_runners;
     pool.free_runners = task->next;
     task->next = tasks;
@@ -113,7 +113,7 @@ static uint64_t run_chunks(Job *job, Pace *pace, uint64_t deadline) {
     uint64_t first = atomic_fetch_add(&job->claimed, count);
     if (first >= job->units) break;
     count = min_u64(count, job->units - first);
-    if (!job->kind->run(job, own_seat, first, (uint32_t)count)) break;
+    if (!job->kind->run(job, own_slot, first, (uint32_t)count)) break;
     uint64_t before = now;
     now = host_now();
     *pace = (Pace){(float)(now - before) / (float)count, count * CHUNK_GROWTH};
@@ -180,7 +180,7 @@ static void take_part(Job *job) {
     pace = first_pace(job);
     pthread_mutex_unlock(&pool.lock);
   }
-  bool joined = prepared && (!job->kind->join || job->kind->join(job, own_seat));
+  bool joined = prepared && (!job->kind->join || job->kind->join(job, own_slot));
   uint64_t busy = joined ? run_chunks(job, &pace, host_now() + SLICE_TIME) : 0;
 
   pthread_mutex_lock(&pool.lock);
@@ -198,37 +198,37 @@ static void take_part(Job *job) {
   pthread_mutex_lock(&pool.lock);
 }
 
-static void take_seat(void) {
-  own_seat = pool.free_seats;
-  pool.free_seats = own_seat->next;
-  pool.seated++;
+static void take_slot(void) {
+  own_slot = pool.free_slots;
+  pool.free_slots = own_slot->next;
+  pool.busy_slots++;
 }
 
-static void leave_seat(void) {
-  if (own_seat->scratch_size > KEPT_SCRATCH_BYTES) {
-    free(own_seat->scratch);
-    *own_seat = (Seat){0};
+static void leave_slot(void) {
+  if (own_slot->scratch_size > KEPT_SCRATCH_BYTES) {
+    free(own_slot->scratch);
+    *own_slot = (WorkerSlot){0};
   }
-  own_seat->next = pool.free_seats;
-  pool.free_seats = own_seat;
-  own_seat = NULL;
-  pool.seated--;
+  own_slot->next = pool.free_slots;
+  pool.free_slots = own_slot;
+  own_slot = NULL;
+  pool.busy_slots--;
 }
 
 /* Runs jobs for about `time`, or for as long as there are any when it is 0. Takes the lock held, and releases it. */
 static bool run_jobs(bool may_prepare, uint64_t time) {
-  /* A callback that waits comes here with a seat. */
-  bool needs_seat = !own_seat;
-  Job *job = needs_seat && !pool.free_seats ? NULL : next_job(may_prepare);
+  /* A callback that waits comes here with a slot. */
+  bool needs_slot = !own_slot;
+  Job *job = needs_slot && !pool.free_slots ? NULL : next_job(may_prepare);
   bool worked = job;
   if (job) {
-    if (needs_seat) take_seat();
+    if (needs_slot) take_slot();
     uint64_t deadline = time ? host_now() + time : 0;
     do {
       take_part(job);
       job = next_job(may_prepare);
     } while (job && (!time || host_now() < deadline));
-    if (needs_seat) leave_seat();
+    if (needs_slot) leave_slot();
   }
   unlock_and_recruit(next_job(true) ? 1 : 0);
   return worked;
@@ -257,7 +257,7 @@ void scheduler_submit(Job *job) {
   pool.unfinished++;
   pthread_mutex_lock(&pool.lock);
   /* A thread that submits from a completion, or is about to help, comes to the job next unless others are waiting. */
-  bool is_taken = !pool.first && (own_seat || (job->command->caller_will_help && job->prepared));
+  bool is_taken = !pool.first && (own_slot || (job->command->caller_will_help && job->prepared));
   enqueue(job);
   unlock_and_recruit(is_taken ? 0 : 1);
   pool.changes++;
@@ -281,8 +281,8 @@ void scheduler_set_workers(uint32_t count) {
   if (!pool.workers) {
     pool.workers = count;
     for (uint32_t i = 0; i < count; i++) {
-      pool.seats[i].next = pool.free_seats;
-      pool.free_seats = &pool.seats[i];
+      pool.slots[i].next = pool.free_slots;
+      pool.free_slots = &pool.slots[i];
       pool.runners[i] = (HostTask){run_runner, pool.free_runners};
       pool.free_runners = &pool.runners[i];
     }

@@ -8,12 +8,12 @@
 enum { JOB_MESSAGE_SIZE = 400 };
 
 /* The right to compute. There are as many as workers, and a thread holds one while it runs jobs. */
-typedef struct Seat {
-  /* From malloc. The scheduler frees it when it is large and the seat falls idle. */
+typedef struct WorkerSlot {
+  /* From malloc. The scheduler frees it when it is large and the slot falls idle. */
   void *scratch;
   size_t scratch_size;
-  struct Seat *next;
-} Seat;
+  struct WorkerSlot *next;
+} WorkerSlot;
 
 typedef struct Job Job;
 
@@ -22,8 +22,8 @@ typedef struct JobKind {
   /* For a job that is submitted unprepared: runs once, on a stack that is large enough for the compiler. */
   bool (*prepare)(Job *job);
   /* Runs each time a thread turns to the job. */
-  bool (*join)(Job *job, Seat *seat);
-  bool (*run)(Job *job, Seat *seat, uint64_t first, uint32_t count);
+  bool (*join)(Job *job, WorkerSlot *worker);
+  bool (*run)(Job *job, WorkerSlot *worker, uint64_t first, uint32_t count);
   /* Runs before the command is reported finished. */
   void (*end)(Job *job);
 } JobKind;

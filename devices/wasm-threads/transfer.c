@@ -13,11 +13,11 @@ enum { BLOCK_BYTES = 1 << 16, BYTES_PER_NANOSECOND = 8 };
 /* The units are the blocks of each row. */
 typedef struct Transfer {
   Job job;
-  DevicePlace to, from;
+  DeviceLocation to, from;
   size_t region[3], block_bytes, blocks_per_row;
 } Transfer;
 
-static uint8_t *row_start(const DevicePlace *place, size_t rows, size_t row) {
+static uint8_t *row_start(const DeviceLocation *place, size_t rows, size_t row) {
   return (place->memory ? place->memory->host : place->host) + row_offset(place, rows, row);
 }
 
@@ -30,8 +30,8 @@ static void fill_bytes(uint8_t *to, size_t size, const DeviceFill *fill) {
   for (size_t done = fill->pattern_size; done < size; done *= 2) memcpy(to + done, to, min_u64(done, size - done));
 }
 
-static bool run_blocks(Job *job, Seat *seat, uint64_t first, uint32_t count) {
-  (void)seat;
+static bool run_blocks(Job *job, WorkerSlot *worker, uint64_t first, uint32_t count) {
+  (void)worker;
   const Transfer *t = (Transfer *)job;
   for (size_t unit = first; unit < first + count; unit++) {
     size_t row = unit / t->blocks_per_row, offset = unit % t->blocks_per_row * t->block_bytes;

@@ -1,5 +1,5 @@
 // @ts-check
-// Finds a WebGPU device and describes it, for wcl_gpu_open. See runtime/host.js for the rules of such a file.
+// Finds a WebGPU device and describes it, for wcl_gpu_open. See runtime/emscripten/host.js for the rules of such a file.
 
 async function gpuEntryPoint() {
   if (globalThis.navigator?.gpu) return navigator.gpu;

@@ -123,8 +123,8 @@ void batch_time_pass(Work *work) {
 
 static void note_download(const Download *download) {
   if (!download->staging.buffer) return;
-  const DevicePlace *to = &download->to;
-  const uint8_t *start = to->host + to->offset, *end = start + place_extent(to, download->region);
+  const DeviceLocation *to = &download->to;
+  const uint8_t *start = to->host + to->offset, *end = start + location_extent(to, download->region);
   bool is_first = !batches.downloads++;
   if (is_first || start < batches.download_start) batches.download_start = start;
   if (is_first || end > batches.download_end) batches.download_end = end;

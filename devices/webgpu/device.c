@@ -102,9 +102,9 @@ static uint32_t segment_address(WclSegmentKind kind, const DeviceMemory *memory)
   return kind == WCL_SEGMENT_CONSTANT ? WGSL_CONSTANTS_ADDRESS : WGSL_GLOBALS_ADDRESS;
 }
 
-const Device webgpu_device = {.discover = discover,
-                              .choose_local_size = plan_choose_local_size,
-                              .segment_address = segment_address,
-                              .submit = queue_submit,
-                              .release_memory = gpu_memory_release,
-                              .release_program = code_cache_free};
+const DeviceDriver webgpu_driver = {.discover = discover,
+                                    .choose_local_size = plan_choose_local_size,
+                                    .segment_address = segment_address,
+                                    .submit = queue_submit,
+                                    .release_memory = gpu_memory_release,
+                                    .release_program = code_cache_free};

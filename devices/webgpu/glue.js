@@ -1,5 +1,5 @@
 // @ts-check
-// The calls of glue.h, but for wcl_gpu_open. See runtime/host.js for the rules of such a file.
+// The calls of glue.h, but for wcl_gpu_open. See runtime/emscripten/host.js for the rules of such a file.
 
 /** @typedef {{ status: number, message: string }} GpuFailure */
 /** @typedef {{ buffer: GPUBuffer, isBorrowed?: boolean, mappedSize?: number, mapped?: ArrayBuffer }} BufferRecord */

@@ -52,28 +52,28 @@ typedef struct MoveUniforms {
 } MoveUniforms;
 
 /* A place in any GPUBuffer. */
-typedef struct Side {
+typedef struct BufferLocation {
   GpuHandle buffer;
   size_t offset, row_pitch, slice_pitch;
-} Side;
+} BufferLocation;
 
 static size_t byte_count(const size_t region[3]) { return region[0] * region[1] * region[2]; }
 static bool is_one_row(const size_t region[3]) { return region[1] * region[2] == 1; }
 static size_t whole_words(size_t size) { return divide_up(size, 4) * 4; }
 
-static Side side_of(const DevicePlace *place) {
-  return (Side){wcl_gpu_memory_buffer(place->memory), place->offset, place->row_pitch, place->slice_pitch};
+static BufferLocation location_of(const DeviceLocation *place) {
+  return (BufferLocation){wcl_gpu_memory_buffer(place->memory), place->offset, place->row_pitch, place->slice_pitch};
 }
 
-static Side dense(GpuHandle buffer, size_t offset, const size_t region[3]) {
-  return (Side){buffer, offset, region[0], region[0] * region[1]};
+static BufferLocation dense(GpuHandle buffer, size_t offset, const size_t region[3]) {
+  return (BufferLocation){buffer, offset, region[0], region[0] * region[1]};
 }
 
-static Side temporary_for(const size_t region[3]) {
+static BufferLocation temporary_for(const size_t region[3]) {
   return dense(pool_temporary(POOL_TRANSFER, whole_words(byte_count(region))), 0, region);
 }
 
-static void move_by_shader(Side to, Side from, const size_t region[3], uint32_t period) {
+static void move_by_shader(BufferLocation to, BufferLocation from, const size_t region[3], uint32_t period) {
   MoveUniforms move = {.to = {to.offset, to.row_pitch, to.slice_pitch},
                        .row_words = divide_up(region[0] + 3, 4),
                        .source = {from.offset, from.row_pitch, from.slice_pitch},
@@ -90,28 +90,28 @@ static void move_by_shader(Side to, Side from, const size_t region[3], uint32_t 
 }
 
 /* Between different buffers. */
-static void move(Side to, Side from, const size_t region[3]) {
+static void move(BufferLocation to, BufferLocation from, const size_t region[3]) {
   if (is_one_row(region) && (to.offset | from.offset | region[0]) % 4 == 0)
     wcl_gpu_copy(to.buffer, to.offset, from.buffer, from.offset, region[0]);
   else
     move_by_shader(to, from, region, UINT32_MAX);
 }
 
-static void copy_on_gpu(Side to, Side from, const size_t region[3]) {
+static void copy_on_gpu(BufferLocation to, BufferLocation from, const size_t region[3]) {
   if (to.buffer == from.buffer) {
-    Side temporary = temporary_for(region);
+    BufferLocation temporary = temporary_for(region);
     move(temporary, from, region);
     from = temporary;
   }
   move(to, from, region);
 }
 
-static void gather_rows(uint8_t *to, const DevicePlace *from, const size_t region[3]) {
+static void gather_rows(uint8_t *to, const DeviceLocation *from, const size_t region[3]) {
   for (size_t row = 0; row < region[1] * region[2]; row++)
     memcpy(to + row * region[0], from->host + row_offset(from, region[1], row), region[0]);
 }
 
-static void upload_short(Side to, const DevicePlace *from, const size_t region[3]) {
+static void upload_short(BufferLocation to, const DeviceLocation *from, const size_t region[3]) {
   if (!byte_count(region)) return;
   Uniforms uniforms = pool_uniforms(byte_count(region));
   gather_rows(uniforms.bytes, from, region);
@@ -123,7 +123,7 @@ static void write_in_order(GpuHandle buffer, size_t offset, const void *bytes, s
   wcl_gpu_write(buffer, offset, bytes, size);
 }
 
-static void upload_row(Side to, DevicePlace from, size_t size) {
+static void upload_row(BufferLocation to, DeviceLocation from, size_t size) {
   size_t head = whole_words(to.offset) - to.offset, tail = (size - head) % 4;
   write_in_order(to.buffer, to.offset + head, from.host + from.offset + head, size - head - tail);
   upload_short(to, &from, (size_t[]){head, 1, 1});
@@ -132,22 +132,22 @@ static void upload_row(Side to, DevicePlace from, size_t size) {
   upload_short(to, &from, (size_t[]){tail, 1, 1});
 }
 
-static void upload_rows(Work *work, Side to, const DevicePlace *from, const size_t region[3]) {
+static void upload_rows(Work *work, BufferLocation to, const DeviceLocation *from, const size_t region[3]) {
   uint8_t *rows = malloc(whole_words(byte_count(region)));
   if (!rows) {
     outcome_fail(&work->outcome, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while uploading a region");
     return;
   }
   gather_rows(rows, from, region);
-  Side temporary = temporary_for(region);
+  BufferLocation temporary = temporary_for(region);
   write_in_order(temporary.buffer, 0, rows, whole_words(byte_count(region)));
   free(rows);
   move(to, temporary, region);
 }
 
-static Download start_download(DevicePlace to, Side from, const size_t region[3]) {
+static Download start_download(DeviceLocation to, BufferLocation from, const size_t region[3]) {
   if (!is_one_row(region)) {
-    Side temporary = temporary_for(region);
+    BufferLocation temporary = temporary_for(region);
     move(temporary, from, region);
     from = temporary;
   }
@@ -179,7 +179,7 @@ static DeviceCopy next_slice(Work *work) {
   return copy;
 }
 
-static void copy_on_host(const DevicePlace *to, const DevicePlace *from, const size_t region[3]) {
+static void copy_on_host(const DeviceLocation *to, const DeviceLocation *from, const size_t region[3]) {
   for (size_t row = 0; row < region[1] * region[2]; row++)
     memmove(to->host + row_offset(to, region[1], row), from->host + row_offset(from, region[1], row), region[0]);
 }
@@ -189,28 +189,29 @@ static size_t record_copy(Work *work, DeviceCopy copy) {
   if (!copy.to.memory && !copy.from.memory)
     copy_on_host(&copy.to, &copy.from, region);
   else if (!copy.to.memory)
-    work->download = start_download(copy.to, side_of(&copy.from), region);
+    work->download = start_download(copy.to, location_of(&copy.from), region);
   else if (copy.from.memory)
-    copy_on_gpu(side_of(&copy.to), side_of(&copy.from), region);
+    copy_on_gpu(location_of(&copy.to), location_of(&copy.from), region);
   else if (byte_count(region) <= SHORT_UPLOAD)
-    upload_short(side_of(&copy.to), &copy.from, region);
+    upload_short(location_of(&copy.to), &copy.from, region);
   else if (is_one_row(region))
-    upload_row(side_of(&copy.to), copy.from, region[0]);
+    upload_row(location_of(&copy.to), copy.from, region[0]);
   else
-    upload_rows(work, side_of(&copy.to), &copy.from, region);
+    upload_rows(work, location_of(&copy.to), &copy.from, region);
   return byte_count(region);
 }
 
 static size_t record_fill(DeviceFill fill) {
   merge_rows(fill.region, &fill.to, NULL);
-  Side to = side_of(&fill.to);
+  BufferLocation to = location_of(&fill.to);
   bool is_zero = !fill.pattern[0] && memcmp(fill.pattern, fill.pattern + 1, fill.pattern_size - 1) == 0;
   if (is_zero && is_one_row(fill.region) && (to.offset | fill.region[0]) % 4 == 0) {
     wcl_gpu_clear(to.buffer, to.offset, fill.region[0]);
   } else {
     Uniforms pattern = pool_uniforms(fill.pattern_size);
     memcpy(pattern.bytes, fill.pattern, fill.pattern_size);
-    move_by_shader(to, (Side){.buffer = pattern.buffer, .offset = pattern.offset}, fill.region, fill.pattern_size);
+    move_by_shader(to, (BufferLocation){.buffer = pattern.buffer, .offset = pattern.offset}, fill.region,
+                   fill.pattern_size);
   }
   return byte_count(fill.region);
 }
@@ -219,7 +220,7 @@ bool transfer_must_wait(const DeviceCommand *command) {
   const DeviceCopy *copy = &command->copy;
   if (command->kind != DEVICE_COPY || copy->from.memory) return false;
   if (!copy->to.memory) return !batch_none_pending();
-  return batch_may_write_host(copy->from.host + copy->from.offset, place_extent(&copy->from, copy->region));
+  return batch_may_write_host(copy->from.host + copy->from.offset, location_extent(&copy->from, copy->region));
 }
 
 float transfer_record(Work *work) {

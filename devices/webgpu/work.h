@@ -18,7 +18,7 @@ typedef struct BoundMemory {
 typedef struct Download {
   Staging staging;
   size_t offset;
-  DevicePlace to;
+  DeviceLocation to;
   size_t region[3];
 } Download;
 

@@ -1,6 +1,6 @@
 /* The functions of optional features that no device has. They answer as the specification prescribes for that. */
-#include "runtime/core/kernel.h"
-#include "runtime/core/memory.h"
+#include "runtime/core/memory/memory.h"
+#include "runtime/core/program/kernel.h"
 
 #pragma clang diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter)
@@ -8,14 +8,14 @@
 cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_property *properties, cl_uint num_devices,
                           cl_device_id *out_devices, cl_uint *num_devices_ret) {
   API_CALL;
-  if (!find_processor(in_device)) return CL_INVALID_DEVICE;
+  if (!find_device(in_device)) return CL_INVALID_DEVICE;
   return fail(CL_INVALID_VALUE, "the device cannot be partitioned");
 }
 
 cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue command_queue) {
   API_CALL;
   if (!find_context(context)) return CL_INVALID_CONTEXT;
-  if (!find_processor(device)) return CL_INVALID_DEVICE;
+  if (!find_device(device)) return CL_INVALID_DEVICE;
   return fail(CL_INVALID_OPERATION, "the device has no queues of its own");
 }
 
@@ -38,8 +38,8 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_dev
   API_CALL;
   const Context *owner = find_context(context);
   if (!owner) return no_object(CL_INVALID_CONTEXT, errcode_ret);
-  ProcessorList processors;
-  cl_int status = device_list ? find_processors(num_devices, device_list, &owner->processors, &processors) : CL_SUCCESS;
+  DeviceList list;
+  cl_int status = device_list ? find_devices(num_devices, device_list, &owner->devices, &list) : CL_SUCCESS;
   return no_object(status ? status : fail(CL_INVALID_VALUE, "no device has built-in kernels"), errcode_ret);
 }
 
@@ -55,7 +55,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
                                void *param_value, size_t *param_value_size_ret) {
   API_CALL;
   if (!find_kernel(kernel)) return CL_INVALID_KERNEL;
-  if (device && !find_processor(device)) return CL_INVALID_DEVICE;
+  if (device && !find_device(device)) return CL_INVALID_DEVICE;
   return fail(CL_INVALID_OPERATION, "no device supports sub-groups");
 }
 

@@ -1,6 +1,6 @@
 /* Setting a kernel's arguments. */
 #include "runtime/api/request.h"
-#include "runtime/core/kernel.h"
+#include "runtime/core/program/kernel.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -31,7 +31,7 @@ static cl_int create_buffer(cl_context context, const cl_mem_properties *propert
   TRY(memory_new(owner, flags, size, host_ptr, buffer));
   keep_properties(*buffer, properties, properties_size);
   if (flags & CL_MEM_COPY_HOST_PTR)
-    copy_on_host((Place){.memory = *buffer}, (Place){.host = host_ptr}, (size_t[]){size, 1, 1});
+    copy_on_host((Location){.memory = *buffer}, (Location){.host = host_ptr}, (size_t[]){size, 1, 1});
   return wants_address ? memory_give_address(*buffer) : CL_SUCCESS;
 }
 

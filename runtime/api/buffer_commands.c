@@ -14,7 +14,7 @@ static bool advance(size_t *total, size_t count, size_t step) {
 }
 
 /* `place` has its buffer or its host pointer, and gets the rest. */
-static cl_int locate_rectangle(Place *place, Rectangle rectangle, const size_t *region) {
+static cl_int locate_rectangle(Location *place, Rectangle rectangle, const size_t *region) {
   if (!rectangle.origin || !region) return fail(CL_INVALID_VALUE, "an origin or the region is NULL");
   if (!region[0] || !region[1] || !region[2]) return fail(CL_INVALID_VALUE, "the region has a size of 0");
   size_t row_pitch = rectangle.row_pitch ? rectangle.row_pitch : region[0], slice = 0;
@@ -31,11 +31,11 @@ static cl_int locate_rectangle(Place *place, Rectangle rectangle, const size_t *
   if (!fits || !advance(&end, region[2] - 1, slice_pitch) || !advance(&end, region[1] - 1, row_pitch) ||
       !advance(&end, 1, region[0]))
     return fail(CL_INVALID_VALUE, "the region reaches past the end of the address space");
-  *place = (Place){place->memory, place->host, start, row_pitch, slice_pitch};
+  *place = (Location){place->memory, place->host, start, row_pitch, slice_pitch};
   return place->memory ? check_range(place->memory, start, end - start) : CL_SUCCESS;
 }
 
-static cl_int transfer(const Request *request, Place device, Place host, const size_t *region) {
+static cl_int transfer(const Request *request, Location device, Location host, const size_t *region) {
   bool reads = request->type == CL_COMMAND_READ_BUFFER || request->type == CL_COMMAND_READ_BUFFER_RECT;
   TRY(check_not_null(host.host, "ptr"));
   TRY(check_host_access(device.memory, reads, !reads));
@@ -46,13 +46,13 @@ static cl_int transfer_range(const Request *request, cl_mem handle, size_t offse
   Memory *buffer = NULL;
   TRY(request_buffer(request, handle, &buffer));
   TRY(check_range(buffer, offset, size));
-  return transfer(request, linear_place(buffer, NULL, offset, size), linear_place(NULL, ptr, 0, size),
+  return transfer(request, linear_location(buffer, NULL, offset, size), linear_location(NULL, ptr, 0, size),
                   (size_t[]){size, 1, 1});
 }
 
 static cl_int transfer_rectangle(const Request *request, cl_mem handle, Rectangle in_buffer, Rectangle in_host,
                                  const size_t *region, const void *ptr) {
-  Place device = {0}, host = {.host = (void *)ptr};
+  Location device = {0}, host = {.host = (void *)ptr};
   TRY(request_buffer(request, handle, &device.memory));
   TRY(locate_rectangle(&device, in_buffer, region));
   TRY(locate_rectangle(&host, in_host, region));
@@ -112,7 +112,7 @@ cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl
   Request request;
   TRY(open_request(&request, command_queue, CL_COMMAND_COPY_BUFFER, CL_FALSE, num_events_in_wait_list, event_wait_list,
                    event));
-  Place from = linear_place(NULL, NULL, src_offset, size), to = linear_place(NULL, NULL, dst_offset, size);
+  Location from = linear_location(NULL, NULL, src_offset, size), to = linear_location(NULL, NULL, dst_offset, size);
   TRY(request_buffer(&request, src_buffer, &from.memory));
   TRY(request_buffer(&request, dst_buffer, &to.memory));
   TRY(check_range(from.memory, src_offset, size));
@@ -129,7 +129,7 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer
   Request request;
   TRY(open_request(&request, command_queue, CL_COMMAND_COPY_BUFFER_RECT, CL_FALSE, num_events_in_wait_list,
                    event_wait_list, event));
-  Place from = {0}, to = {0};
+  Location from = {0}, to = {0};
   TRY(request_buffer(&request, src_buffer, &from.memory));
   TRY(request_buffer(&request, dst_buffer, &to.memory));
   TRY(locate_rectangle(&from, (Rectangle){src_origin, src_row_pitch, src_slice_pitch}, region));
@@ -146,7 +146,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
   Request request;
   TRY(open_request(&request, command_queue, CL_COMMAND_FILL_BUFFER, CL_FALSE, num_events_in_wait_list, event_wait_list,
                    event));
-  Place to = linear_place(NULL, NULL, offset, size);
+  Location to = linear_location(NULL, NULL, offset, size);
   TRY(request_buffer(&request, buffer, &to.memory));
   TRY(check_range(to.memory, offset, size));
   TRY(check_pattern(pattern, pattern_size, offset, size));

@@ -40,13 +40,13 @@ static cl_int check_settings(Settings *settings) {
   return CL_SUCCESS;
 }
 
-static cl_int create_context(const Settings *settings, const ProcessorList *processors, Context **result) {
-  for (cl_uint i = 0; i < processors->count; i++)
-    if (processors->items[i]->is_lost)
+static cl_int create_context(const Settings *settings, const DeviceList *devices, Context **result) {
+  for (cl_uint i = 0; i < devices->count; i++)
+    if (devices->items[i]->is_lost)
       return fail(CL_DEVICE_NOT_AVAILABLE, "the device is lost (%s); clGetDeviceIDs looks for a new one",
-                  processors->items[i]->why_lost);
+                  devices->items[i]->why_lost);
   size_t printf_size = property_value(settings->list, CL_PRINTF_BUFFERSIZE_ARM, PRINTF_BUFFER_SIZE);
-  Context *context = *result = context_new(processors, (printf_size + 3) & -4);
+  Context *context = *result = context_new(devices, (printf_size + 3) & -4);
   if (!context) return fail_out_of_memory();
   context->properties_size = settings->length * sizeof *settings->given;
   if (settings->given) memcpy(context->properties, settings->given, context->properties_size);
@@ -60,12 +60,12 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
                            ContextNotify *pfn_notify, void *user_data, cl_int *errcode_ret) {
   API_CALL;
   Settings settings = {.given = properties, .notify = pfn_notify, .user_data = user_data};
-  ProcessorList processors;
+  DeviceList list;
   Context *context = NULL;
   cl_int status = check_settings(&settings);
   if (!status && (!devices || !num_devices)) status = fail(CL_INVALID_VALUE, "the list of devices is empty");
-  if (!status) status = find_processors(num_devices, devices, NULL, &processors);
-  if (!status) status = create_context(&settings, &processors, &context);
+  if (!status) status = find_devices(num_devices, devices, NULL, &list);
+  if (!status) status = create_context(&settings, &list, &context);
   return object_hand_over(context, status, errcode_ret);
 }
 
@@ -73,12 +73,12 @@ cl_context clCreateContextFromType(const cl_context_properties *properties, cl_d
                                    ContextNotify *pfn_notify, void *user_data, cl_int *errcode_ret) {
   API_CALL;
   Settings settings = {.given = properties, .notify = pfn_notify, .user_data = user_data};
-  ProcessorList processors;
+  DeviceList list;
   Context *context = NULL;
   cl_int status = check_settings(&settings);
   if (!status) status = check_device_types(device_type);
-  if (!status) status = platform_select(device_type, processors.items, &processors.count);
-  if (!status) status = create_context(&settings, &processors, &context);
+  if (!status) status = platform_select(device_type, list.items, &list.count);
+  if (!status) status = create_context(&settings, &list, &context);
   return object_hand_over(context, status, errcode_ret);
 }
 
@@ -100,8 +100,8 @@ cl_int clGetContextInfo(cl_context context, cl_context_info param_name, size_t p
   const Reply *reply = &(Reply){param_value_size, param_value, param_value_size_ret};
   switch (param_name) {
   case CL_CONTEXT_REFERENCE_COUNT: return reply_uint(reply, found->object.user_references);
-  case CL_CONTEXT_NUM_DEVICES: return reply_uint(reply, found->processors.count);
-  case CL_CONTEXT_DEVICES: return reply_devices(reply, &found->processors);
+  case CL_CONTEXT_NUM_DEVICES: return reply_uint(reply, found->devices.count);
+  case CL_CONTEXT_DEVICES: return reply_devices(reply, &found->devices);
   case CL_CONTEXT_PROPERTIES: return reply_bytes(reply, found->properties, found->properties_size);
   default: return fail_unknown_query(param_name);
   }

@@ -90,29 +90,29 @@ static const Fact facts[] = {
     FACT(CL_DEVICE_BUILT_IN_KERNELS, char, 0),
     {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, 0, false, 0}};
 
-static cl_int reply_fact(const Reply *reply, const Processor *processor, cl_device_info name) {
+static cl_int reply_fact(const Reply *reply, const Device *device, cl_device_info name) {
   for (const Fact *fact = facts; fact < facts + sizeof facts / sizeof *facts; fact++) {
     if (fact->name != name) continue;
     /* Little-endian, so the first bytes are the value at any width. */
-    cl_ulong value = !fact->needs_images || processor_has_images(processor) ? fact->value : 0;
+    cl_ulong value = !fact->needs_images || device_has_images(device) ? fact->value : 0;
     return reply_bytes(reply, &value, fact->size);
   }
   return fail_unknown_query(name);
 }
 
-static cl_ulong with_feature(const Processor *processor, const char *feature, cl_ulong value) {
-  return processor_has_feature(processor, feature) ? value : 0;
+static cl_ulong with_feature(const Device *device, const char *feature, cl_ulong value) {
+  return device_has_feature(device, feature) ? value : 0;
 }
 
-static cl_device_atomic_capabilities atomic_capabilities(const Processor *processor) {
+static cl_device_atomic_capabilities atomic_capabilities(const Device *device) {
   return CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
-         with_feature(processor, "__opencl_c_atomic_order_acq_rel", CL_DEVICE_ATOMIC_ORDER_ACQ_REL) |
-         with_feature(processor, "__opencl_c_atomic_order_seq_cst", CL_DEVICE_ATOMIC_ORDER_SEQ_CST) |
-         with_feature(processor, "__opencl_c_atomic_scope_device", CL_DEVICE_ATOMIC_SCOPE_DEVICE) |
-         with_feature(processor, "__opencl_c_atomic_scope_all_devices", CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
+         with_feature(device, "__opencl_c_atomic_order_acq_rel", CL_DEVICE_ATOMIC_ORDER_ACQ_REL) |
+         with_feature(device, "__opencl_c_atomic_order_seq_cst", CL_DEVICE_ATOMIC_ORDER_SEQ_CST) |
+         with_feature(device, "__opencl_c_atomic_scope_device", CL_DEVICE_ATOMIC_SCOPE_DEVICE) |
+         with_feature(device, "__opencl_c_atomic_scope_all_devices", CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
 }
 
-static cl_int reply_language(const Reply *reply, const Processor *processor, cl_device_info name) {
+static cl_int reply_language(const Reply *reply, const Device *device, cl_device_info name) {
   static const cl_version c_versions[] = {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0), CL_MAKE_VERSION(1, 2, 0),
                                           CL_MAKE_VERSION(3, 0, 0)};
   static const cl_version spirv_versions[] = {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0),
@@ -121,7 +121,7 @@ static cl_int reply_language(const Reply *reply, const Processor *processor, cl_
   const cl_device_fp_config basic = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
   /* In conversions, which is where OpenCL C lets a kernel choose. */
   const cl_device_fp_config directed = CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
-  const DeviceInfo *info = &processor->info;
+  const DeviceInfo *info = &device->info;
   switch (name) {
   case CL_DEVICE_OPENCL_C_VERSION: return reply_text(reply, "OpenCL C 1.2 wasmcl");
   case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
@@ -129,41 +129,41 @@ static cl_int reply_language(const Reply *reply, const Processor *processor, cl_
   case CL_DEVICE_IL_VERSION: return reply_text(reply, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4");
   case CL_DEVICE_ILS_WITH_VERSION:
     return reply_versions(reply, "SPIR-V", spirv_versions, sizeof spirv_versions / sizeof *spirv_versions);
-  case CL_DEVICE_OPENCL_C_FEATURES: return reply_features(reply, processor);
-  case CL_DEVICE_EXTENSIONS: return reply_extensions(reply, processor, false);
-  case CL_DEVICE_EXTENSIONS_WITH_VERSION: return reply_extensions(reply, processor, true);
+  case CL_DEVICE_OPENCL_C_FEATURES: return reply_features(reply, device);
+  case CL_DEVICE_EXTENSIONS: return reply_extensions(reply, device, false);
+  case CL_DEVICE_EXTENSIONS_WITH_VERSION: return reply_extensions(reply, device, true);
   case CL_DEVICE_SINGLE_FP_CONFIG:
     return reply_ulong(reply, basic | (info->target.has_fma ? CL_FP_FMA : 0) |
                                   (info->is_gpu ? 0 : CL_FP_DENORM | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT));
   case CL_DEVICE_DOUBLE_FP_CONFIG:
-    return reply_ulong(reply, with_feature(processor, "__opencl_c_fp64", basic | directed | CL_FP_FMA | CL_FP_DENORM));
-  case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: return reply_uint(reply, with_feature(processor, "__opencl_c_fp64", 1));
+    return reply_ulong(reply, with_feature(device, "__opencl_c_fp64", basic | directed | CL_FP_FMA | CL_FP_DENORM));
+  case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: return reply_uint(reply, with_feature(device, "__opencl_c_fp64", 1));
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
-    return reply_uint(reply, with_feature(processor, "__opencl_c_fp64", info->is_gpu ? 1 : 2));
+    return reply_uint(reply, with_feature(device, "__opencl_c_fp64", info->is_gpu ? 1 : 2));
   case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
-    return reply_uint(reply, with_feature(processor, "__opencl_c_read_write_images", 64));
+    return reply_uint(reply, with_feature(device, "__opencl_c_read_write_images", 64));
   case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
   case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
-    return reply_size(reply, with_feature(processor, "__opencl_c_program_scope_global_variables", 1 << 20));
+    return reply_size(reply, with_feature(device, "__opencl_c_program_scope_global_variables", 1 << 20));
   case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
-    return reply_uint(reply, processor_has_feature(processor, "__opencl_c_generic_address_space"));
+    return reply_uint(reply, device_has_feature(device, "__opencl_c_generic_address_space"));
   case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
-    return reply_uint(reply, processor_has_feature(processor, "__opencl_c_work_group_collective_functions"));
-  case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: return reply_ulong(reply, atomic_capabilities(processor));
+    return reply_uint(reply, device_has_feature(device, "__opencl_c_work_group_collective_functions"));
+  case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: return reply_ulong(reply, atomic_capabilities(device));
   case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
-    return reply_ulong(reply, atomic_capabilities(processor) | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
-                                  CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
-  default: return reply_fact(reply, processor, name);
+    return reply_ulong(reply,
+                       atomic_capabilities(device) | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
+  default: return reply_fact(reply, device, name);
   }
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size, void *param_value,
                        size_t *param_value_size_ret) {
   API_CALL;
-  const Processor *processor = find_processor(device);
-  if (!processor) return CL_INVALID_DEVICE;
+  const Device *found = find_device(device);
+  if (!found) return CL_INVALID_DEVICE;
   const Reply *reply = &(Reply){param_value_size, param_value, param_value_size_ret};
-  const DeviceInfo *info = &processor->info;
+  const DeviceInfo *info = &found->info;
   const cl_device_svm_capabilities all_svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
                                              CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS;
   switch (param_name) {
@@ -176,7 +176,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
   case CL_DEVICE_PROFILE: return reply_text(reply, info->target.embedded_profile ? "EMBEDDED_PROFILE" : "FULL_PROFILE");
   /* The format has no way to say "none", other than a date before any release of the tests. */
   case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return reply_text(reply, "v0000-01-01-00");
-  case CL_DEVICE_AVAILABLE: return reply_uint(reply, !processor->is_lost);
+  case CL_DEVICE_AVAILABLE: return reply_uint(reply, !found->is_lost);
   case CL_DEVICE_MAX_COMPUTE_UNITS: return reply_uint(reply, info->compute_units);
   case CL_DEVICE_MAX_WORK_GROUP_SIZE: return reply_size(reply, info->max_group_size);
   case CL_DEVICE_MAX_WORK_ITEM_SIZES: return reply_sizes(reply, info->max_group_dimensions);
@@ -195,23 +195,23 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return reply_uint(reply, info->is_gpu ? 1 : 4);
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG: return reply_uint(reply, info->is_gpu ? 1 : 2);
-  default: return reply_language(reply, processor, param_name);
+  default: return reply_language(reply, found, param_name);
   }
 }
 
 /* Root devices have no reference count. */
 cl_int clRetainDevice(cl_device_id device) {
   API_CALL;
-  return find_processor(device) ? CL_SUCCESS : CL_INVALID_DEVICE;
+  return find_device(device) ? CL_SUCCESS : CL_INVALID_DEVICE;
 }
 
 cl_int clReleaseDevice(cl_device_id device) {
   API_CALL;
-  return find_processor(device) ? CL_SUCCESS : CL_INVALID_DEVICE;
+  return find_device(device) ? CL_SUCCESS : CL_INVALID_DEVICE;
 }
 
 static cl_int read_timers(cl_device_id device, cl_ulong *device_timestamp, cl_ulong *host_timestamp) {
-  if (!find_processor(device)) return CL_INVALID_DEVICE;
+  if (!find_device(device)) return CL_INVALID_DEVICE;
   if (!device_timestamp || !host_timestamp) return fail(CL_INVALID_VALUE, "a timestamp's address is NULL");
   *device_timestamp = *host_timestamp = host_now();
   return CL_SUCCESS;

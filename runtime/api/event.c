@@ -1,6 +1,6 @@
 /* Events. */
 #include "runtime/api/reply.h"
-#include "runtime/core/command.h"
+#include "runtime/core/graph/command.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Finding extension functions by name. */
-#include "runtime/core/platform.h"
+#include "runtime/core/platform/platform.h"
 
 #include <string.h>
 

@@ -5,11 +5,11 @@
 #include "runtime/api/properties.h"
 #include "runtime/api/reply.h"
 #include "runtime/api/request.h"
-#include "runtime/core/pixel.h"
+#include "runtime/core/memory/pixel.h"
 
 #include <string.h>
 
-typedef struct ImageOrder {
+typedef struct ImageRequest {
   cl_mem_flags flags;
   const cl_image_format *format;
   const cl_image_desc *desc;
@@ -17,7 +17,7 @@ typedef struct ImageOrder {
   const cl_mem_properties *properties;
   /* The code for a pitch or a size of 0: the functions of OpenCL 1.1 have no descriptor to blame. */
   cl_int bad_layout;
-} ImageOrder;
+} ImageRequest;
 
 static bool is_image_type(cl_mem_object_type type) {
   return type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
@@ -27,8 +27,8 @@ static bool has_rows(cl_mem_object_type type) {
   return type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY || type == CL_MEM_OBJECT_IMAGE3D;
 }
 
-static cl_int read_extent(const ImageOrder *order, size_t extent[3]) {
-  const cl_image_desc *desc = order->desc;
+static cl_int read_extent(const ImageRequest *request, size_t extent[3]) {
+  const cl_image_desc *desc = request->desc;
   if (!desc) return fail(CL_INVALID_IMAGE_DESCRIPTOR, "image_desc is NULL");
   cl_mem_object_type type = desc->image_type;
   if (!is_image_type(type)) return fail(CL_INVALID_IMAGE_DESCRIPTOR, "0x%X is not a type of image", type);
@@ -44,7 +44,7 @@ static cl_int read_extent(const ImageOrder *order, size_t extent[3]) {
   size_t limits[] = {side, side, is_3d ? side : MAX_IMAGE_LAYERS};
   for (int i = 0; i < 3; i++)
     if (!extent[i] || extent[i] > limits[i])
-      return fail(extent[i] ? CL_INVALID_IMAGE_SIZE : order->bad_layout, "the image's %s is %zu, not from 1 to %zu",
+      return fail(extent[i] ? CL_INVALID_IMAGE_SIZE : request->bad_layout, "the image's %s is %zu, not from 1 to %zu",
                   i == 0   ? "width"
                   : i == 1 ? "height"
                            : "depth or array size",
@@ -53,18 +53,19 @@ static cl_int read_extent(const ImageOrder *order, size_t extent[3]) {
 }
 
 /* The pitches of the memory that the user supplies, or dense ones. */
-static cl_int read_pitches(const ImageOrder *order, bool has_memory, ImageLayout *layout, uint64_t *size) {
-  bool is_sliced = has_slices(order->desc->image_type);
-  size_t row_pitch = order->desc->image_row_pitch, slice_pitch = is_sliced ? order->desc->image_slice_pitch : 0;
+static cl_int read_pitches(const ImageRequest *request, bool has_memory, ImageLayout *layout, uint64_t *size) {
+  bool is_sliced = has_slices(request->desc->image_type);
+  size_t row_pitch = request->desc->image_row_pitch, slice_pitch = is_sliced ? request->desc->image_slice_pitch : 0;
   if (!has_memory && (row_pitch || slice_pitch))
-    return fail(order->bad_layout, "without host_ptr the pitches must be 0");
+    return fail(request->bad_layout, "without host_ptr the pitches must be 0");
   size_t row = layout->extent[0] * layout->pixel_size;
   if (!row_pitch) row_pitch = row;
   if (row_pitch < row || row_pitch % layout->pixel_size)
-    return fail(order->bad_layout, "the row pitch %zu is not a whole number of pixels that holds a row", row_pitch);
+    return fail(request->bad_layout, "the row pitch %zu is not a whole number of pixels that holds a row", row_pitch);
   uint64_t slice = (uint64_t)row_pitch * layout->extent[1];
   if (slice_pitch && (slice_pitch < slice || slice_pitch % row_pitch))
-    return fail(order->bad_layout, "the slice pitch %zu is not a whole number of rows that holds a slice", slice_pitch);
+    return fail(request->bad_layout, "the slice pitch %zu is not a whole number of rows that holds a slice",
+                slice_pitch);
   if (slice_pitch) slice = slice_pitch;
   layout->row_pitch = row_pitch;
   layout->slice_pitch = (size_t)slice;
@@ -72,19 +73,19 @@ static cl_int read_pitches(const ImageOrder *order, bool has_memory, ImageLayout
   return CL_SUCCESS;
 }
 
-static cl_int create_view(const Context *context, const ImageOrder *order, ImageLayout *layout, Memory **image) {
-  cl_mem_object_type type = order->desc->image_type;
-  Memory *parent = object_lookup(&memory_class, order->desc->mem_object);
+static cl_int create_view(const Context *context, const ImageRequest *request, ImageLayout *layout, Memory **image) {
+  cl_mem_object_type type = request->desc->image_type;
+  Memory *parent = object_lookup(&memory_class, request->desc->mem_object);
   if (type != CL_MEM_OBJECT_IMAGE1D_BUFFER && type != CL_MEM_OBJECT_IMAGE2D)
     return fail(CL_INVALID_IMAGE_DESCRIPTOR, "only 1D buffer images and 2D images are made from a memory object");
   if (!parent || parent->object.context != context ||
       (is_image(parent) && (type != CL_MEM_OBJECT_IMAGE2D || parent->type != type)))
     return fail(CL_INVALID_IMAGE_DESCRIPTOR, "mem_object is not a buffer of this context, or a 2D image for another");
-  cl_mem_flags flags = order->flags;
+  cl_mem_flags flags = request->flags;
   TRY(inherit_flags(parent, &flags));
   uint64_t size = parent->size;
   if (!is_image(parent)) {
-    TRY(read_pitches(order, true, layout, &size));
+    TRY(read_pitches(request, true, layout, &size));
   } else if (memcmp(&parent->image.format, &layout->format, sizeof layout->format) == 0 &&
              memcmp(parent->image.extent, layout->extent, sizeof layout->extent) == 0) {
     *layout = parent->image;
@@ -96,49 +97,49 @@ static cl_int create_view(const Context *context, const ImageOrder *order, Image
   return memory_new_view(parent, flags, 0, (size_t)size, image);
 }
 
-static cl_int create_own(Context *context, const ImageOrder *order, ImageLayout *layout, Memory **image) {
+static cl_int create_own(Context *context, const ImageRequest *request, ImageLayout *layout, Memory **image) {
   uint64_t size = 0;
-  TRY(read_pitches(order, order->host_ptr, layout, &size));
-  Place given = {NULL, order->host_ptr, 0, layout->row_pitch, layout->slice_pitch};
+  TRY(read_pitches(request, request->host_ptr, layout, &size));
+  Location given = {NULL, request->host_ptr, 0, layout->row_pitch, layout->slice_pitch};
   size_t region[] = {layout->extent[0] * layout->pixel_size, layout->extent[1], layout->extent[2]};
-  if (!(order->flags & CL_MEM_USE_HOST_PTR) && size <= SIZE_MAX) {
+  if (!(request->flags & CL_MEM_USE_HOST_PTR) && size <= SIZE_MAX) {
     layout->row_pitch = region[0];
     layout->slice_pitch = region[0] * region[1];
     size = layout->slice_pitch * region[2];
   }
   if (size > context_max_allocation(context))
     return fail(CL_INVALID_IMAGE_SIZE, "the image takes %llu bytes, more than CL_DEVICE_MAX_MEM_ALLOC_SIZE", size);
-  TRY(memory_new(context, order->flags, (size_t)size, order->host_ptr, image));
-  if (order->flags & CL_MEM_COPY_HOST_PTR)
-    copy_on_host((Place){*image, NULL, 0, layout->row_pitch, layout->slice_pitch}, given, region);
+  TRY(memory_new(context, request->flags, (size_t)size, request->host_ptr, image));
+  if (request->flags & CL_MEM_COPY_HOST_PTR)
+    copy_on_host((Location){*image, NULL, 0, layout->row_pitch, layout->slice_pitch}, given, region);
   return CL_SUCCESS;
 }
 
-static cl_int create_image(cl_context context, const ImageOrder *order, Memory **image) {
+static cl_int create_image(cl_context context, const ImageRequest *request, Memory **image) {
   Context *owner = find_context(context);
   if (!owner) return CL_INVALID_CONTEXT;
   if (!context_has_images(owner)) return fail(CL_INVALID_OPERATION, "no device of the context has images");
   size_t properties_size = 0;
-  TRY(check_properties(order->properties, (cl_properties[]){0}, CL_INVALID_PROPERTY, &properties_size));
-  TRY(check_memory_flags(order->flags));
-  if (!order->format || !pixel_size(*order->format))
+  TRY(check_properties(request->properties, (cl_properties[]){0}, CL_INVALID_PROPERTY, &properties_size));
+  TRY(check_memory_flags(request->flags));
+  if (!request->format || !pixel_size(*request->format))
     return fail(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "image_format is NULL, or not a format that OpenCL defines");
-  ImageLayout layout = {.format = *order->format, .pixel_size = pixel_size(*order->format)};
-  TRY(read_extent(order, layout.extent));
-  bool is_view = order->desc->mem_object || order->desc->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
-  if (!is_view || !(order->flags & HOST_POINTER_FLAGS)) TRY(check_host_ptr(order->flags, order->host_ptr));
+  ImageLayout layout = {.format = *request->format, .pixel_size = pixel_size(*request->format)};
+  TRY(read_extent(request, layout.extent));
+  bool is_view = request->desc->mem_object || request->desc->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
+  if (!is_view || !(request->flags & HOST_POINTER_FLAGS)) TRY(check_host_ptr(request->flags, request->host_ptr));
   if (!pixel_format_is_supported(layout.format))
     return fail(CL_IMAGE_FORMAT_NOT_SUPPORTED, "the format is not among those of clGetSupportedImageFormats");
-  TRY(is_view ? create_view(owner, order, &layout, image) : create_own(owner, order, &layout, image));
-  (*image)->type = order->desc->image_type;
+  TRY(is_view ? create_view(owner, request, &layout, image) : create_own(owner, request, &layout, image));
+  (*image)->type = request->desc->image_type;
   (*image)->image = layout;
-  keep_properties(*image, order->properties, properties_size);
+  keep_properties(*image, request->properties, properties_size);
   return CL_SUCCESS;
 }
 
-static cl_mem hand_over_image(cl_context context, ImageOrder order, cl_int *errcode_ret) {
+static cl_mem hand_over_image(cl_context context, ImageRequest request, cl_int *errcode_ret) {
   Memory *image = NULL;
-  cl_int status = create_image(context, &order, &image);
+  cl_int status = create_image(context, &request, &image);
   return object_hand_over(image, status, errcode_ret);
 }
 
@@ -146,15 +147,15 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
                                    const cl_image_format *image_format, const cl_image_desc *image_desc, void *host_ptr,
                                    cl_int *errcode_ret) {
   API_CALL;
-  ImageOrder order = {flags, image_format, image_desc, host_ptr, properties, CL_INVALID_IMAGE_DESCRIPTOR};
-  return hand_over_image(context, order, errcode_ret);
+  ImageRequest request = {flags, image_format, image_desc, host_ptr, properties, CL_INVALID_IMAGE_DESCRIPTOR};
+  return hand_over_image(context, request, errcode_ret);
 }
 
 cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
                      const cl_image_desc *image_desc, void *host_ptr, cl_int *errcode_ret) {
   API_CALL;
-  ImageOrder order = {flags, image_format, image_desc, host_ptr, NULL, CL_INVALID_IMAGE_DESCRIPTOR};
-  return hand_over_image(context, order, errcode_ret);
+  ImageRequest request = {flags, image_format, image_desc, host_ptr, NULL, CL_INVALID_IMAGE_DESCRIPTOR};
+  return hand_over_image(context, request, errcode_ret);
 }
 
 cl_mem clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format *image_format, size_t image_width,
@@ -164,7 +165,7 @@ cl_mem clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_fo
                         .image_width = image_width,
                         .image_height = image_height,
                         .image_row_pitch = image_row_pitch};
-  return hand_over_image(context, (ImageOrder){flags, image_format, &desc, host_ptr, NULL, CL_INVALID_IMAGE_SIZE},
+  return hand_over_image(context, (ImageRequest){flags, image_format, &desc, host_ptr, NULL, CL_INVALID_IMAGE_SIZE},
                          errcode_ret);
 }
 
@@ -180,7 +181,7 @@ cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_fo
                         .image_depth = image_depth,
                         .image_row_pitch = image_row_pitch,
                         .image_slice_pitch = image_slice_pitch};
-  return hand_over_image(context, (ImageOrder){flags, image_format, &desc, host_ptr, NULL, CL_INVALID_IMAGE_SIZE},
+  return hand_over_image(context, (ImageRequest){flags, image_format, &desc, host_ptr, NULL, CL_INVALID_IMAGE_SIZE},
                          errcode_ret);
 }
 

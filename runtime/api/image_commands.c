@@ -1,11 +1,11 @@
 /* Reading, writing, copying and filling images. */
 #include "runtime/api/image.h"
 #include "runtime/api/request.h"
-#include "runtime/core/pixel.h"
+#include "runtime/core/memory/pixel.h"
 
 #include <string.h>
 
-cl_int locate_in_image(Memory *image, const size_t *origin, const size_t *region, Place *place, size_t bytes[3]) {
+cl_int locate_in_image(Memory *image, const size_t *origin, const size_t *region, Location *place, size_t bytes[3]) {
   if (!origin || !region) return fail(CL_INVALID_VALUE, "an origin or the region is NULL");
   const ImageLayout *layout = &image->image;
   /* The user gives the layer of a 1D array as the second coordinate. */
@@ -22,20 +22,20 @@ cl_int locate_in_image(Memory *image, const size_t *origin, const size_t *region
   }
   bytes[0] *= layout->pixel_size;
   size_t offset = start[0] * layout->pixel_size + start[1] * layout->row_pitch + start[2] * layout->slice_pitch;
-  *place = (Place){image, NULL, offset, layout->row_pitch, layout->slice_pitch};
+  *place = (Location){image, NULL, offset, layout->row_pitch, layout->slice_pitch};
   return CL_SUCCESS;
 }
 
 static cl_int request_place(const Request *request, cl_mem handle, const size_t *origin, const size_t *region,
-                            Place *place, size_t bytes[3]) {
+                            Location *place, size_t bytes[3]) {
   Memory *image = NULL;
   TRY(request_image(request, handle, &image));
   return locate_in_image(image, origin, region, place, bytes);
 }
 
 static cl_int transfer_pixels(const Request *request, cl_mem image, const size_t *origin, const size_t *region,
-                              Place host) {
-  Place pixels;
+                              Location host) {
+  Location pixels;
   size_t bytes[3];
   TRY(request_place(request, image, origin, region, &pixels, bytes));
   TRY(check_not_null(host.host, "ptr"));
@@ -60,7 +60,7 @@ cl_int clEnqueueReadImage(cl_command_queue command_queue, cl_mem image, cl_bool 
   Request request;
   TRY(open_request(&request, command_queue, CL_COMMAND_READ_IMAGE, blocking_read, num_events_in_wait_list,
                    event_wait_list, event));
-  return transfer_pixels(&request, image, origin, region, (Place){NULL, ptr, 0, row_pitch, slice_pitch});
+  return transfer_pixels(&request, image, origin, region, (Location){NULL, ptr, 0, row_pitch, slice_pitch});
 }
 
 cl_int clEnqueueWriteImage(cl_command_queue command_queue, cl_mem image, cl_bool blocking_write, const size_t *origin,
@@ -71,7 +71,7 @@ cl_int clEnqueueWriteImage(cl_command_queue command_queue, cl_mem image, cl_bool
   TRY(open_request(&request, command_queue, CL_COMMAND_WRITE_IMAGE, blocking_write, num_events_in_wait_list,
                    event_wait_list, event));
   return transfer_pixels(&request, image, origin, region,
-                         (Place){NULL, (void *)ptr, 0, input_row_pitch, input_slice_pitch});
+                         (Location){NULL, (void *)ptr, 0, input_row_pitch, input_slice_pitch});
 }
 
 cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const void *fill_color, const size_t *origin,
@@ -81,7 +81,7 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
   Request request;
   TRY(open_request(&request, command_queue, CL_COMMAND_FILL_IMAGE, CL_FALSE, num_events_in_wait_list, event_wait_list,
                    event));
-  Place to;
+  Location to;
   size_t bytes[3];
   TRY(request_place(&request, image, origin, region, &to, bytes));
   TRY(check_not_null(fill_color, "fill_color"));
@@ -91,7 +91,7 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
 }
 
 /* A copy between a 1D array and an image with rows pairs layers with rows. */
-static void count_layers_as_rows(Place *place, size_t bytes[3]) {
+static void count_layers_as_rows(Location *place, size_t bytes[3]) {
   if (place->memory->type != CL_MEM_OBJECT_IMAGE1D_ARRAY) return;
   place->row_pitch = place->slice_pitch;
   place->slice_pitch *= bytes[2];
@@ -111,7 +111,7 @@ cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_m
   TRY(request_image(&request, dst_image, &target));
   if (memcmp(&source->image.format, &target->image.format, sizeof(cl_image_format)) != 0)
     return fail(CL_IMAGE_FORMAT_MISMATCH, "the two images have different formats");
-  Place from, to;
+  Location from, to;
   size_t bytes[3];
   TRY(locate_in_image(source, src_origin, region, &from, bytes));
   count_layers_as_rows(&from, bytes);
@@ -122,7 +122,7 @@ cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_m
 
 static cl_int copy_with_buffer(const Request *request, cl_mem image, const size_t *origin, const size_t *region,
                                cl_mem buffer, size_t offset) {
-  Place pixels, dense = {.offset = offset};
+  Location pixels, dense = {.offset = offset};
   size_t bytes[3];
   TRY(request_buffer(request, buffer, &dense.memory));
   TRY(request_place(request, image, origin, region, &pixels, bytes));

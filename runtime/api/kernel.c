@@ -1,5 +1,5 @@
 /* Creating and describing kernels. */
-#include "runtime/core/kernel.h"
+#include "runtime/core/program/kernel.h"
 
 #include "runtime/api/reply.h"
 #include "runtime/api/request.h"
@@ -120,13 +120,13 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
   return reply_declaration(reply, argument, param_name);
 }
 
-static cl_int choose_processor(const Kernel *kernel, cl_device_id device, const Processor **processor) {
-  ProcessorList list = kernel->program->processors;
-  if (device) TRY(find_processors(1, &device, &kernel->program->processors, &list));
+static cl_int choose_device(const Kernel *kernel, cl_device_id handle, const Device **device) {
+  DeviceList list = kernel->program->devices;
+  if (handle) TRY(find_devices(1, &handle, &kernel->program->devices, &list));
   cl_uint count = 0;
   for (cl_uint i = 0; i < list.count; i++) {
     if (!kernel_on(kernel, list.items[i])) continue;
-    *processor = list.items[i];
+    *device = list.items[i];
     count++;
   }
   if (count == 1) return CL_SUCCESS;
@@ -139,18 +139,18 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
   API_CALL;
   const Kernel *found = find_kernel(kernel);
   if (!found) return CL_INVALID_KERNEL;
-  const Processor *processor = NULL;
-  TRY(choose_processor(found, device, &processor));
-  const WclKernel *code = kernel_on(found, processor);
+  const Device *target = NULL;
+  TRY(choose_device(found, device, &target));
+  const WclKernel *code = kernel_on(found, target);
   const Reply *reply = &(Reply){param_value_size, param_value, param_value_size_ret};
   uint64_t required = (uint64_t)code->required_size[0] * code->required_size[1] * code->required_size[2];
-  uint32_t limit = processor->info.max_group_size;
+  uint32_t limit = target->info.max_group_size;
   switch (param_name) {
   case CL_KERNEL_WORK_GROUP_SIZE: return reply_size(reply, required && required < limit ? (size_t)required : limit);
   case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return reply_sizes(reply, code->required_size);
   case CL_KERNEL_LOCAL_MEM_SIZE: return reply_ulong(reply, kernel_local_memory(found, code));
   case CL_KERNEL_PRIVATE_MEM_SIZE: return reply_ulong(reply, code->private_size);
-  case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return reply_size(reply, processor->info.preferred_group_multiple);
+  case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return reply_size(reply, target->info.preferred_group_multiple);
   default: return fail_unknown_query(param_name);
   }
 }

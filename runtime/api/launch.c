@@ -1,10 +1,10 @@
 /* Launching kernels. */
-#include "runtime/core/launch.h"
+#include "runtime/core/commands/launch.h"
 
 #include "runtime/api/request.h"
-#include "runtime/core/host_commands.h"
+#include "runtime/core/commands/host_commands.h"
 
-static cl_int check_argument(const Kernel *kernel, cl_uint index, const Processor *processor) {
+static cl_int check_argument(const Kernel *kernel, cl_uint index, const Device *device) {
   const Argument *argument = &kernel->arguments[index];
   const Memory *memory = argument->memory ? object_lookup(&memory_class, argument->memory) : NULL;
   const char *problem = NULL;
@@ -13,10 +13,10 @@ static cl_int check_argument(const Kernel *kernel, cl_uint index, const Processo
     problem = "has not been set";
   } else if (argument->memory && !memory) {
     problem = "is a memory object that has been released";
-  } else if (argument->is_address && !processor->info.shares_host_memory) {
+  } else if (argument->is_address && !device->info.shares_host_memory) {
     problem = "is an address, which only the CPU device takes";
     code = CL_INVALID_OPERATION;
-  } else if (memory && storage_range(memory->storage).end > processor->info.max_allocation_size) {
+  } else if (memory && storage_range(memory->storage).end > device->info.max_allocation_size) {
     problem = "is larger than the device's CL_DEVICE_MAX_MEM_ALLOC_SIZE";
     code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
   }
@@ -25,12 +25,12 @@ static cl_int check_argument(const Kernel *kernel, cl_uint index, const Processo
   return fail(code, "argument %u of '%s' (%s) %s", index, kernel->signature->name, name ? name : "unnamed", problem);
 }
 
-static cl_int check_arguments(const Kernel *kernel, const WclKernel *code, const Processor *processor) {
-  for (cl_uint i = 0; i < code->argument_count; i++) TRY(check_argument(kernel, i, processor));
+static cl_int check_arguments(const Kernel *kernel, const WclKernel *code, const Device *device) {
+  for (cl_uint i = 0; i < code->argument_count; i++) TRY(check_argument(kernel, i, device));
   uint64_t local = kernel_local_memory(kernel, code);
-  if (local <= processor->info.local_memory_size) return CL_SUCCESS;
+  if (local <= device->info.local_memory_size) return CL_SUCCESS;
   return fail(CL_OUT_OF_RESOURCES, "'%s' needs %llu bytes of local memory, and the device has %u", code->name, local,
-              processor->info.local_memory_size);
+              device->info.local_memory_size);
 }
 
 static cl_int check_local_size(const DeviceLaunch *range, const WclKernel *code, const DeviceInfo *device) {
@@ -73,21 +73,21 @@ static cl_int read_range(DeviceLaunch *range, const WclKernel *code, cl_uint dim
 
 static cl_int launch(const Request *request, cl_kernel handle, cl_uint dimensions, const size_t *offset,
                      const size_t *global, const size_t *local) {
-  const Processor *processor = request->queue->processor;
+  const Device *device = request->queue->device;
   const Kernel *kernel = find_kernel(handle);
   if (!kernel) return CL_INVALID_KERNEL;
   TRY(check_same_context(kernel, request->queue->object.context));
-  const WclKernel *code = kernel_on(kernel, processor);
+  const WclKernel *code = kernel_on(kernel, device);
   if (!code) return fail(CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built for the queue's device");
   DeviceLaunch range;
   TRY(read_range(&range, code, dimensions, offset, global, local));
-  TRY(check_arguments(kernel, code, processor));
+  TRY(check_arguments(kernel, code, device));
   if (!range.global_size[0] || !range.global_size[1] || !range.global_size[2]) return enqueue_marker(request);
   if (range.local_size_is_free) {
     range.local_size[0] = range.local_size[1] = range.local_size[2] = 1;
-    processor->driver->choose_local_size(code, dimensions, range.global_size, range.local_size);
+    device->driver->choose_local_size(code, dimensions, range.global_size, range.local_size);
   } else {
-    TRY(check_local_size(&range, code, &processor->info));
+    TRY(check_local_size(&range, code, &device->info));
   }
   return enqueue_launch(request, kernel, &range);
 }
@@ -120,7 +120,7 @@ cl_int clEnqueueNativeKernel(cl_command_queue command_queue, NativeFunction *use
   Request request;
   TRY(open_request(&request, command_queue, CL_COMMAND_NATIVE_KERNEL, CL_FALSE, num_events_in_wait_list,
                    event_wait_list, event));
-  if (!request.queue->processor->info.shares_host_memory)
+  if (!request.queue->device->info.shares_host_memory)
     return fail(CL_INVALID_OPERATION, "only the CPU device runs native kernels");
   if (!user_func) return fail(CL_INVALID_VALUE, "user_func is NULL");
   if (!args != !cb_args) return fail(CL_INVALID_VALUE, "args and cb_args disagree");

@@ -17,7 +17,7 @@ static void drop_mapping(Memory *memory, Mapping **link) {
   free(mapping);
 }
 
-static cl_int map(const Request *request, Place place, const size_t region[3], cl_map_flags flags, void **pointer) {
+static cl_int map(const Request *request, Location place, const size_t region[3], cl_map_flags flags, void **pointer) {
   Memory *memory = place.memory;
   TRY(check_map_flags(flags));
   TRY(check_host_access(memory, flags & CL_MAP_READ, flags & ~(cl_map_flags)CL_MAP_READ));
@@ -30,10 +30,10 @@ static cl_int map(const Request *request, Place place, const size_t region[3], c
     return fail_out_of_memory();
   }
   *pointer = host + place.offset;
-  *mapping = (Mapping){*pointer, place_range(&place, region), flags != CL_MAP_READ, memory->mappings};
+  *mapping = (Mapping){*pointer, location_range(&place, region), flags != CL_MAP_READ, memory->mappings};
   memory->mappings = mapping;
   memory->map_count++;
-  bool discards = flags == CL_MAP_WRITE_INVALIDATE_REGION && place_is_dense(&place, region);
+  bool discards = flags == CL_MAP_WRITE_INVALIDATE_REGION && location_is_dense(&place, region);
   command->gives_results = !discards;
   command_use(command, memory_access(memory, mapping->range, !discards, mapping->writes));
 
@@ -55,7 +55,7 @@ void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool 
                          cl_event *event, cl_int *errcode_ret) {
   API_CALL;
   Request request;
-  Place place = linear_place(NULL, NULL, offset, size);
+  Location place = linear_location(NULL, NULL, offset, size);
   void *pointer = NULL;
   cl_int status = open_request(&request, command_queue, CL_COMMAND_MAP_BUFFER, blocking_map, num_events_in_wait_list,
                                event_wait_list, event);
@@ -80,7 +80,7 @@ void *clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool bl
   API_CALL;
   Request request;
   Memory *memory = NULL;
-  Place place;
+  Location place;
   size_t bytes[3];
   void *pointer = NULL;
   cl_int status = open_request(&request, command_queue, CL_COMMAND_MAP_IMAGE, blocking_map, num_events_in_wait_list,

@@ -69,11 +69,11 @@ cl_int clSetMemObjectDestructorCallback(cl_mem memobj, void(CL_CALLBACK *pfn_not
 static cl_int reply_device_addresses(const Reply *reply, Memory *memory) {
   if (!memory->has_device_address || is_image(memory))
     return fail(CL_INVALID_OPERATION, "the buffer was not created with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
-  const ProcessorList *processors = &memory->object.context->processors;
+  const DeviceList *devices = &memory->object.context->devices;
   cl_mem_device_address_ext addresses[SIDE_COUNT];
-  for (cl_uint i = 0; i < processors->count; i++)
-    addresses[i] = processors->items[i]->side == SIDE_HOST ? (uintptr_t)memory_host(memory) : 0;
-  return reply_bytes(reply, addresses, processors->count * sizeof *addresses);
+  for (cl_uint i = 0; i < devices->count; i++)
+    addresses[i] = devices->items[i]->side == SIDE_HOST ? (uintptr_t)memory_host(memory) : 0;
+  return reply_bytes(reply, addresses, devices->count * sizeof *addresses);
 }
 
 cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_value_size, void *param_value,
@@ -114,7 +114,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl_uint num_me
   Memory *memory = NULL;
   for (cl_uint i = 0; i < num_mem_objects; i++) TRY(request_memory(&request, mem_objects[i], &memory));
 
-  Side side = flags & CL_MIGRATE_MEM_OBJECT_HOST ? SIDE_HOST : request.queue->processor->side;
+  Side side = flags & CL_MIGRATE_MEM_OBJECT_HOST ? SIDE_HOST : request.queue->device->side;
   bool discards = flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
   Command *command = new_migration(&request, num_mem_objects, side);
   for (cl_uint i = 0; command && i < num_mem_objects; i++) {

@@ -2,7 +2,7 @@
 #ifndef WCL_API_MEMORY_H
 #define WCL_API_MEMORY_H
 
-#include "runtime/core/memory.h"
+#include "runtime/core/memory/memory.h"
 
 enum {
   DEVICE_ACCESS_FLAGS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,

@@ -24,7 +24,7 @@ static void add_all(Names *names, const char *const *list) {
   while (*list) add(names, *list++);
 }
 
-static Names list_extensions(const Processor *processor) {
+static Names list_extensions(const Device *device) {
   static const char *const of_the_runtime[] = {"cl_khr_create_command_queue",
                                                "cl_khr_extended_versioning",
                                                "cl_khr_il_program",
@@ -34,11 +34,11 @@ static Names list_extensions(const Processor *processor) {
   Names names = {0};
   const char *const *of_the_cpu = wcl_extensions(&(WclTarget){.back_end = WCL_WASM});
   const WclTarget least = {.back_end = WCL_WGSL, .embedded_profile = true};
-  for (const char *const *name = wcl_extensions(processor ? &processor->info.target : &least); *name; name++)
-    if (processor || contains(of_the_cpu, SIZE_MAX, *name)) add(&names, *name);
+  for (const char *const *name = wcl_extensions(device ? &device->info.target : &least); *name; name++)
+    if (device || contains(of_the_cpu, SIZE_MAX, *name)) add(&names, *name);
   add_all(&names, of_the_runtime);
-  if (processor && processor_has_images(processor)) add(&names, "cl_khr_image2d_from_buffer");
-  if (processor && processor->info.shares_host_memory) add(&names, CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME);
+  if (device && device_has_images(device)) add(&names, "cl_khr_image2d_from_buffer");
+  if (device && device->info.shares_host_memory) add(&names, CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME);
   return names;
 }
 
@@ -58,8 +58,8 @@ static cl_int reply_entries(const Reply *reply, const Names *names, cl_version u
   return CL_SUCCESS;
 }
 
-cl_int reply_extensions(const Reply *reply, const Processor *processor, bool with_versions) {
-  Names names = list_extensions(processor);
+cl_int reply_extensions(const Reply *reply, const Device *device, bool with_versions) {
+  Names names = list_extensions(device);
   if (with_versions) return reply_entries(reply, &names, CL_MAKE_VERSION(1, 0, 0));
   char text[MAX_NAMES * CL_NAME_VERSION_MAX_NAME_SIZE] = "";
   for (size_t i = 0, length = 0; i < names.count; i++)
@@ -67,9 +67,9 @@ cl_int reply_extensions(const Reply *reply, const Processor *processor, bool wit
   return reply_text(reply, text);
 }
 
-cl_int reply_features(const Reply *reply, const Processor *processor) {
+cl_int reply_features(const Reply *reply, const Device *device) {
   Names names = {0};
-  add_all(&names, wcl_features(&processor->info.target));
+  add_all(&names, wcl_features(&device->info.target));
   return reply_entries(reply, &names, CL_MAKE_VERSION(3, 0, 0));
 }
 

@@ -7,9 +7,9 @@
 #define WASMCL_VERSION "0.1.0"
 #define OPENCL_VERSION_TEXT "OpenCL 3.0 wasmcl " WASMCL_VERSION
 
-/* With `processor` NULL, those that every device has. */
-cl_int reply_extensions(const Reply *reply, const Processor *processor, bool with_versions);
-cl_int reply_features(const Reply *reply, const Processor *processor);
+/* With `device` NULL, those that every device has. */
+cl_int reply_extensions(const Reply *reply, const Device *device, bool with_versions);
+cl_int reply_features(const Reply *reply, const Device *device);
 /* `name` with each of the versions. */
 cl_int reply_versions(const Reply *reply, const char *name, const cl_version *versions, size_t count);
 

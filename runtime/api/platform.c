@@ -40,7 +40,7 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
   TRY(check_device_types(device_type));
   TRY(check_listing(num_entries, (void *)devices, num_devices));
   if (num_devices) *num_devices = 0;
-  ProcessorList found;
+  DeviceList found;
   TRY(platform_select(device_type, found.items, &found.count));
   for (cl_uint i = 0; devices && i < found.count && i < num_entries; i++) devices[i] = found.items[i]->object.handle;
   if (num_devices) *num_devices = found.count;

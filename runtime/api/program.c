@@ -1,5 +1,5 @@
 /* Creating and describing programs. */
-#include "runtime/core/program.h"
+#include "runtime/core/program/program.h"
 
 #include "runtime/api/reply.h"
 #include "runtime/api/request.h"
@@ -25,7 +25,7 @@ static cl_int create_from_source(cl_context context, cl_uint count, const char *
     if (!strings[i]) return fail(CL_INVALID_VALUE, "strings[%u] is NULL", i);
     total += piece_length(strings, lengths, i);
   }
-  Program *program = *result = program_new(owner, FROM_SOURCE, &owner->processors);
+  Program *program = *result = program_new(owner, FROM_SOURCE, &owner->devices);
   if (program && total < SIZE_MAX) program->text = malloc((size_t)total + 1);
   if (!program || !program->text) return fail_out_of_memory();
   for (cl_uint i = 0; i < count; i++) {
@@ -49,7 +49,7 @@ static cl_int create_from_il(cl_context context, const void *il, size_t length, 
   Context *owner = find_context(context);
   if (!owner) return CL_INVALID_CONTEXT;
   if (!il || !length) return fail(CL_INVALID_VALUE, "the module is empty");
-  Program *program = *result = program_new(owner, FROM_IL, &owner->processors);
+  Program *program = *result = program_new(owner, FROM_IL, &owner->devices);
   if (program) program->text = duplicate_bytes(il, length);
   if (!program || !program->text) return fail_out_of_memory();
   program->length = length;
@@ -69,30 +69,30 @@ cl_program clCreateProgramWithILKHR(cl_context context, const void *il, size_t l
   return clCreateProgramWithIL(context, il, length, errcode_ret);
 }
 
-static cl_int add_binary(Program *program, Processor *processor, const unsigned char *binary, size_t length) {
+static cl_int add_binary(Program *program, Device *device, const unsigned char *binary, size_t length) {
   if (!binary || !length) return fail(CL_INVALID_VALUE, "a binary is empty");
   WclProgramKind kind;
   const char *problem = wcl_check_binary(binary, length, &kind);
   if (problem) return fail(CL_INVALID_BINARY, "%s", problem);
-  Outcome *outcome = &program->outcomes[processor->side];
-  if (!outcome->given) outcome->given = compiled_from_binary(program->object.context, processor, kind, binary, length);
+  DeviceBuild *outcome = &program->builds[device->side];
+  if (!outcome->given) outcome->given = compiled_from_binary(program->object.context, device, kind, binary, length);
   return outcome->given ? CL_SUCCESS : fail_out_of_memory();
 }
 
-static cl_int create_from_binaries(cl_context context, cl_uint count, const cl_device_id *devices,
+static cl_int create_from_binaries(cl_context context, cl_uint count, const cl_device_id *handles,
                                    const size_t *lengths, const unsigned char *const *binaries, cl_int *statuses,
                                    Program **result) {
   Context *owner = find_context(context);
   if (!owner) return CL_INVALID_CONTEXT;
-  if (!count || !devices) return fail(CL_INVALID_VALUE, "the list of devices is empty");
-  ProcessorList processors;
-  TRY(find_processors(count, devices, &owner->processors, &processors));
+  if (!count || !handles) return fail(CL_INVALID_VALUE, "the list of devices is empty");
+  DeviceList devices;
+  TRY(find_devices(count, handles, &owner->devices, &devices));
   if (!lengths || !binaries) return fail(CL_INVALID_VALUE, "lengths or binaries is NULL");
-  *result = program_new(owner, FROM_BINARY, &processors);
+  *result = program_new(owner, FROM_BINARY, &devices);
   if (!*result) return fail_out_of_memory();
   cl_int outcome = CL_SUCCESS;
   for (cl_uint i = 0; i < count; i++) {
-    cl_int status = add_binary(*result, object_lookup(&processor_class, devices[i]), binaries[i], lengths[i]);
+    cl_int status = add_binary(*result, object_lookup(&device_class, handles[i]), binaries[i], lengths[i]);
     if (statuses) statuses[i] = status;
     if (status != CL_SUCCESS) outcome = status;
   }
@@ -135,7 +135,7 @@ cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, s
 
 /* Gives the size, and copies the bytes unless `to` is NULL. */
 static cl_int save_binary(const Program *program, cl_uint index, size_t *size, unsigned char *to) {
-  Compiled *compiled = object_retain(program_binary(program, program->processors.items[index]->side));
+  Compiled *compiled = object_retain(program_binary(program, program->devices.items[index]->side));
   cl_int status = compiled ? compiled_save(compiled) : CL_SUCCESS;
   *size = compiled ? compiled->binary_size : 0;
   if (to && *size) memcpy(to, compiled->binary, *size);
@@ -144,7 +144,7 @@ static cl_int save_binary(const Program *program, cl_uint index, size_t *size, u
 }
 
 static cl_int reply_binaries(const Reply *reply, Program *program, bool only_sizes) {
-  cl_uint count = program->processors.count;
+  cl_uint count = program->devices.count;
   TRY(reply_reserve(reply, count * (only_sizes ? sizeof(size_t) : sizeof(unsigned char *))));
   cl_int status = CL_SUCCESS;
   object_retain(program);
@@ -198,8 +198,8 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t p
   switch (param_name) {
   case CL_PROGRAM_REFERENCE_COUNT: return reply_uint(reply, found->object.user_references);
   case CL_PROGRAM_CONTEXT: return reply_object(reply, found->object.context);
-  case CL_PROGRAM_NUM_DEVICES: return reply_uint(reply, found->processors.count);
-  case CL_PROGRAM_DEVICES: return reply_devices(reply, &found->processors);
+  case CL_PROGRAM_NUM_DEVICES: return reply_uint(reply, found->devices.count);
+  case CL_PROGRAM_DEVICES: return reply_devices(reply, &found->devices);
   case CL_PROGRAM_SOURCE: return reply_text(reply, found->origin == FROM_SOURCE ? found->text : NULL);
   case CL_PROGRAM_IL: return reply_bytes(reply, found->text, found->origin == FROM_IL ? found->length : 0);
   case CL_PROGRAM_BINARY_SIZES: return reply_binaries(reply, found, true);

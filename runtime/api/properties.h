@@ -2,7 +2,7 @@
 #ifndef WCL_API_PROPERTIES_H
 #define WCL_API_PROPERTIES_H
 
-#include "runtime/core/call.h"
+#include "runtime/core/base/call.h"
 
 /* Checks that each name is one of `known`, which ends with 0, and comes once; else fails with `code`. Gives the
  * list's size in bytes, which is 0 for NULL. */

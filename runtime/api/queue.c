@@ -19,8 +19,8 @@ static cl_int create_queue(cl_context context, cl_device_id device, cl_command_q
   static const cl_properties known[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PRIORITY_KHR, CL_QUEUE_SIZE, 0};
   Context *owner = find_context(context);
   if (!owner) return CL_INVALID_CONTEXT;
-  ProcessorList processors;
-  TRY(find_processors(1, &device, &owner->processors, &processors));
+  DeviceList list;
+  TRY(find_devices(1, &device, &owner->devices, &list));
   size_t size = 0;
   TRY(check_properties(properties, known, CL_INVALID_VALUE, &size));
   flags = property_value(properties, CL_QUEUE_PROPERTIES, flags);
@@ -34,7 +34,7 @@ static cl_int create_queue(cl_context context, cl_device_id device, cl_command_q
 
   Queue *queue = *result = object_new(&queue_class, sizeof *queue, owner);
   if (!queue) return fail_out_of_memory();
-  queue->processor = processors.items[0];
+  queue->device = list.items[0];
   queue->flags = flags;
   queue->priority = (priority == CL_QUEUE_PRIORITY_HIGH_KHR) - (priority == CL_QUEUE_PRIORITY_LOW_KHR);
   queue->properties_size = size;
@@ -81,7 +81,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_in
   const Reply *reply = &(Reply){param_value_size, param_value, param_value_size_ret};
   switch (param_name) {
   case CL_QUEUE_CONTEXT: return reply_object(reply, queue->object.context);
-  case CL_QUEUE_DEVICE: return reply_object(reply, queue->processor);
+  case CL_QUEUE_DEVICE: return reply_object(reply, queue->device);
   case CL_QUEUE_REFERENCE_COUNT: return reply_uint(reply, queue->object.user_references);
   case CL_QUEUE_PROPERTIES: return reply_ulong(reply, queue->flags);
   case CL_QUEUE_PROPERTIES_ARRAY: return reply_bytes(reply, queue->properties, queue->properties_size);

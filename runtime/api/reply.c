@@ -34,10 +34,10 @@ cl_int reply_object(const Reply *reply, const void *object) {
   return reply_pointer(reply, object ? ((const Object *)object)->handle : NULL);
 }
 
-cl_int reply_devices(const Reply *reply, const ProcessorList *processors) {
+cl_int reply_devices(const Reply *reply, const DeviceList *devices) {
   void *handles[SIDE_COUNT];
-  for (cl_uint i = 0; i < processors->count; i++) handles[i] = processors->items[i]->object.handle;
-  return reply_bytes(reply, (void *)handles, processors->count * sizeof(void *));
+  for (cl_uint i = 0; i < devices->count; i++) handles[i] = devices->items[i]->object.handle;
+  return reply_bytes(reply, (void *)handles, devices->count * sizeof(void *));
 }
 
 cl_int reply_text(const Reply *reply, const char *text) {

@@ -2,7 +2,7 @@
 #ifndef WCL_API_REPLY_H
 #define WCL_API_REPLY_H
 
-#include "runtime/core/context.h"
+#include "runtime/core/platform/context.h"
 
 typedef struct Reply {
   size_t capacity;
@@ -22,7 +22,7 @@ cl_int reply_sizes(const Reply *reply, const uint32_t values[3]);
 cl_int reply_pointer(const Reply *reply, const void *pointer);
 /* The handle of an object, which may be NULL. */
 cl_int reply_object(const Reply *reply, const void *object);
-cl_int reply_devices(const Reply *reply, const ProcessorList *processors);
+cl_int reply_devices(const Reply *reply, const DeviceList *devices);
 /* NULL counts as empty. */
 cl_int reply_text(const Reply *reply, const char *text);
 cl_int fail_unknown_query(cl_uint name);

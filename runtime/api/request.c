@@ -34,7 +34,7 @@ cl_int request_buffer(const Request *request, cl_mem handle, Memory **buffer) {
 cl_int request_image(const Request *request, cl_mem handle, Memory **image) {
   TRY(request_memory(request, handle, image));
   if (!is_image(*image)) return fail(CL_INVALID_MEM_OBJECT, "a buffer is given where an image is wanted");
-  if (!processor_has_images(request->queue->processor)) return fail(CL_INVALID_OPERATION, "the device has no images");
+  if (!device_has_images(request->queue->device)) return fail(CL_INVALID_OPERATION, "the device has no images");
   return CL_SUCCESS;
 }
 
@@ -74,7 +74,7 @@ cl_int check_not_null(const void *pointer, const char *name) {
   return pointer ? CL_SUCCESS : fail(CL_INVALID_VALUE, "%s is NULL", name);
 }
 
-cl_int enqueue_disjoint_copy(const Request *request, Place to, Place from, const size_t region[3]) {
-  if (places_overlap(&to, &from, region)) return fail(CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
+cl_int enqueue_disjoint_copy(const Request *request, Location to, Location from, const size_t region[3]) {
+  if (locations_overlap(&to, &from, region)) return fail(CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
   return enqueue_copy(request, to, from, region);
 }

@@ -2,7 +2,7 @@
 #ifndef WCL_API_REQUEST_H
 #define WCL_API_REQUEST_H
 
-#include "runtime/core/transfer.h"
+#include "runtime/core/commands/transfer.h"
 
 /* Fills in `request`. */
 cl_int open_request(Request *request, cl_command_queue queue, cl_command_type type, cl_bool is_blocking,
@@ -21,6 +21,6 @@ cl_int check_migration_flags(cl_mem_migration_flags flags);
 cl_int check_not_null(const void *pointer, const char *name);
 
 /* A copy between memory objects, unless it would overlap itself. */
-cl_int enqueue_disjoint_copy(const Request *request, Place to, Place from, const size_t region[3]);
+cl_int enqueue_disjoint_copy(const Request *request, Location to, Location from, const size_t region[3]);
 
 #endif

@@ -1,7 +1,7 @@
 /* Samplers. */
 #include "runtime/api/properties.h"
 #include "runtime/api/reply.h"
-#include "runtime/core/memory.h"
+#include "runtime/core/memory/memory.h"
 
 #include <string.h>
 

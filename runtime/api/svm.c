@@ -1,7 +1,7 @@
 /* Shared virtual memory. The CPU device works in the host's memory, so every grain is the finest. */
 #include "runtime/api/memory.h"
 #include "runtime/api/request.h"
-#include "runtime/core/host_commands.h"
+#include "runtime/core/commands/host_commands.h"
 
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@ static cl_int check_allocation(const Context *context, cl_svm_mem_flags flags, s
   if (flags & ~(DEVICE_ACCESS_FLAGS | grain) || (flags & grain) == CL_MEM_SVM_ATOMICS)
     return fail(CL_INVALID_VALUE, "0x%llX is not a valid set of SVM flags", flags);
   TRY(check_memory_flags(flags & ~grain));
-  uint64_t limit = processor_on(&context->processors, SIDE_HOST)->info.max_allocation_size;
+  uint64_t limit = device_on(&context->devices, SIDE_HOST)->info.max_allocation_size;
   if (!size || size > limit) return fail(CL_INVALID_VALUE, "the size is %zu, not from 1 to %llu", size, limit);
   if (alignment & (alignment - 1)) return fail(CL_INVALID_VALUE, "the alignment %u is not a power of two", alignment);
   return CL_SUCCESS;
@@ -40,7 +40,7 @@ void clSVMFree(cl_context context, void *svm_pointer) {
 static cl_int open_svm_request(Request *request, cl_command_queue queue, cl_command_type type, cl_bool is_blocking,
                                cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   TRY(open_request(request, queue, type, is_blocking, wait_count, wait_list, event));
-  if (request->queue->processor->info.shares_host_memory) return CL_SUCCESS;
+  if (request->queue->device->info.shares_host_memory) return CL_SUCCESS;
   return fail(CL_INVALID_OPERATION, "only the CPU device has SVM");
 }
 
@@ -75,7 +75,7 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy,
   TRY(check_svm_range(&request, src_ptr, size));
   if ((size_t)dst_ptr - (size_t)src_ptr < size || (size_t)src_ptr - (size_t)dst_ptr < size)
     return fail(CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
-  return enqueue_copy(&request, linear_place(NULL, dst_ptr, 0, size), linear_place(NULL, src_ptr, 0, size),
+  return enqueue_copy(&request, linear_location(NULL, dst_ptr, 0, size), linear_location(NULL, src_ptr, 0, size),
                       (size_t[]){size, 1, 1});
 }
 
@@ -88,7 +88,7 @@ cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void *svm_ptr, const 
                        event_wait_list, event));
   TRY(check_svm_range(&request, svm_ptr, size));
   TRY(check_pattern(pattern, pattern_size, (size_t)svm_ptr, size));
-  return enqueue_fill(&request, linear_place(NULL, svm_ptr, 0, size), (size_t[]){size, 1, 1}, pattern, pattern_size);
+  return enqueue_fill(&request, linear_location(NULL, svm_ptr, 0, size), (size_t[]){size, 1, 1}, pattern, pattern_size);
 }
 
 cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_map_flags flags, void *svm_ptr,

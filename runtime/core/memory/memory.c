@@ -1,0 +1,79 @@
+#include "runtime/core/memory/memory.h"
+
+#include <stdlib.h>
+
+static void destroy_memory(Object *object) {
+  Memory *memory = (Memory *)object;
+  if (memory->has_device_address && !memory->parent) {
+    AddressMap *addresses = &object->context->addresses;
+    const AddressRange *range = address_map_find(addresses, memory_host(memory));
+    if (range && range->buffer == memory) address_map_remove(addresses, range);
+  }
+  for (Mapping *mapping = memory->mappings, *next; mapping; mapping = next) {
+    next = mapping->next;
+    free(mapping);
+  }
+  destructors_run(memory->destructors, object->handle);
+  if (memory->parent)
+    object_release(memory->parent);
+  else
+    storage_destroy(memory->storage);
+}
+
+const ObjectClass memory_class = {.name = "memory object", .invalid = CL_INVALID_MEM_OBJECT, .destroy = destroy_memory};
+const ObjectClass sampler_class = {.name = "sampler", .invalid = CL_INVALID_SAMPLER};
+
+cl_int fail_no_room(const Memory *memory) {
+  return fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the host has no room for %zu bytes",
+              storage_range(memory->storage).end);
+}
+
+static Memory *new_buffer(Context *context, cl_mem_flags flags, size_t size) {
+  Memory *memory = object_new(&memory_class, sizeof *memory, context);
+  if (!memory) return NULL;
+  memory->type = CL_MEM_OBJECT_BUFFER;
+  memory->flags = flags;
+  memory->size = size;
+  return memory;
+}
+
+cl_int memory_new(Context *context, cl_mem_flags flags, size_t size, void *host_ptr, Memory **memory) {
+  *memory = new_buffer(context, flags, size);
+  if (!*memory) return fail_out_of_memory();
+  Storage *storage = (*memory)->storage = &(*memory)->own_storage;
+  storage_init(storage, &(*memory)->object, size, flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL);
+  /* Memory that only the GPU ever touches takes no room on the host. */
+  if (!(flags & CL_MEM_COPY_HOST_PTR) && device_on(&context->devices, SIDE_GPU)) return CL_SUCCESS;
+
+  /* No other thread knows the object yet, and clearing it takes time. */
+  monitor_unlock();
+  bool allocated = flags & CL_MEM_COPY_HOST_PTR ? storage_host_to_fill(storage) : storage_host(storage);
+  monitor_lock();
+  return allocated ? CL_SUCCESS : fail_no_room(*memory);
+}
+
+cl_int memory_new_view(Memory *parent, cl_mem_flags flags, size_t offset, size_t size, Memory **memory) {
+  Memory *view = *memory = new_buffer(parent->object.context, flags, size);
+  if (!view) return fail_out_of_memory();
+  view->parent = object_retain(parent);
+  view->storage = parent->storage;
+  view->offset = parent->offset + offset;
+  view->has_device_address = parent->has_device_address;
+  return CL_SUCCESS;
+}
+
+cl_int memory_give_address(Memory *memory) {
+  AddressMap *addresses = &memory->object.context->addresses;
+  char *start = (char *)memory_host(memory);
+  if (!start) return fail_no_room(memory);
+  /* A buffer that lies in SVM is known by its address already. */
+  if (!address_map_find(addresses, start) && !address_map_add(addresses, (AddressRange){start, memory->size, memory}))
+    return fail_out_of_memory();
+  memory->has_device_address = true;
+  return CL_SUCCESS;
+}
+
+uint8_t *memory_host(Memory *memory) {
+  uint8_t *host = storage_host(memory->storage);
+  return host ? host + memory->offset : NULL;
+}

@@ -1,0 +1,53 @@
+/* The bytes of one allocation, with a copy on each side, and a record of which copy is up to date where. The record
+ * goes by range, because two devices may write different sub-buffers at the same time. Both copies start as zeros,
+ * and each is allocated when it is first needed. */
+#ifndef WCL_CORE_MEMORY_STORAGE_H
+#define WCL_CORE_MEMORY_STORAGE_H
+
+#include "runtime/core/platform/platform.h"
+
+typedef struct Exchange Exchange;
+
+/* From the previous span's end to `end`, the sides in the bit set `current` are up to date. */
+typedef struct Span {
+  size_t end;
+  uint32_t current;
+} Span;
+
+typedef struct Storage {
+  DeviceMemory copies[SIDE_COUNT];
+  bool owns_host_copy;
+  /* Of the host's copy. */
+  size_t alignment;
+  /* The object that it is part of. */
+  Object *owner;
+  /* Neighbours differ. `spans` points to `whole` until there are two. */
+  Span *spans, whole;
+  uint32_t span_count, span_capacity;
+  /* The unfinished copy between the sides. There is one at a time. */
+  Exchange *exchange;
+} Storage;
+
+typedef struct Range {
+  size_t start, end;
+} Range;
+
+/* `host`, unless NULL, is the user's memory, and holds the contents. */
+void storage_init(Storage *storage, Object *owner, size_t size, void *host);
+/* Releases the lock meanwhile. */
+void storage_destroy(Storage *storage);
+/* Allocates the host's copy if there is none. Returns it, or NULL when memory runs out. */
+uint8_t *storage_host(Storage *storage);
+/* The same for new storage whose contents the caller is about to write to the host's copy. */
+uint8_t *storage_host_to_fill(Storage *storage);
+
+/* Finds the first part of `range` that is out of date on `side`. */
+bool storage_find_stale(const Storage *storage, Side side, Range range, Range *stale);
+/* Record that `side` alone, or both sides, are up to date in the range. They fail when memory runs out, but never
+ * for the whole allocation. */
+bool storage_mark_written(Storage *storage, Side side, Range range);
+bool storage_mark_shared(Storage *storage, Range range);
+
+static inline Range storage_range(const Storage *storage) { return (Range){0, storage->copies[SIDE_HOST].size}; }
+
+#endif
