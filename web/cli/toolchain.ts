@@ -1,13 +1,12 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import which from 'which';
-import { cachedFolder, condaPrefix, findCondaClient, installedFolder, isInstalled } from './cache.js';
+import { condaPrefix, findCondaClient, installedFolder, isInstalled } from './cache.js';
 import { inCache } from './paths.js';
 import { announce, run } from './process.js';
 
 const EMSCRIPTEN_VERSION = '4.0.9';
-const BINARYEN_VERSION = '123.0.0';
+const BINARYEN_VERSION = '121';
 export const CONDA_NAME = `toolchain-${EMSCRIPTEN_VERSION}`;
 export const HEADERS_VERSION = '2025.06.13';
 
@@ -28,20 +27,16 @@ export function condaToolchain(): string | undefined {
   return condaPrefix(CONDA_NAME, packages);
 }
 
-/** conda-forge's Emscripten comes with a Binaryen that is too old for it. A checkout has npm's already. */
-function binaryenRoot(): string {
-  const beside = createRequire(import.meta.url).resolve.paths('binaryen') ?? [];
-  const hasPinnedVersion = (folder: string): boolean => {
-    const manifest = join(folder, 'package.json');
-    return existsSync(manifest) && (createRequire(manifest)(manifest) as Toolchain).version === BINARYEN_VERSION;
+/**
+ * conda-forge's Emscripten comes with a Binaryen that is too old for it. The newest one there has every pass that it
+ * asks for, though not the version number that it expects. npm's has the number, but is JavaScript, and slow.
+ */
+function condaEnvironment(prefix: string): NodeJS.ProcessEnv {
+  return {
+    PATH: pathWith(join(prefix, 'bin')),
+    EM_BINARYEN_ROOT: condaPrefix(`binaryen-${BINARYEN_VERSION}`, [`binaryen=${BINARYEN_VERSION}`]),
+    EMCC_CFLAGS: `-Wno-version-check ${process.env.EMCC_CFLAGS ?? ''}`,
   };
-  const found = beside.map((modules) => join(modules, 'binaryen')).find(hasPinnedVersion);
-  if (found) return found;
-  const prefix = cachedFolder(`binaryen-${BINARYEN_VERSION}`, (folder) => {
-    announce(`installing Binaryen ${BINARYEN_VERSION}`);
-    run('npm', ['install', '--ignore-scripts', '--prefix', folder, `binaryen@${BINARYEN_VERSION}`]);
-  });
-  return join(prefix, 'node_modules/binaryen');
 }
 
 export function cloneTag(repository: string, tag: string, folder: string): void {
@@ -62,7 +57,7 @@ function emsdkEnvironment(): NodeJS.ProcessEnv {
 /** The toolchain that wasmcl is built and tested with, installed into the cache on first use. */
 export function pinnedToolchain(): Toolchain {
   const prefix = condaToolchain();
-  const env = prefix ? { PATH: pathWith(join(prefix, 'bin')), EM_BINARYEN_ROOT: binaryenRoot() } : emsdkEnvironment();
+  const env = prefix ? condaEnvironment(prefix) : emsdkEnvironment();
   return { version: EMSCRIPTEN_VERSION, isPinned: true, env: { ...process.env, ...env } };
 }
 
