@@ -26,6 +26,11 @@ static uint64_t high_product(uint64_t x, uint64_t y) {
   return (x >> 32) * (y >> 32) + (middle >> 32) + (((uint32_t)x * (y >> 32) + (uint32_t)middle) >> 32);
 }
 
+static uint64_t clamp_signed(IrType type, int64_t number) {
+  int64_t most = (int64_t)(ir_lane_mask(type) >> 1);
+  return (uint64_t)(number > most ? most : number < ~most ? ~most : number);
+}
+
 static bool evaluate_integer(IrOp op, IrType type, uint64_t x, uint64_t y, uint64_t *result) {
   uint32_t width = ir_lane_bits(type);
   int64_t signed_x = ir_signed_bits(type, x);
@@ -58,6 +63,12 @@ static bool evaluate_integer(IrOp op, IrType type, uint64_t x, uint64_t y, uint6
   case IR_CLZ: *result = x ? (uint32_t)__builtin_clzll(x) - (64 - width) : width; break;
   case IR_CTZ: *result = x ? (uint32_t)__builtin_ctzll(x) : width; break;
   case IR_POPCOUNT: *result = (uint64_t)__builtin_popcountll(x); break;
+  case IR_UADD_SAT: *result = x > ir_lane_mask(type) - y ? UINT64_MAX : x + y; break;
+  case IR_USUB_SAT: *result = x > y ? x - y : 0; break;
+  case IR_SADD_SAT: *result = clamp_signed(type, (int64_t)((uint64_t)signed_x + (uint64_t)signed_y)); return width < 64;
+  case IR_SSUB_SAT: *result = clamp_signed(type, (int64_t)((uint64_t)signed_x - (uint64_t)signed_y)); return width < 64;
+  case IR_UAVERAGE: *result = (x | y) - ((x ^ y) >> 1); break;
+  case IR_ABS: *result = signed_x < 0 ? 0 - x : x; break;
   case IR_AND: *result = x & y; break;
   case IR_OR: *result = x | y; break;
   case IR_XOR: *result = x ^ y; break;
@@ -124,7 +135,11 @@ static bool evaluate_conversion(IrOp op, IrType to, IrType from, uint64_t bits, 
     if (!(trunc(number) >= -half_range && number < half_range)) return false;
     *result = (uint64_t)(int64_t)number;
     return true;
-  default: *result = bits; return true;
+  case IR_NARROW_SSAT: *result = clamp_signed(to, integer); return true;
+  case IR_NARROW_USAT: *result = integer < 0 ? 0 : bits > ir_lane_mask(to) ? UINT64_MAX : bits; return true;
+  case IR_NARROW:
+  case IR_ZEXT: *result = bits; return true;
+  default: return false;
   }
 }
 

@@ -77,6 +77,16 @@ typedef enum IrShape {
   IR_SHAPE_OTHER
 } IrShape;
 
+/* How far a function has been lowered, which says what operations it may hold. */
+typedef enum IrStage {
+  /* The code of one work-item. */
+  IR_STAGE_ITEM,
+  /* The code of each of IrFunction.width lanes that run in lockstep. It has no barriers and no ids but IR_LANE. */
+  IR_STAGE_STEP,
+  /* The code of all lanes at once, on vectors and masks. Every branch is on a scalar. */
+  IR_STAGE_VECTOR
+} IrStage;
+
 typedef enum IrProperty {
   IR_LEAF = 1,
   IR_PURE = 2, /* may be moved, repeated, or run where it was not asked for */
@@ -87,7 +97,14 @@ typedef enum IrProperty {
   IR_WRITES = 64,
   IR_SYNCHRONIZES = 128 | IR_READS | IR_WRITES,
   IR_CONSTRUCT = 256,
-  IR_JUMP = 512
+  IR_JUMP = 512,
+  IR_EXITS = 1024,      /* may end the function */
+  IR_CONVERGENT = 2048, /* its meaning depends on which work-items reach it together */
+  /* An operation that names stages exists only at those. */
+  IR_AT_ITEM = 4096,
+  IR_AT_STEP = IR_AT_ITEM << IR_STAGE_STEP,
+  IR_AT_VECTOR = IR_AT_ITEM << IR_STAGE_VECTOR,
+  IR_AT_STAGES = IR_AT_ITEM | IR_AT_STEP | IR_AT_VECTOR
 } IrProperty;
 
 typedef struct IrOpInfo {
@@ -98,6 +115,9 @@ typedef struct IrOpInfo {
 
 extern const IrOpInfo ir_ops[IR_OP_COUNT];
 static inline bool ir_op_is(IrOp op, IrProperty property) { return (ir_ops[op].properties & property) == property; }
+static inline bool ir_op_exists_at(IrOp op, IrStage stage) {
+  return !(ir_ops[op].properties & IR_AT_STAGES) || ir_op_is(op, IR_AT_ITEM << stage);
+}
 /* Whether each lane of the result comes from the same lane of the operands. */
 static inline bool ir_op_is_lanewise(IrOp op) { return ir_ops[op].shape <= IR_SHAPE_CONVERT || op == IR_SELECT; }
 
@@ -132,8 +152,12 @@ typedef struct IrConstruct {
 enum { IR_UNROLL_FULLY = 0x7fffffff };
 
 typedef enum IrFlag {
-  IR_VOLATILE = 1,      /* on a load or store */
-  IR_DOUBLE_LITERAL = 2 /* on an FCONVERT to f64 that only an unsuffixed literal caused */
+  IR_VOLATILE = 1,       /* on a load or store */
+  IR_DOUBLE_LITERAL = 2, /* on an FCONVERT to f64 that only an unsuffixed literal caused */
+  IR_MOSTLY_UNIFORM = 4, /* on a load that tends to give every lane the same */
+  IR_IDEMPOTENT = 8,     /* on a store that changes nothing when a later step repeats it */
+  IR_BOUNDED = 16,       /* on a loop that ends soon enough to need no IR_POLL */
+  IR_LIKELY = 32         /* on an if whose else is rare */
 } IrFlag;
 
 /* An instruction, and the value that it gives. */
@@ -197,6 +221,9 @@ struct IrFunction {
   IrLinkage linkage;
   IrInlining inlining;
   IrPosition position;
+  IrStage stage;
+  /* The number of lanes, past IR_STAGE_ITEM. */
+  uint32_t width;
   /* Its index in the module. */
   uint32_t index;
   IrType result;

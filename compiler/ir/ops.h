@@ -13,14 +13,16 @@ OP(ADDRESS, address, 0, OTHER, IR_LEAF)     /* of `variable` */
 OP(ARGUMENT, argument, 0, OTHER, IR_PURE | IR_IMMEDIATE)                 /* the scalar, vector or pointer there */
 OP(ARGUMENT_ADDRESS, argument_address, 0, OTHER, IR_PURE | IR_IMMEDIATE) /* a constant-space pointer to there */
 OP(WORK_DIM, work_dim, 0, QUERY, IR_PURE)
-OP(GLOBAL_ID, global_id, 0, QUERY, IR_PURE | IR_IMMEDIATE) /* includes the offset */
-OP(LOCAL_ID, local_id, 0, QUERY, IR_PURE | IR_IMMEDIATE)
-OP(GROUP_ID, group_id, 0, QUERY, IR_PURE | IR_IMMEDIATE)
+OP(GLOBAL_ID, global_id, 0, QUERY, IR_PURE | IR_IMMEDIATE | IR_AT_ITEM) /* includes the offset */
+OP(LOCAL_ID, local_id, 0, QUERY, IR_PURE | IR_IMMEDIATE | IR_AT_ITEM)
+OP(GROUP_ID, group_id, 0, QUERY, IR_PURE | IR_IMMEDIATE | IR_AT_ITEM)
 OP(GLOBAL_SIZE, global_size, 0, QUERY, IR_PURE | IR_IMMEDIATE)
 OP(GLOBAL_OFFSET, global_offset, 0, QUERY, IR_PURE | IR_IMMEDIATE)
-OP(LOCAL_SIZE, local_size, 0, QUERY, IR_PURE | IR_IMMEDIATE) /* smaller in the last group of a non-uniform range */
+OP(LOCAL_SIZE, local_size, 0, QUERY, IR_PURE | IR_IMMEDIATE | IR_AT_ITEM) /* smaller in a partial group */
 OP(ENQUEUED_LOCAL_SIZE, enqueued_local_size, 0, QUERY, IR_PURE | IR_IMMEDIATE)
 OP(NUM_GROUPS, num_groups, 0, QUERY, IR_PURE | IR_IMMEDIATE)
+OP(LANE, lane, 0, QUERY, IR_PURE | IR_AT_STEP)               /* below IrFunction.width */
+OP(MEMORY_END, memory_end, 0, QUERY, IR_PURE | IR_AT_VECTOR) /* no load below this address traps; 0 stands for 2^32 */
 
 /* Integers. Division by zero, and of the lowest value by -1, gives an unspecified value. A shift or rotation count
  * has the type of the shifted value and is taken modulo its width. */
@@ -44,6 +46,17 @@ OP(ROTL, rotl, 2, INTEGER, IR_PURE)
 OP(CLZ, clz, 1, INTEGER, IR_PURE) /* the width, for zero */
 OP(CTZ, ctz, 1, INTEGER, IR_PURE)
 OP(POPCOUNT, popcount, 1, INTEGER, IR_PURE)
+
+/* What vector units do in one instruction. The first four clamp to the type's range. */
+OP(UADD_SAT, uadd_sat, 2, INTEGER, IR_PURE | IR_COMMUTES | IR_AT_STEP | IR_AT_VECTOR)
+OP(SADD_SAT, sadd_sat, 2, INTEGER, IR_PURE | IR_COMMUTES | IR_AT_STEP | IR_AT_VECTOR)
+OP(USUB_SAT, usub_sat, 2, INTEGER, IR_PURE | IR_AT_STEP | IR_AT_VECTOR)
+OP(SSUB_SAT, ssub_sat, 2, INTEGER, IR_PURE | IR_AT_STEP | IR_AT_VECTOR)
+OP(UAVERAGE, uaverage, 2, INTEGER, IR_PURE | IR_COMMUTES | IR_AT_STEP | IR_AT_VECTOR) /* rounded up */
+OP(ABS, abs, 1, INTEGER, IR_PURE | IR_AT_STEP | IR_AT_VECTOR)                         /* the lowest value stays */
+/* From a signed integer to a smaller one that is unsigned or signed, clamping. */
+OP(NARROW_USAT, narrow_usat, 1, CONVERT, IR_PURE | IR_AT_STEP | IR_AT_VECTOR)
+OP(NARROW_SSAT, narrow_ssat, 1, CONVERT, IR_PURE | IR_AT_STEP | IR_AT_VECTOR)
 
 /* Integers or booleans. */
 OP(AND, and, 2, BITS, IR_PURE | IR_COMMUTES)
@@ -108,6 +121,15 @@ OP(BITCAST, bitcast, 1, OTHER, IR_PURE)
 OP(VECTOR, vector, IR_MANY, OTHER, IR_PURE)            /* one scalar for each lane */
 OP(EXTRACT, extract, 1, OTHER, IR_PURE | IR_IMMEDIATE) /* `immediate` is the lane */
 
+/* Vectors across lanes. A mask is a vector of booleans. Interleaved vectors may have up to 4 * IR_MAX_LANES lanes. */
+OP(SPLAT, splat, 1, OTHER, IR_PURE | IR_AT_VECTOR)
+OP(INTERLEAVE, interleave, IR_MANY, OTHER, IR_PURE | IR_AT_VECTOR) /* lane 0 of each operand, then lane 1 of each... */
+/* The inverse: operand number `immediate` of an interleave that gives this one's operand. */
+OP(DEINTERLEAVE, deinterleave, 1, OTHER, IR_PURE | IR_IMMEDIATE | IR_AT_VECTOR)
+OP(ANY, any, 1, OTHER, IR_PURE | IR_AT_VECTOR)
+OP(ALL, all, 1, OTHER, IR_PURE | IR_AT_VECTOR)
+OP(MASK_BITS, mask_bits, 1, OTHER, IR_PURE | IR_AT_VECTOR) /* an i32 with a bit for each lane */
+
 /* Pointers are 32-bit byte addresses in one address space, with 0 as null. */
 OP(OFFSET, offset, 2, OTHER, IR_PURE | IR_IMMEDIATE) /* pointer + i32 index * `immediate` */
 OP(POINTER_TO_INT, pointer_to_int, 1, OTHER, IR_PURE)
@@ -121,6 +143,14 @@ OP(LOAD, load, 1, OTHER, IR_READS)
 OP(STORE, store, 2, OTHER, IR_WRITES)                         /* (pointer, value) */
 OP(COPY, copy, 2, OTHER, IR_READS | IR_WRITES | IR_IMMEDIATE) /* (to, from): `immediate` bytes, disjoint or the same */
 OP(ZERO, zero, 1, OTHER, IR_WRITES | IR_IMMEDIATE)            /* `immediate` bytes */
+
+/* An element for each of the function's lanes, which may itself be several lanes of the value. Where a mask is false,
+ * nothing is stored, and what is loaded is unspecified. Where stores overlap, the highest lane wins. */
+OP(STRIDED_LOAD, strided_load, 2, OTHER, IR_READS | IR_AT_VECTOR)    /* (pointer, i32 bytes between elements) */
+OP(STRIDED_STORE, strided_store, 4, OTHER, IR_WRITES | IR_AT_VECTOR) /* (pointer, value, bytes between, mask) */
+/* The addresses are a vector of i32, to which `immediate` is added. */
+OP(GATHER, gather, 2, OTHER, IR_READS | IR_IMMEDIATE | IR_AT_VECTOR)    /* (addresses, mask) */
+OP(SCATTER, scatter, 3, OTHER, IR_WRITES | IR_IMMEDIATE | IR_AT_VECTOR) /* (addresses, value, mask) */
 
 /* Atomics on i32 and i64: (pointer, value), giving the old value. As strongly ordered as the target can be. */
 OP(ATOMIC_LOAD, atomic_load, 1, ATOMIC, IR_SYNCHRONIZES)
@@ -138,7 +168,7 @@ OP(ATOMIC_SMIN, atomic_smin, 2, ATOMIC, IR_SYNCHRONIZES)
 OP(ATOMIC_SMAX, atomic_smax, 2, ATOMIC, IR_SYNCHRONIZES)
 
 /* The operand is an i32 of IrFence bits. A back end takes one that is not constant as all of them. */
-OP(BARRIER, barrier, 1, OTHER, IR_SYNCHRONIZES)
+OP(BARRIER, barrier, 1, OTHER, IR_SYNCHRONIZES | IR_CONVERGENT | IR_AT_ITEM)
 OP(FENCE, fence, 1, OTHER, IR_SYNCHRONIZES)
 
 /* Only in a profiling build for wasm: the work-item adds itself to the WclCounter with that constant number. */
@@ -147,6 +177,9 @@ OP(COUNT, count, 1, OTHER, IR_WRITES)
 /* Only in a checked build for wasm: if the first operand holds, traps after recording a WclFault, whose words are
  * `immediate` and the other operands. */
 OP(PROBE, probe, 7, OTHER, IR_WRITES | IR_IMMEDIATE)
+
+/* Ends the function, with any result, if the launch has been cancelled. */
+OP(POLL, poll, 0, OTHER, IR_EXITS | IR_AT_STEP | IR_AT_VECTOR)
 
 OP(CALL, call, IR_MANY, OTHER, IR_SYNCHRONIZES) /* of `callee`; there is no recursion */
 
@@ -160,7 +193,8 @@ OP(CARRIED, carried, 0, OTHER, 0)            /* this iteration's value number `i
 /* Every body ends in one jump. */
 OP(BREAK, break, IR_MANY, OTHER, IR_JUMP)       /* leaves `target`, any enclosing construct, with its results */
 OP(CONTINUE, continue, IR_MANY, OTHER, IR_JUMP) /* restarts `target`, any enclosing loop, with what it carries */
-OP(RETURN, return, IR_MANY, OTHER, IR_JUMP)
+OP(RETURN, return, IR_MANY, OTHER, IR_JUMP | IR_EXITS)
+OP(TRAP, trap, 0, OTHER, IR_JUMP | IR_EXITS | IR_AT_VECTOR) /* fails the launch */
 
 /* Only from a front end, until ir_structurize. `immediate` names the label, from ir_new_label. A label's `align`
  * is the unroll hint of the loop that it heads, if it does. */

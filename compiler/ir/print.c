@@ -68,6 +68,7 @@ void ir_print_instruction(Buffer *out, const IrValue *value) {
   }
   if (value->op >= IR_LOAD && value->op <= IR_ZERO) buffer_format(out, " align %u", value->align);
   if (value->flags & IR_VOLATILE) buffer_text(out, " volatile");
+  if (value->flags & IR_LIKELY) buffer_text(out, " likely");
 }
 
 static void print_body(Buffer *out, const IrBody *body, int indent) {

@@ -35,13 +35,17 @@ static bool operands_match(const IrValue *value, const IrValueList *list) {
 static bool conversion_fits(IrOp op, IrType to, IrType from) {
   if (to.lanes != from.lanes) return false;
   switch (op) {
+  case IR_NARROW_USAT:
+  case IR_NARROW_SSAT:
   case IR_NARROW: return ir_is_integer(to) && ir_is_integer(from) && to.kind < from.kind;
   case IR_ZEXT:
   case IR_SEXT: return ir_is_integer(to) && from.kind < to.kind;
   case IR_FTOU:
   case IR_FTOS: return ir_is_integer(to) && ir_is_float(from);
   case IR_FCONVERT: return ir_is_float(to) && ir_is_float(from) && to.kind != from.kind;
-  default: return ir_is_float(to) && ir_is_integer(from);
+  case IR_UTOF:
+  case IR_STOF: return ir_is_float(to) && ir_is_integer(from);
+  default: return false;
   }
 }
 
@@ -49,6 +53,38 @@ static bool atomic_fits(const IrValue *value) {
   IrType type = value->op == IR_ATOMIC_STORE ? value->operands[1]->type : value->type;
   return value->operands[0]->type.kind == IR_POINTER && operands_are(value, 1, type) &&
          (ir_same_type(type, IR_TYPE_I32) || ir_same_type(type, IR_TYPE_I64));
+}
+
+static bool is_mask(const Validator *v, const IrValue *value) {
+  return ir_same_type(value->type, ir_type(IR_BOOL, v->function->width));
+}
+
+static bool has_an_element_a_lane(const Validator *v, IrType type) {
+  return is_number(type) && type.lanes % v->function->width == 0;
+}
+
+static bool vector_op_fits(const Validator *v, const IrValue *value, IrType type, IrType first, IrType second) {
+  bool takes_addresses = ir_same_type(first, ir_type(IR_I32, v->function->width));
+  switch (value->op) {
+  case IR_SPLAT: return type.lanes > 1 && type.kind != IR_POINTER && ir_same_type(first, ir_lane_type(type));
+  case IR_INTERLEAVE:
+    return is_number(first) && operands_are(value, 0, first) &&
+           ir_same_type(type, ir_type(first.kind, first.lanes * value->operand_count));
+  case IR_DEINTERLEAVE:
+    return is_number(type) && type.kind == first.kind && type.lanes > 1 && first.lanes % type.lanes == 0 &&
+           value->immediate < first.lanes / type.lanes;
+  case IR_ANY:
+  case IR_ALL: return is_mask(v, value->operands[0]) && ir_same_type(type, IR_TYPE_BOOL);
+  case IR_MASK_BITS: return is_mask(v, value->operands[0]) && ir_same_type(type, IR_TYPE_I32);
+  case IR_STRIDED_LOAD:
+    return first.kind == IR_POINTER && ir_same_type(second, IR_TYPE_I32) && has_an_element_a_lane(v, type);
+  case IR_STRIDED_STORE:
+    return first.kind == IR_POINTER && has_an_element_a_lane(v, second) &&
+           ir_same_type(value->operands[2]->type, IR_TYPE_I32) && is_mask(v, value->operands[3]);
+  case IR_GATHER: return takes_addresses && is_mask(v, value->operands[1]) && has_an_element_a_lane(v, type);
+  case IR_SCATTER: return takes_addresses && has_an_element_a_lane(v, second) && is_mask(v, value->operands[2]);
+  default: return false;
+  }
 }
 
 static bool other_fits(const Validator *v, const IrValue *value, IrType type, IrType first, IrType second) {
@@ -78,13 +114,15 @@ static bool other_fits(const Validator *v, const IrValue *value, IrType type, Ir
   case IR_BARRIER:
   case IR_FENCE: return ir_same_type(first, IR_TYPE_I32);
   case IR_CALL: return ir_same_type(type, value->callee->result) && operands_match(value, &value->callee->parameters);
+  case IR_POLL:
+  case IR_TRAP:
   case IR_BLOCK: return true;
   case IR_IF: return ir_same_type(first, IR_TYPE_BOOL);
   case IR_LOOP: return operands_match(value, &value->construct->carried);
   case IR_BREAK: return operands_match(value, &value->target->construct->results);
   case IR_CONTINUE: return value->target->op == IR_LOOP && operands_match(value, &value->target->construct->carried);
   case IR_RETURN: return value->operand_count <= 1 && ir_same_type(first, v->function->result);
-  default: return false;
+  default: return vector_op_fits(v, value, type, first, second);
   }
 }
 
@@ -135,6 +173,7 @@ static void hide_list(const Validator *v, const IrValueList *list) {
 
 static void validate_instruction(const Validator *v, const IrValue *value) {
   uint32_t expected = ir_ops[value->op].operand_count;
+  require(v, value, ir_op_exists_at(value->op, v->function->stage), "the operation does not exist at this stage");
   require(v, value, expected == IR_MANY || expected == value->operand_count, "the number of operands is wrong");
   for (uint32_t i = 0; i < value->operand_count; i++) {
     const IrValue *operand = value->operands[i];

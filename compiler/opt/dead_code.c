@@ -18,7 +18,7 @@ static void mark(Marker *m, IrValue *value) {
 
 static bool has_effect(const IrValue *value) {
   if (value->op == IR_CALL) return !value->callee->is_pure;
-  return ir_op_is(value->op, IR_WRITES) || value->op == IR_LOOP || value->op == IR_RETURN ||
+  return ir_op_is(value->op, IR_WRITES) || value->op == IR_LOOP || ir_op_is(value->op, IR_EXITS) ||
          (value->flags & IR_VOLATILE);
 }
 

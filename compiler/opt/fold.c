@@ -80,7 +80,7 @@ static IrValue *apply_rules(IrBuilder *b, IrValue *value) {
   if (ir_op_is(value->op, IR_READS) || ir_op_is(value->op, IR_WRITES)) return fold_access(b, value);
   if (!ir_op_is_lanewise(value->op)) return fold_pointer(b, value);
   IrValue *constant = evaluate(b, value);
-  if (constant) return constant;
+  if (constant || !ir_op_exists_at(value->op, IR_STAGE_ITEM)) return constant;
   IrValue *first = value->operands[0];
   if (ir_op_is(value->op, IR_COMMUTES) && ir_is_constant(first) && !ir_is_constant(value->operands[1])) {
     value->operands[0] = value->operands[1];

@@ -6,6 +6,7 @@ static uint64_t fill_low_bits(uint64_t bits) { return bits ? UINT64_MAX >> __bui
 static uint64_t bound_within(const IrModule *module, const IrValue *value, uint32_t depth) {
   uint64_t all = ir_lane_mask(value->type);
   if (ir_is_constant(value)) return value->bits;
+  if (value->op == IR_LANE) return IR_MAX_LANES - 1;
   if (value->op == IR_LOCAL_ID) {
     uint32_t size = module->local_size[value->immediate];
     return size ? size - 1 : all >> 1;

@@ -1,7 +1,7 @@
 /* The order of the back end's steps. */
 #include "compiler/driver/program.h"
 #include "compiler/opt/opt.h"
-#include "compiler/wasm/module.h"
+#include "compiler/wasm/encode/module.h"
 #include "compiler/wasm/unit.h"
 
 #include <stdlib.h>
@@ -54,6 +54,8 @@ static void lower_to_scalars(IrFunction *function) {
 }
 
 static void finish_function(Unit *unit, IrFunction *function) {
+  function->stage = IR_STAGE_STEP;
+  function->width = unit->width;
   lower_private_memory(unit, function);
   legalize(function);
   opt_clean(function);
@@ -93,8 +95,6 @@ static void generate(Compilation *c, void *data) {
   build_regions(&unit);
   build_run(&unit);
 
-  /* The optimizer must not take the lane for a local id. */
-  memset(unit.module->local_size, 0, sizeof unit.module->local_size);
   for (uint32_t i = 0; i < unit.callees.count; i++) finish_function(&unit, unit.callees.items[i]);
   for (uint32_t i = 0; i < unit.regions.count; i++) {
     finish_function(&unit, unit.regions.items[i]);

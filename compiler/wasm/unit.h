@@ -8,12 +8,14 @@
 #ifndef WCL_WASM_UNIT_H
 #define WCL_WASM_UNIT_H
 
+#include "compiler/analysis/divergence.h"
 #include "compiler/ir/builder.h"
-#include "compiler/wasm/code.h"
-#include "compiler/wasm/shape.h"
+#include "compiler/wasm/encode/code.h"
 #include "compiler/wasm/wasm.h"
 
 enum {
+  /* In IrValue.flags: a loop with a cancel poll before it. */
+  WASM_STRIP = 0x80,
   SCRATCH_PADDING = 128,
   /* The header starts with room for what inactive lanes scatter. */
   STATE_NEXT_REGION = 64,
@@ -58,10 +60,10 @@ uint32_t choose_width(Unit *unit);
 /* ids.c: work-item functions in callees become parameters. */
 void pass_ids_to_callees(Unit *unit);
 
-/* crossings.c: the values that live across barriers. */
+/* live.c: the values that live across barriers. */
 typedef enum Keeping { KEPT_NOWHERE, RECOMPUTED, KEPT_BY_GROUP, KEPT_BY_STEP, KEPT_BY_ITEM } Keeping;
 
-typedef struct Crossing {
+typedef struct LiveValue {
   Keeping keeping;
   /* The id after which it is dead. */
   uint32_t last_use;
@@ -69,21 +71,21 @@ typedef struct Crossing {
   uint32_t offset;
   /* Of a value that is kept by step. */
   uint32_t stride;
-} Crossing;
+} LiveValue;
 
-typedef struct Crossings {
+typedef struct LiveValues {
   IrValueList barriers, kept;
   /* By id. */
-  Crossing *values;
+  LiveValue *values;
   /* Some work-items may miss a barrier that others reach, so each records where it waits, at `place_offset`. */
   bool may_straggle;
   uint32_t place_offset;
-} Crossings;
+} LiveValues;
 
 /* By id, in a renumbered function: the id of the last user, or of the end of a loop that uses the value again. */
 uint32_t *find_last_uses(const IrFunction *function);
 /* Adds to the unit's `frames_start` and `needs.item_bytes`. */
-Crossings find_crossings(Unit *unit);
+LiveValues find_live_values(Unit *unit);
 
 /* steps.c: the loops over a group's work-items. */
 typedef struct Step {
@@ -126,7 +128,7 @@ void lower_private_memory(Unit *unit, IrFunction *function);
 /* Turns vectors in memory and in the argument block into scalars. */
 void split_accesses(IrFunction *function);
 /* Joins neighbouring accesses of a work-item, which would each gather or scatter, into wider ones. */
-bool join_accesses(const Shapes *shapes);
+bool join_accesses(const Divergence *divergence);
 
 /* addresses.c: orders the terms of each address so that loops hoist and neighbours share the most. */
 bool order_address_terms(IrFunction *function);
@@ -135,13 +137,25 @@ bool order_address_terms(IrFunction *function);
 /* The arm of `branch` that is nothing but a break of `loop`, if the other does nothing. */
 IrValue *loop_exit_of(const IrValue *branch, const IrValue *loop);
 bool rotate_loops(IrFunction *function);
-void split_loop_exits(const Shapes *shapes);
+void split_loop_exits(const Divergence *divergence);
+
+/* How often a loop runs, if constants show that to be at most `limit` times; else 0 (trips.c). */
+uint32_t count_trips(const IrValue *loop, uint32_t limit);
+
+/* A loop's result that is `first` + `offset` + `increment` for each iteration but the last. */
+typedef struct Counted {
+  const IrValue *first;
+  uint32_t offset, increment;
+} Counted;
+
+/* Gives an increment of 0 unless every break brings the same uniform counter, and the result varies (trips.c). */
+Counted find_counted(const Divergence *divergence, const IrValue *result);
 
 /* strips.c */
-void poll_between_strips(const Shapes *shapes);
+void poll_between_strips(const Divergence *divergence);
 
 /* lane_idioms.c */
-void use_lane_idioms(Shapes *shapes);
+void use_lane_idioms(Divergence *divergence);
 /* Whether an integer is known to be below 2^bits. */
 bool fits_in_bits(const IrValue *value, uint32_t bits);
 /* Whether a factor is the sum or the difference of two powers of two, or is one. */
@@ -151,7 +165,7 @@ static inline bool has_two_terms(uint64_t factor) {
 
 /* emit_twin_loop.c: loops that run half of their lanes as scalars, at one width. */
 enum { TWIN_WIDTH = 8 };
-bool is_twin_loop(const Shapes *shapes, const IrValue *loop);
+bool is_twin_loop(const Divergence *divergence, const IrValue *loop);
 
 /* idle_steps.c */
 void skip_idle_steps(IrFunction *region, uint32_t width);

@@ -14,7 +14,7 @@ enum { RAGGED_DIVISION_COST = 40 };
 static const float MAX_WEIGHT = 1e6F;
 
 typedef struct Estimate {
-  Shapes shapes;
+  Divergence divergence;
   /* Instructions for four work-items: one at a time; and together, in the scalar and the vector unit. */
   float alone, shared, across;
   /* The sum over vector instructions of the v128s that are live there, for four work-items. */
@@ -50,7 +50,7 @@ static float long_product_cost(const IrValue *product) {
 }
 
 /* For four lanes of 32 bits, or two of 64. */
-static float simd_cost(const Shapes *shapes, const IrValue *value) {
+static float simd_cost(const Divergence *divergence, const IrValue *value) {
   bool is_long = moved_type(value).kind == IR_I64 || (value->operand_count && value->operands[0]->type.kind == IR_I64);
   switch (value->op) {
   case IR_VECTOR:
@@ -66,7 +66,7 @@ static float simd_cost(const Shapes *shapes, const IrValue *value) {
   case IR_SHL:
   case IR_USHR:
   case IR_SSHR:
-  case IR_ROTL: return !is_uniform(shape_of(shapes, value->operands[1])) ? 10 : value->op == IR_ROTL ? 3 : 1;
+  case IR_ROTL: return !is_uniform(variation_of(divergence, value->operands[1])) ? 10 : value->op == IR_ROTL ? 3 : 1;
   case IR_FDIV:
   case IR_SQRT: return 8;
   case IR_SELECT: return 2;
@@ -84,9 +84,9 @@ static float alone_cost(const IrValue *value) {
   return type.lanes == 1 ? one : one * (float)parts;
 }
 
-static float access_cost(const Shapes *shapes, const IrValue *access) {
+static float access_cost(const Divergence *divergence, const IrValue *access) {
   IrType type = moved_type(access);
-  Shape address = shape_of(shapes, access->operands[0]);
+  Variation address = variation_of(divergence, access->operands[0]);
   float words = (float)(ir_size(type) + 3) / 4;
   bool is_interleaved = access->operands[0]->type.space == IR_PRIVATE && is_uniform(address);
   bool is_dense = !is_varying(address) && !address.factor && (uint32_t)address.stride <= ir_size(type);
@@ -107,21 +107,21 @@ static bool is_in_loop(const IrValue *value) {
 
 static void weigh(Estimate *e, const IrValue *value, float weight, bool is_ragged) {
   bool is_access = value->op == IR_LOAD || value->op == IR_STORE;
-  bool is_split = value->op == IR_IF && e->shapes.flows[value->id].waits;
+  bool is_split = value->op == IR_IF && e->divergence.flows[value->id].waits;
   float alone = 4 * weight * alone_cost(value);
   e->alone += alone;
   if (value->op == IR_CALL) e->call_weights[value->callee->index] += weight;
   float cost = 0;
-  if (is_access && is_varying(shape_of(&e->shapes, value)))
-    cost = access_cost(&e->shapes, value);
+  if (is_access && is_varying(variation_of(&e->divergence, value)))
+    cost = access_cost(&e->divergence, value);
   else if (is_split)
     cost = 4;
   else if (ir_ops[value->op].shape == IR_SHAPE_ATOMIC)
     cost = value->op == IR_ATOMIC_COMPARE_EXCHANGE ? 40 : 12;
-  else if (is_ragged && is_division(value) && !is_uniform(shape_of(&e->shapes, value)))
+  else if (is_ragged && is_division(value) && !is_uniform(variation_of(&e->divergence, value)))
     cost = RAGGED_DIVISION_COST;
-  else if (ir_op_is(value->op, IR_PURE) && is_varying(shape_of(&e->shapes, value)))
-    cost = simd_cost(&e->shapes, value) * (float)word_count(moved_type(value));
+  else if (ir_op_is(value->op, IR_PURE) && is_varying(variation_of(&e->divergence, value)))
+    cost = simd_cost(&e->divergence, value) * (float)word_count(moved_type(value));
   else
     e->shared += weight * (float)(value->type.lanes ? value->type.lanes : 1);
   e->size += cost;
@@ -133,7 +133,7 @@ static void weigh(Estimate *e, const IrValue *value, float weight, bool is_ragge
 }
 
 static void define(Estimate *e, const IrValue *value, const uint32_t *last_uses) {
-  if (!is_varying(shape_of(&e->shapes, value))) return;
+  if (!is_varying(variation_of(&e->divergence, value))) return;
   e->recurs[value->id] = value->op == IR_CARRIED || (value->op == IR_RESULT && is_in_loop(value->target));
   for (uint32_t i = 0; i < value->operand_count; i++) e->recurs[value->id] |= e->recurs[value->operands[i]->id];
   if (!last_uses[value->id] || value->op == IR_EXTRACT) return;
@@ -147,7 +147,7 @@ static void weigh_body(Estimate *e, const IrBody *body, const uint32_t *last_use
     if (!ir_op_is(value->op, IR_CONSTRUCT)) define(e, value, last_uses);
     if (!ir_op_is(value->op, IR_JUMP) && value->op != IR_BLOCK) weigh(e, value, weight, is_ragged);
     if (!ir_op_is(value->op, IR_CONSTRUCT)) continue;
-    const Flow *flow = &e->shapes.flows[value->id];
+    const Flow *flow = &e->divergence.flows[value->id];
     const IrConstruct *lists = value->construct;
     for (uint32_t i = 0; i < lists->carried.count; i++) define(e, lists->carried.items[i], last_uses);
     float inner = weight;
@@ -159,17 +159,17 @@ static void weigh_body(Estimate *e, const IrBody *body, const uint32_t *last_use
     float before = e->across;
     for (uint32_t i = 0; i < ir_body_count(value); i++)
       weigh_body(e, ir_body(value, i), last_uses, inner, is_ragged || parts_ways);
-    if (value->op == IR_LOOP && is_twin_loop(&e->shapes, value)) e->twinned += e->across - before;
+    if (value->op == IR_LOOP && is_twin_loop(&e->divergence, value)) e->twinned += e->across - before;
     for (uint32_t i = 0; i < lists->results.count; i++) define(e, lists->results.items[i], last_uses);
   }
 }
 
 static void weigh_function(Estimate *e, IrFunction *function, uint32_t width) {
   Compilation *c = function->module->c;
-  Shape *parameters = SCRATCH_ARRAY(c, Shape, function->parameters.count);
+  Variation *parameters = SCRATCH_ARRAY(c, Variation, function->parameters.count);
   for (uint32_t i = 0; i < function->parameters.count; i++)
-    parameters[i].kind = function->parameters.items[i]->type.kind == IR_POINTER ? SHAPE_LINEAR : SHAPE_VARYING;
-  e->shapes = analyze_shapes(function, SCOPE_ROW, width, parameters);
+    parameters[i].kind = function->parameters.items[i]->type.kind == IR_POINTER ? VARIATION_LINEAR : VARIATION_VARYING;
+  e->divergence = analyze_divergence(function, SCOPE_ROW, width, parameters);
   e->dying = SCRATCH_ARRAY(c, uint32_t, function->value_count);
   e->recurs = SCRATCH_ARRAY(c, bool, function->value_count);
   e->live = 0;
