@@ -71,7 +71,7 @@ typedef struct WclArgument {
   const char *type_name;
   /* The type of the value or the pointee, as JSON, for converting JavaScript values; NULL where there is none:
    *   {"scalar":"float","lanes":4,"size":16}  {"element":TYPE,"count":3,"size":48}
-   *   {"fields":[{"name":"x","offset":0,"type":TYPE}],"union":false,"size":64} */
+   *   {"fields":[{"name":"x","offset":0,"type":TYPE}],"union":false,"name":"Body","size":64} */
   const char *layout;
   WclArgumentKind kind;
   WclSpace space;
@@ -257,7 +257,8 @@ WclResult wcl_link(const WclTarget *target, const WclProgram *const *programs, u
 void wcl_free_program(WclProgram *program);
 
 WclProgramKind wcl_program_kind(const WclProgram *program);
-/* These three take an executable. */
+/* These four take an executable. The first gives a JSON object: the layout of each struct or union, by its name. */
+const char *wcl_types(const WclProgram *program);
 uint32_t wcl_kernel_count(const WclProgram *program);
 const WclKernel *wcl_kernel(const WclProgram *program, uint32_t index);
 const WclSegment *wcl_segment(const WclProgram *program, WclSegmentKind kind);

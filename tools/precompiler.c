@@ -80,6 +80,7 @@ static void show_kernel(const Showing *showing, uint32_t index) {
 
 static void show_program(Compilation *c, void *data) {
   const Showing *showing = data;
+  if (!strcmp(showing->what, "signatures")) send_text(showing->receive, "types", wcl_types(showing->program));
   if (!strcmp(showing->what, "ir"))
     send_text(showing->receive, "text", ir_print_module(c, program_module(c, showing->program)));
   else

@@ -40,7 +40,12 @@ static void keep_interface(WclProgram *program, const WclSegment *segments) {
     const WclKernel *kernel = program->module->functions.items[i]->kernel;
     if (kernel) LIST_PUSH(own, kernels, *kernel);
   }
-  program->interface = (Interface){.kernels = kernels.items, .kernel_count = kernels.count};
+  Buffer types = {.c = own};
+  buffer_byte(&types, '{');
+  for (uint32_t i = 0; i < program->module->types.count; i++)
+    buffer_format(&types, "%s%s", i ? "," : "", program->module->types.items[i]);
+  buffer_byte(&types, '}');
+  program->interface = (Interface){kernels.items, kernels.count, .types = buffer_string(&types)};
   for (uint32_t i = 0; i < WCL_SEGMENT_COUNT; i++) {
     WclSegment segment = segments[i];
     if (segment.bytes) segment.bytes = arena_copy(own, segment.bytes, segment.size);

@@ -9,6 +9,7 @@
 typedef struct Interface {
   WclKernel *kernels;
   uint32_t kernel_count;
+  const char *types;
   WclSegment segments[WCL_SEGMENT_COUNT];
 } Interface;
 

@@ -46,6 +46,7 @@ void wcl_free_program(WclProgram *program) {
 
 WclProgramKind wcl_program_kind(const WclProgram *program) { return program->kind; }
 uint32_t wcl_kernel_count(const WclProgram *program) { return program->interface.kernel_count; }
+const char *wcl_types(const WclProgram *program) { return program->interface.types; }
 const WclKernel *wcl_kernel(const WclProgram *program, uint32_t index) { return &program->interface.kernels[index]; }
 
 const WclSegment *wcl_segment(const WclProgram *program, WclSegmentKind kind) {

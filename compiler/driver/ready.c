@@ -87,6 +87,7 @@ static void code_segment(Codec *codec, WclSegment *segment) {
 static Interface code_interface(Codec *codec, Interface interface) {
   interface.kernels = codec_array(codec, interface.kernels, &interface.kernel_count, sizeof(WclKernel));
   for (uint32_t i = 0; i < interface.kernel_count; i++) code_kernel(codec, &interface.kernels[i]);
+  interface.types = code_name(codec, interface.types);
   for (uint32_t i = 0; i < WCL_SEGMENT_COUNT; i++) code_segment(codec, &interface.segments[i]);
   return interface;
 }

@@ -125,6 +125,7 @@ void front_compile(IrModule *module, const WclInput *input, const Options *optio
   parse_text(f, preprocessor_new(f->sources, input));
   if (!c->error_count) {
     add_roots(f, options, is_whole_program);
+    describe_types(f);
     define_own(f);
     if (is_whole_program) report_undefined(f);
     report_recursion(f);

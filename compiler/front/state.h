@@ -66,6 +66,8 @@ struct Front {
   /* From a Name's address to the functions or the variable with linkage, in whichever scope it was declared. */
   Map externals;
   SymbolList definitions;
+  /* The typedefs and tags of the file's scope. */
+  SymbolList type_names;
   FunctionState current;
   /* Compound literals are static here. */
   bool is_in_static_initializer;

@@ -247,6 +247,8 @@ struct IrModule {
   LIST(IrFunction *) functions;
   IrVariableList variables;
   LIST(const char *) files;
+  /* From each unit, its part of the JSON of wcl_types. */
+  LIST(const char *) types;
   /* From the build options. */
   bool optimize, fast_math, uniform_work_groups, checked, profiled;
   /* Some of the source is under `#pragma OPENCL FP_CONTRACT OFF`. */

@@ -127,6 +127,8 @@ void ir_link(IrModule *into, const IrModule *from) {
 
   uint16_t *files = SCRATCH_ARRAY(c, uint16_t, from->files.count);
   for (uint32_t i = 0; i < from->files.count; i++) files[i] = ir_add_file(into, from->files.items[i]);
+  for (uint32_t i = 0; i < from->types.count; i++)
+    LIST_PUSH(c, into->types, arena_format(c, "%s", from->types.items[i]));
   for (uint32_t i = 0; i < from->counted.count; i++) {
     IrPosition at = from->counted.items[i];
     LIST_PUSH(c, into->counted, (IrPosition){at.line, at.column, files[at.file]});

@@ -185,6 +185,7 @@ static cl_int reply_about_executable(const Reply *reply, const Program *program,
   if (!executable) return CL_INVALID_PROGRAM_EXECUTABLE;
   if (name == CL_PROGRAM_NUM_KERNELS) return reply_size(reply, wcl_kernel_count(executable->code.program));
   if (name == CL_PROGRAM_KERNEL_NAMES) return reply_kernel_names(reply, executable->code.program);
+  if (name == CL_PROGRAM_TYPES_WASMCL) return reply_text(reply, wcl_types(executable->code.program));
   /* No program has constructors or destructors. */
   return reply_uint(reply, CL_FALSE);
 }
@@ -207,6 +208,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t p
   case CL_PROGRAM_PROFILE_WASMCL: return reply_profile(reply, program_executable(found, SIDE_HOST));
   case CL_PROGRAM_NUM_KERNELS:
   case CL_PROGRAM_KERNEL_NAMES:
+  case CL_PROGRAM_TYPES_WASMCL:
   case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
   case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: return reply_about_executable(reply, found, param_name);
   default: return fail_unknown_query(param_name);

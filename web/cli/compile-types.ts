@@ -1,5 +1,5 @@
 // Kernels' signatures as TypeScript declarations.
-import type { Layout } from '../api/values.js';
+import type { Layout } from '../api/types.js';
 import type { Piece } from './compile-module.js';
 
 /** A pointer takes an array of its own type, or an unsigned one as raw bits; a pointer to anything else takes any. */
@@ -46,7 +46,7 @@ export function declareKernels(signatures: Piece[]): string {
     const [text, next] = [piece.bytes.toString(), signatures[i + 1]];
     const layout = next?.label === 'layout' ? (JSON.parse(next.bytes.toString()) as Layout) : undefined;
     if (piece.label === 'kernel') kernels.push({ name: text, parameters: [] });
-    else if (piece.label !== 'layout')
+    else if (piece.label !== 'layout' && piece.label !== 'types')
       kernels.at(-1)?.parameters.push(`${label(text)}: ${parameterType(piece.label, layout)}`);
   });
   const members = kernels.map(({ name, parameters }) => {

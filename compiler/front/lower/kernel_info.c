@@ -25,6 +25,8 @@ static bool write_layout(Buffer *json, const Type *type) {
       buffer_byte(json, '}');
     }
     buffer_format(json, "],\"union\":%s", type->record->is_union ? "true" : "false");
+    if (type->alias || type->record->tag)
+      buffer_format(json, ",\"name\":\"%s\"", type->alias ? type->alias : type->record->tag->text);
   } else {
     TypeKind kind = type->kind == TYPE_BOOL ? TYPE_UCHAR : type_has_numbers(type) ? type->kind : TYPE_UINT;
     buffer_format(json, "{\"scalar\":\"%s\",\"lanes\":%d", type_kind_name(kind), type->lanes);
@@ -86,4 +88,18 @@ WclKernel *describe_kernel(Front *f, const Symbol *kernel) {
   memcpy(info->required_size, attributes->required_size, sizeof info->required_size);
   info->has_argument_info = true;
   return info;
+}
+
+void describe_types(Front *f) {
+  Buffer json = {.c = f->c};
+  for (uint32_t i = 0; i < f->type_names.count; i++) {
+    const Symbol *symbol = f->type_names.items[i];
+    if (symbol->type->kind != TYPE_RECORD || !type_is_complete(symbol->type)) continue;
+    size_t start = json.length;
+    buffer_format(&json, "%s\"%s\":", start ? "," : "", symbol->name->text);
+    if (write_layout(&json, symbol->type)) continue;
+    json.length = start;
+    break;
+  }
+  if (json.length) LIST_PUSH(f->c, f->module->types, buffer_string(&json));
 }

@@ -45,5 +45,7 @@ void lower_data(Front *f, const Symbol *variable);
 
 /* kernel_info.c */
 WclKernel *describe_kernel(Front *f, const Symbol *kernel);
+/* Gives the module the layouts of the structs and unions among Front.type_names. */
+void describe_types(Front *f);
 
 #endif

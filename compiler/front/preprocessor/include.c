@@ -101,7 +101,9 @@ static Text *search(Preprocessor *pp, Request *request) {
   while (!text && !is_absolute && request->folder < options->include_folders.count) {
     const char *folder = options->include_folders.items[request->folder++];
     const char *separator = *folder && folder[strlen(folder) - 1] != '/' ? "/" : "";
-    text = open_file(pp, arena_format(pp->c, "%s%s%s", folder, separator, name), request->location);
+    const char *path = arena_format(pp->c, "%s%s%s", folder, separator, name);
+    text = open_header(pp, path, request->location);
+    if (!text) text = open_file(pp, path, request->location);
   }
   return text ? text : open_file(pp, name, request->location);
 }

@@ -36,6 +36,8 @@ void scope_bind(Front *f, Symbol *symbol) {
   f->spare_bindings = binding->older;
   *binding = (Binding){symbol, f->scope_depth, *slot_of(symbol), f->bindings};
   *slot_of(symbol) = f->bindings = binding;
+  if (f->scope_depth == FILE_SCOPE && (symbol->kind == SYMBOL_TYPEDEF || symbol->kind == SYMBOL_TAG))
+    LIST_PUSH(f->c, f->type_names, symbol);
 }
 
 Symbol *scope_find(const void *binding) { return binding ? ((const Binding *)binding)->symbol : NULL; }

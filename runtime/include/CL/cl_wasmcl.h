@@ -43,6 +43,9 @@ extern "C" {
  * -wasmcl-profile, in the source's order. Empty for any other. */
 #define CL_PROGRAM_PROFILE_WASMCL 0x9105
 
+/* clGetProgramInfo, char[]: a JSON object with the layout of each struct and union that the source names. */
+#define CL_PROGRAM_TYPES_WASMCL 0x9110
+
 typedef struct cl_profile_line_wasmcl {
   /* Valid until the program is built again or released. */
   const char *file;
