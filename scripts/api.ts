@@ -7,7 +7,7 @@ import { moduleScript } from './modules.js';
 async function writeTypes(): Promise<void> {
   const { default: ts } = await import('typescript');
   mkdirSync(inPackage('dist/types'), { recursive: true });
-  for (const name of ['index', 'types', 'error']) {
+  for (const name of ['index', 'types', 'error', 'structs']) {
     const { outputText } = ts.transpileDeclaration(readFileSync(inPackage(`web/api/${name}.ts`), 'utf8'), {});
     writeFileSync(inPackage(`dist/types/${name}.d.ts`), outputText);
   }

@@ -66,10 +66,15 @@ describeOnEachDevice('arguments', async (cl, device) => {
   });
 
   test('a kernel lists its parameters', () => {
+    const common = { kind: 'buffer', readOnly: false };
     assert.deepEqual(kernels.is_null.parameters, [
-      { name: 'out', type: 'global int*' },
-      { name: 'maybe', type: 'global float*' },
+      { name: 'out', type: 'global int*', layout: { scalar: 'int', lanes: 1, size: 4 }, ...common },
+      { name: 'maybe', type: 'global float*', layout: { scalar: 'float', lanes: 1, size: 4 }, ...common },
     ]);
+    assert.deepEqual(
+      kernels.objects.parameters.map(({ kind, readOnly }) => `${kind} ${readOnly}`),
+      ['local false', 'image true', 'sampler false'],
+    );
   });
 
   test('a wrong one is named, with the kernel and the type', () => {

@@ -3,6 +3,9 @@ import type { TypedArray, TypedArrayConstructor } from './types.js';
 
 export const MAX_SIZE = 2 ** 32 - 1;
 
+/** The name of a value's built-in class, which unlike `instanceof` holds across frames and bundles. */
+export const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice('[object '.length, -1);
+
 /** How an error message names a value. */
 export function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);
@@ -10,8 +13,8 @@ export function describe(value: unknown): string {
   if (typeof value === 'function') return 'a function';
   if (typeof value !== 'object' || !value) return String(value);
   if (Array.isArray(value)) return `an array of ${value.length}`;
-  const kind = Object.prototype.toString.call(value).slice('[object '.length, -1);
-  return `${/^[AEIO]/.test(kind) ? 'an' : 'a'} ${kind}${isTypedArray(value) ? ` of ${value.length}` : ''}`;
+  const kind = tagOf(value);
+  return `${/^([AEIO]|HTML)/.test(kind) ? 'an' : 'a'} ${kind}${isTypedArray(value) ? ` of ${value.length}` : ''}`;
 }
 
 export const wrongType = (what: string, wanted: string, value: unknown): TypeError =>
@@ -36,14 +39,6 @@ export const isTypedArray = (value: unknown): value is TypedArray =>
 export const typeOf = <T extends TypedArray>(array: T): TypedArrayConstructor<T> =>
   Reflect.get(globalThis, array[Symbol.toStringTag]) as unknown as TypedArrayConstructor<T>;
 
-export function elementSize(type: TypedArrayConstructor): number {
-  if (typeof type === 'function' && type.BYTES_PER_ELEMENT) return type.BYTES_PER_ELEMENT;
-  throw wrongType('the type', 'a typed array constructor, such as Float32Array', type);
-}
-
-export const byteLengthOf = (type: TypedArrayConstructor, length: unknown): number =>
-  wholeNumber('the length', length, 1, Math.floor(MAX_SIZE / elementSize(type))) * type.BYTES_PER_ELEMENT;
-
 /** Checks that the data are elements of the type. Clamped and plain bytes count as the same. */
 export function elementsOf<T extends TypedArray>(what: string, data: unknown, type: TypedArrayConstructor<T>): T {
   const plain = ({ name }: TypedArrayConstructor): string => name.replace('Clamped', '');
@@ -53,3 +48,15 @@ export function elementsOf<T extends TypedArray>(what: string, data: unknown, ty
 
 export const bytesOf = (view: ArrayBufferView): Uint8Array =>
   new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+
+/** The bytes of data that have no type of element. */
+export function rawBytes(data: unknown): Uint8Array | undefined {
+  if (typeof data !== 'object') return undefined;
+  if (ArrayBuffer.isView(data)) return isTypedArray(data) ? undefined : bytesOf(data);
+  return tagOf(data).endsWith('ArrayBuffer') ? new Uint8Array(data as ArrayBuffer) : undefined;
+}
+
+/** Repeats the first `period` bytes up to the end. */
+export function repeat(bytes: Uint8Array, period: number): void {
+  for (let done = period; done < bytes.length; done *= 2) bytes.copyWithin(done, 0, done);
+}

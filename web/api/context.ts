@@ -1,8 +1,9 @@
 import { namingUrl, type Host } from '../hosts/host.js';
 import { createBuffer, importBuffer } from './buffer.js';
-import { byteLengthOf, wholeNumber, wrongType } from './checks.js';
+import { wholeNumber, wrongType } from './checks.js';
 import { draw } from './draw.js';
 import { ImageObject, SamplerObject } from './image.js';
+import { byteLengthOf } from './layouts.js';
 import { BUILD_OPTIONS, checkOptions, QUEUE_OPTIONS, SAMPLER_OPTIONS } from './options.js';
 import { buildProgram } from './program.js';
 import { CommandQueue } from './queue.js';
@@ -42,10 +43,10 @@ export class ComputeContext implements Api.Context {
     return this.#session;
   }
 
-  async build<Kernels>(
+  async build<Kernels, Types>(
     source: string | Uint8Array | ArrayBuffer | URL,
     options: Api.BuildOptions = {},
-  ): Promise<Api.Program<Kernels>> {
+  ): Promise<Api.Program<Kernels, Types>> {
     checkOptions('build', options, BUILD_OPTIONS);
     if (source instanceof URL) source = await namingUrl(source, this.#host.read(source));
     if (source instanceof ArrayBuffer) source = new Uint8Array(source);
@@ -53,15 +54,19 @@ export class ComputeContext implements Api.Context {
     else if (typeof source !== 'string') {
       throw wrongType('the source', 'a string, a Uint8Array, an ArrayBuffer or a URL', source);
     }
-    return (await buildProgram(this.#open, source, options)) as Api.Program<unknown> as Api.Program<Kernels>;
+    return (await buildProgram(this.#open, source, options)) as Api.Program<unknown, unknown> as Api.Program<
+      Kernels,
+      Types
+    >;
   }
 
-  buffer<T extends Api.TypedArray>(source: T | Api.TypedArrayConstructor<T>, length?: number): Api.DeviceBuffer<T> {
-    return createBuffer(this.#open, source, length);
+  // Which kind of buffer comes back depends on the arguments, as the overloads of Api.Context say.
+  buffer(source: unknown, contents?: unknown): never {
+    return createBuffer(this.#open, source, contents) as never;
   }
 
-  importBuffer<T extends Api.TypedArray>(buffer: GPUBuffer, type: Api.TypedArrayConstructor<T>): Api.DeviceBuffer<T> {
-    return importBuffer(this.#open, buffer, type);
+  importBuffer(buffer: GPUBuffer, type: Api.ElementType): never {
+    return importBuffer(this.#open, buffer, type) as never;
   }
 
   image(source: ImageData | ImageBitmap | Api.ImageDescription): Api.DeviceImage {
@@ -73,7 +78,7 @@ export class ComputeContext implements Api.Context {
     return new SamplerObject(this.#open, options);
   }
 
-  local(type: Api.TypedArrayConstructor | number, length?: number): Api.LocalMemory {
+  local(type: Api.ElementType | number, length?: number): Api.LocalMemory {
     return {
       localByteLength: typeof type === 'number' ? wholeNumber('the size', type, 1) : byteLengthOf(type, length),
     };
@@ -87,7 +92,7 @@ export class ComputeContext implements Api.Context {
 
   draw(
     canvas: HTMLCanvasElement | OffscreenCanvas,
-    pixels: Api.DeviceBuffer | Api.DeviceImage,
+    pixels: Api.AnyBuffer | Api.DeviceImage,
     options: Api.CommandOptions = {},
   ): Promise<void> {
     return draw(this.#session, canvas, pixels, options);

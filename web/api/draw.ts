@@ -44,9 +44,9 @@ function pictureOf(canvas: Canvas, memory: unknown): Picture {
   }
   if (!(memory instanceof BufferObject)) throw wrongType('the pixels', 'a buffer or an image', memory);
   const { width, height } = canvas;
-  const isFloat = memory.type === Float32Array;
+  const isFloat = memory.type === Float32Array || ('scalar' in memory.type && memory.type.scalar === 'float');
   const needed = width * height * (isFloat ? 16 : 4);
-  if (memory.byteLength === needed) return { memory: memory as BufferObject, width, height, isFloat };
+  if (memory.byteLength === needed) return { memory, width, height, isFloat };
   throw new RangeError(
     `a canvas of ${width} by ${height} takes ${needed} bytes, but the buffer has ${memory.byteLength}`,
   );
@@ -62,9 +62,10 @@ async function drawIn2d(canvas: Canvas, picture: Picture, options: CommandOption
   if (!context)
     throw new TypeError("the canvas has another kind of context; the CPU's pixels need a canvas of their own");
   const data = await picture.memory.read(options);
+  const { buffer } = 'bytes' in data ? data.bytes : data;
   const bytes = picture.isFloat
-    ? new Uint8ClampedArray((data as Float32Array).map((channel) => 255 * channel))
-    : new Uint8ClampedArray(data.buffer as ArrayBuffer);
+    ? new Uint8ClampedArray(new Float32Array(buffer).map((channel) => 255 * channel))
+    : new Uint8ClampedArray(buffer as ArrayBuffer);
   resize(canvas, picture);
   context.putImageData(new ImageData(bytes, picture.width, picture.height), 0, 0);
 }

@@ -1,6 +1,7 @@
 import * as CL from '#opencl';
-import { byteLengthOf, elementsOf, isTypedArray, oneOf, wholeNumber, wrongType } from './checks.js';
+import { elementsOf, isTypedArray, oneOf, wholeNumber, wrongType } from './checks.js';
 import type { Command } from './commands.js';
+import { byteLengthOf } from './layouts.js';
 import { Memory } from './memory.js';
 import { checkOptions, COMMAND_OPTIONS, IMAGE_OPTIONS, isRecord } from './options.js';
 import { Resource } from './resource.js';

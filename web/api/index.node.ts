@@ -4,6 +4,7 @@ import { openContext } from './open.js';
 import type { Context, ContextOptions } from './types.js';
 
 export { OpenCLError } from './error.js';
+export { StructArray } from './structs.js';
 
 export function createContext(options: ContextOptions = {}): Promise<Context> {
   return openContext(nodeHost, options);

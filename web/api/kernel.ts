@@ -4,20 +4,22 @@ import { wholeNumber, wrongType } from './checks.js';
 import type { Command } from './commands.js';
 import { OpenCLError } from './error.js';
 import { ImageObject, SamplerObject } from './image.js';
+import { betterTypeFor, nameOf, parseLayouts } from './layouts.js';
 import { Memory } from './memory.js';
 import { checkOptions, isRecord, LAUNCH_OPTIONS } from './options.js';
 import { CommandQueue, type Usage } from './queue.js';
 import { expectInstance, Resource } from './resource.js';
 import type { Argument } from './runtime.js';
 import type { Session } from './session.js';
-import type { Kernel, KernelParameter, LaunchOptions, LocalMemory } from './types.js';
-import { betterArrayFor, encode, type Layout } from './values.js';
+import type { Kernel, KernelParameter, LaunchOptions, Layout, LocalMemory } from './types.js';
+import { encode } from './values.js';
 
 interface Parameter extends KernelParameter {
-  kind: number;
   size: number;
-  layout: Layout | undefined;
 }
+
+/** In the order of the CL_KERNEL_ARG_KIND_ constants. */
+const KINDS = ['value', 'value', 'buffer', 'local', 'image', 'sampler'] as const;
 
 const SPACES: Record<number, string> = {
   [CL.CL_KERNEL_ARG_ADDRESS_GLOBAL]: 'global ',
@@ -32,18 +34,21 @@ function readParameter({ runtime }: Session, kernel: number, index: number): Par
   const text = (name: number): string => runtime.queryText('clGetKernelArgInfo', kernel, index, name);
   const layout = text(CL.CL_KERNEL_ARG_LAYOUT_WASMCL);
   const known = {
-    kind: number(CL.CL_KERNEL_ARG_KIND_WASMCL),
+    kind: KINDS[number(CL.CL_KERNEL_ARG_KIND_WASMCL)] ?? 'value',
     size: number(CL.CL_KERNEL_ARG_SIZE_WASMCL),
-    layout: layout ? (JSON.parse(layout) as Layout) : undefined,
+    layout: layout ? (parseLayouts(layout) as Layout) : undefined,
   };
   try {
     const type = text(CL.CL_KERNEL_ARG_TYPE_NAME);
     const space = type.endsWith('*') ? SPACES[number(CL.CL_KERNEL_ARG_ADDRESS_QUALIFIER)] : '';
-    return { ...known, name: text(CL.CL_KERNEL_ARG_NAME), type: `${space ?? ''}${type}` };
+    const access = number(CL.CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    const isConst = Boolean(number(CL.CL_KERNEL_ARG_TYPE_QUALIFIER) & CL.CL_KERNEL_ARG_TYPE_CONST);
+    const readOnly = space ? isConst : access === CL.CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    return { name: text(CL.CL_KERNEL_ARG_NAME), type: `${space ?? ''}${type}`, ...known, readOnly };
   } catch (error) {
     // SPIR-V need not name its parameters.
     if (!(error instanceof OpenCLError && error.code === 'CL_KERNEL_ARG_INFO_NOT_AVAILABLE')) throw error;
-    return { ...known, name: `parameter${index}`, type: 'unknown' };
+    return { name: `parameter${index}`, type: 'unknown', ...known, readOnly: false };
   }
 }
 
@@ -51,23 +56,22 @@ function readParameter({ runtime }: Session, kernel: number, index: number): Par
 function convert(session: Session, { name, kind, size, layout }: Parameter, value: unknown): [number, Argument] {
   const handleOf = (resource: Resource): [number, Argument] => [HANDLE_BYTES, [resource.handleIn(session, name)]];
   switch (kind) {
-    case CL.CL_KERNEL_ARG_KIND_BUFFER_WASMCL: {
+    case 'buffer': {
       if (value === null) return [HANDLE_BYTES, 0];
-      const buffer = expectInstance<BufferObject>(name, value, BufferObject, 'a buffer from cl.buffer(), or null');
-      const better = betterArrayFor(layout, buffer.type);
+      const buffer = expectInstance(name, value, BufferObject, 'a buffer from cl.buffer(), or null');
+      const better = betterTypeFor(layout, buffer.type);
       if (!better) return handleOf(buffer);
-      throw new TypeError(
-        `${name} has to be a buffer of ${better}, but is one of ${buffer.type.name}; .as() reinterprets it`,
-      );
+      const given = nameOf(buffer.type) === better ? `another ${better}, with other fields` : nameOf(buffer.type);
+      throw new TypeError(`${name} has to be a buffer of ${better}, but is one of ${given}; .as() reinterprets it`);
     }
-    case CL.CL_KERNEL_ARG_KIND_LOCAL_WASMCL: {
+    case 'local': {
       const byteLength = (value as LocalMemory | undefined)?.localByteLength;
       if (byteLength === undefined) throw wrongType(name, 'from cl.local()', value);
       return [wholeNumber(name, byteLength, 1), 0];
     }
-    case CL.CL_KERNEL_ARG_KIND_IMAGE_WASMCL:
+    case 'image':
       return handleOf(expectInstance(name, value, ImageObject, 'an image from cl.image()'));
-    case CL.CL_KERNEL_ARG_KIND_SAMPLER_WASMCL:
+    case 'sampler':
       return handleOf(expectInstance(name, value, SamplerObject, 'a sampler from cl.sampler()'));
     default:
       return [size, encode(name, value, layout, size)];
@@ -144,7 +148,10 @@ export class KernelObject extends Resource {
   asFunction(): Kernel {
     return Object.defineProperties((options: LaunchOptions, ...args: unknown[]) => this.launch(options, args), {
       name: { value: this.name },
-      parameters: { get: () => this.parameters.map(({ name, type }) => ({ name, type })) },
+      parameters: {
+        get: () =>
+          this.parameters.map(({ name, type, kind, layout, readOnly }) => ({ name, type, kind, layout, readOnly })),
+      },
     }) as unknown as Kernel;
   }
 }

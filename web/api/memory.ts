@@ -25,7 +25,7 @@ export abstract class Memory extends Resource {
     return CommandQueue.of(this.session, options, this.#usage.lastQueue);
   }
 
-  protected enqueue(call: Call, options: CommandOptions, reports = false): Command {
+  enqueue(call: Call, options: CommandOptions, reports = false): Command {
     return this.queueFor(options).enqueue({ call, uses: [this.#usage], reports }, options);
   }
 

@@ -1,5 +1,5 @@
 // Objects of options. A misspelt name or a value in the wrong place would otherwise be ignored in silence.
-import { wrongType } from './checks.js';
+import { tagOf, wrongType } from './checks.js';
 import type * as Api from './types.js';
 
 /** What `typeof` has to give. An option that is 'checked later' has more to check, which its user does. */
@@ -44,7 +44,7 @@ export const IMAGE_OPTIONS: Kinds<Api.ImageDescription> = {
   ...checkedLater('channels', 'type', 'data', 'colorSpace'),
 };
 
-export const isRecord = (value: unknown): boolean => Object.prototype.toString.call(value) === '[object Object]';
+export const isRecord = (value: unknown): boolean => tagOf(value) === 'Object';
 
 /** `taker` names the function in errors. */
 export function checkOptions(taker: string, options: unknown, kinds: Record<string, Kind>): void {

@@ -1,10 +1,11 @@
 import * as CL from '#opencl';
 import { KernelObject } from './kernel.js';
+import { parseLayouts } from './layouts.js';
 import { textEntries } from './options.js';
 import { Resource } from './resource.js';
 import { errorFor } from './runtime.js';
 import type { Session } from './session.js';
-import type { BuildOptions, Kernel, LineProfile, Program } from './types.js';
+import type { BuildOptions, Kernel, LineProfile, Program, StructType } from './types.js';
 
 /** A cl_profile_line_wasmcl. */
 const PROFILE_LINE_BYTES = 32;
@@ -12,6 +13,7 @@ const PROFILE_LINE_BYTES = 32;
 export class ProgramObject extends Resource implements Program {
   /** With no prototype, as a kernel may have any name. */
   readonly kernels = Object.create(null) as Record<string, Kernel>;
+  readonly types = Object.create(null) as Record<string, StructType>;
   readonly #objects: KernelObject[] = [];
   log = '';
 
@@ -38,9 +40,11 @@ export class ProgramObject extends Resource implements Program {
     }
   }
 
-  createKernels(): void {
-    const names = this.session.runtime.queryText('clGetProgramInfo', this.handle, CL.CL_PROGRAM_KERNEL_NAMES);
-    for (const name of names.split(';').filter(Boolean)) {
+  /** Fills in `kernels` and `types`. */
+  readInterface(): void {
+    const text = (name: number): string => this.session.runtime.queryText('clGetProgramInfo', this.handle, name);
+    Object.assign(this.types, parseLayouts(text(CL.CL_PROGRAM_TYPES_WASMCL)));
+    for (const name of text(CL.CL_PROGRAM_KERNEL_NAMES).split(';').filter(Boolean)) {
       const kernel = new KernelObject(this.session, this.handle, name);
       this.#objects.push(kernel);
       this.kernels[name] = kernel.asFunction();
@@ -134,7 +138,7 @@ export async function buildProgram(
       await runtime.wait((token) => runtime.call('bridge_build', handle, options, token));
       program.checkBuild();
     }
-    program.createKernels();
+    program.readInterface();
     made.splice(made.indexOf(program), 1);
     return program;
   } finally {

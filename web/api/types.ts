@@ -2,6 +2,11 @@
 /// <reference lib="dom" preserve="true" />
 /// <reference lib="esnext.disposable" preserve="true" />
 /// <reference types="@webgpu/types" preserve="true" />
+import type { StructArray } from './structs.js';
+
+/** The instances of a global class, where the user's TypeScript set-up declares one. */
+type Global<Name extends string, Otherwise = never> =
+  typeof globalThis extends Record<Name, { prototype: infer T }> ? T : Otherwise;
 
 export type TypedArray =
   | Int8Array
@@ -13,6 +18,8 @@ export type TypedArray =
   | Uint32Array
   | BigInt64Array
   | BigUint64Array
+  // eslint-disable-next-line @typescript-eslint/no-redundant-type-constituents -- newer libraries than ours have it
+  | Global<'Float16Array'>
   | Float32Array
   | Float64Array;
 
@@ -22,6 +29,55 @@ export interface TypedArrayConstructor<T extends TypedArray = TypedArray> {
   readonly BYTES_PER_ELEMENT: number;
   readonly name: string;
 }
+
+type Tag<T extends TypedArray> = T[typeof Symbol.toStringTag];
+type ArraysByTag = { [T in TypedArray as Tag<T>]: T };
+type NewArraysByTag = { [T in TypedArray as Tag<T>]: ReturnType<T['slice']> };
+
+/** The kind of typed array that T is, whatever memory it lies in. */
+export type ArrayKind<T extends TypedArray> = ArraysByTag[Tag<T>];
+
+/** A typed array of T's kind with an ArrayBuffer of its own. */
+export type NewArray<T extends TypedArray> = NewArraysByTag[Tag<T>];
+
+/** Data with no type of element. */
+export type Bytes = ArrayBufferLike | DataView;
+
+/** How a type of OpenCL C lies in memory. Sizes and offsets are in bytes. */
+export type Layout = NumberLayout | ArrayLayout | StructType;
+
+export interface NumberLayout {
+  readonly size: number;
+  /** Such as `'float'`. */
+  readonly scalar: string;
+  /** More than 1 for a vector. */
+  readonly lanes: number;
+  /** An integer of SPIR-V, which may be signed or not. */
+  readonly signless?: boolean;
+}
+
+export interface ArrayLayout {
+  readonly size: number;
+  readonly element: Layout;
+  readonly count: number;
+}
+
+/** The object for a struct whose type has not been declared to TypeScript. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- `unknown` would need a cast at each field
+export type Struct = any;
+
+/** A struct or a union, which is read as a `Value` and written as an `Input`. */
+export interface StructType<Value = Struct, Input = Value> {
+  readonly size: number;
+  readonly name?: string;
+  readonly union: boolean;
+  /** A nameless struct or union has the name `''`. */
+  readonly fields: readonly { readonly name: string; readonly offset: number; readonly type: Layout }[];
+  /** Only for TypeScript. */
+  readonly '~types'?: [Value, Input];
+}
+
+export type ElementType = TypedArrayConstructor | Layout;
 
 export type DeviceType = 'cpu' | 'gpu';
 
@@ -82,21 +138,28 @@ export interface Context extends Releasable {
   readonly gpuDevice: GPUDevice | undefined;
 
   /** Builds OpenCL C from a string, or a file from its bytes or its URL: OpenCL C, a program binary or SPIR-V. */
-  build<Kernels = Record<string, Kernel>>(
+  build<Kernels = Record<string, Kernel>, Types = Record<string, StructType>>(
     source: string | Uint8Array | ArrayBuffer | URL,
     options?: BuildOptions,
-  ): Promise<Program<Kernels>>;
+  ): Promise<Program<Kernels, Types>>;
 
   /** A buffer with a copy of the data. */
-  buffer<T extends TypedArray>(data: T): DeviceBuffer<T>;
-  /** A buffer of zeros. */
-  buffer<T extends TypedArray>(type: TypedArrayConstructor<T>, length: number): DeviceBuffer<T>;
+  buffer<T extends TypedArray>(data: T): DeviceBuffer<ArrayKind<T>>;
+  buffer<Value, Input>(data: StructArray<Value, Input>): StructBuffer<Value, Input>;
+  buffer(data: Bytes): DeviceBuffer<Uint8Array>;
+  /** A buffer of so many zeros, or with a copy of the data. */
+  buffer<T extends TypedArray>(type: TypedArrayConstructor<T>, contents: number | Bytes): DeviceBuffer<T>;
+  buffer<Value = Struct, Input = Value>(
+    type: StructType<Value, Input> | NumberLayout | ArrayLayout,
+    contents: number | StructData<Value, NoInfer<Input>>,
+  ): StructBuffer<Value, Input>;
   /** A buffer whose memory is a GPUBuffer of `gpuDevice`, with the usages STORAGE, COPY_SRC and COPY_DST. */
   importBuffer<T extends TypedArray>(buffer: GPUBuffer, type: TypedArrayConstructor<T>): DeviceBuffer<T>;
+  importBuffer<Value, Input>(buffer: GPUBuffer, type: StructType<Value, Input>): StructBuffer<Value, Input>;
   image(source: ImageData | ImageBitmap | ImageDescription): DeviceImage;
   sampler(options?: SamplerOptions): Sampler;
   /** The argument for a `local` pointer. */
-  local(type: TypedArrayConstructor, length: number): LocalMemory;
+  local(type: ElementType, length: number): LocalMemory;
   local(byteLength: number): LocalMemory;
   createQueue(options?: QueueOptions): Queue;
 
@@ -106,7 +169,7 @@ export interface Context extends Releasable {
    */
   draw(
     canvas: HTMLCanvasElement | OffscreenCanvas,
-    pixels: DeviceBuffer | DeviceImage,
+    pixels: AnyBuffer | DeviceImage,
     options?: CommandOptions,
   ): Promise<void>;
 
@@ -178,8 +241,10 @@ export interface LineProfile {
   readonly gathers: number;
 }
 
-export interface Program<Kernels = Record<string, Kernel>> extends Releasable {
+export interface Program<Kernels = Record<string, Kernel>, Types = Record<string, StructType>> extends Releasable {
   readonly kernels: Kernels;
+  /** The structs and unions that the source declares outside its functions, by their typedefs' names and their tags. */
+  readonly types: Types;
   /** The compiler's warnings. */
   readonly log: string;
   /** Bytes that `build` takes again, on either device and in any later version. */
@@ -200,12 +265,17 @@ export interface LaunchOptions extends CommandOptions {
 /** A scalar, the lanes of a vector, the elements of an array, or the fields of a struct. */
 export type Value = number | bigint | boolean | TypedArray | readonly Value[] | { readonly [field: string]: Value };
 
-export type KernelArgument = Value | DeviceBuffer | DeviceImage | Sampler | LocalMemory | null;
+export type KernelArgument = Value | Bytes | AnyBuffer | DeviceImage | Sampler | LocalMemory | null;
 
 export interface KernelParameter {
   readonly name: string;
   /** As in the source, such as `'global float*'`. */
   readonly type: string;
+  readonly kind: 'value' | 'buffer' | 'local' | 'image' | 'sampler';
+  /** Of the value, or of what the pointer points to. There is none for `void`, or for a pointer in SPIR-V. */
+  readonly layout: Layout | undefined;
+  /** A `const` or `constant` pointer, or a `read_only` image. */
+  readonly readOnly: boolean;
 }
 
 export interface Kernel<Arguments extends unknown[] = KernelArgument[]> {
@@ -227,25 +297,47 @@ export interface WriteOptions extends CommandOptions {
   offset?: number;
 }
 
-export interface DeviceBuffer<T extends TypedArray = TypedArray> extends Releasable {
+/** What buffers of numbers and of structs share. */
+export interface AnyBuffer extends Releasable {
+  readonly type: ElementType;
   readonly length: number;
   readonly byteLength: number;
   /** Where a sub-buffer starts in the buffer that holds it. */
   readonly byteOffset: number;
 
-  /** Rejects if a command has failed and nobody awaited its event. */
-  read(options?: ReadOptions<T>): Promise<T>;
-  /** The data is copied before this returns. */
-  write(data: T, options?: WriteOptions): CommandEvent;
-  /** Repeats one element, or a pattern whose length is a power of two. */
-  fill(value: T[number] | ArrayLike<T[number]>, options?: CommandOptions): CommandEvent;
-  copyTo(target: DeviceBuffer<T>, options?: WriteOptions): CommandEvent;
+  /** Copies all the bytes, on the device. */
+  copyTo(target: AnyBuffer, options?: WriteOptions): CommandEvent;
   /** A sub-buffer over the same memory. It has to start at a multiple of 128 bytes. */
-  subarray(begin: number, end?: number): DeviceBuffer<T>;
+  subarray(begin: number, end?: number): this;
   /** The same memory, as elements of another type. */
   as<U extends TypedArray>(type: TypedArrayConstructor<U>): DeviceBuffer<U>;
+  as<Value = Struct, Input = Value>(
+    type: StructType<Value, Input> | NumberLayout | ArrayLayout,
+  ): StructBuffer<Value, Input>;
   /** The GPUBuffer that holds the memory from `byteOffset` on, once earlier commands have finished. */
   toGPUBuffer(options?: CommandOptions): Promise<GPUBuffer>;
+}
+
+export interface DeviceBuffer<T extends TypedArray = TypedArray> extends AnyBuffer {
+  readonly type: TypedArrayConstructor<ArrayKind<T>>;
+  /** Rejects if a command has failed and nobody awaited its event. */
+  read(options?: ReadOptions<undefined>): Promise<NewArray<T>>;
+  read<Into extends T>(options: ReadOptions<Into>): Promise<Into>;
+  /** The data is copied before this returns. */
+  write(data: T | Bytes, options?: WriteOptions): CommandEvent;
+  /** Repeats one element, or a pattern whose length divides the buffer's. */
+  fill(value: T[number] | ArrayLike<T[number]>, options?: CommandOptions): CommandEvent;
+}
+
+export type StructData<Value, Input> = readonly Input[] | StructArray<Value, Input> | Bytes | Uint8Array;
+
+export interface StructBuffer<Value = Struct, Input = Value> extends AnyBuffer {
+  readonly type: StructType<Value, Input>;
+  /** Rejects if a command has failed and nobody awaited its event. */
+  read(options?: ReadOptions<StructArray<Value, Input>>): Promise<StructArray<Value, Input>>;
+  /** The data is copied before this returns. */
+  write(data: StructData<Value, Input>, options?: WriteOptions): CommandEvent;
+  fill(value: Input, options?: CommandOptions): CommandEvent;
 }
 
 export type ImageChannels = 'r' | 'rg' | 'rgba' | 'bgra';
