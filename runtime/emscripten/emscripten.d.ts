@@ -10,6 +10,20 @@ declare function stackRestore(top: number): void;
 declare const wasmMemory: WebAssembly.Memory;
 declare const ENVIRONMENT_IS_PTHREAD: boolean | undefined;
 
+// The internals that only patches.js touches.
+declare let ABORT: boolean;
+declare let ___funcs_on_exit: () => void;
+declare let _fflush: (file: number) => number;
+declare function exitJS(status: number): void;
+declare function runtimeKeepalivePop(): void;
+
+// At link time.
+declare const EMSCRIPTEN_VERSION: string;
+declare const EXIT_RUNTIME: boolean;
+declare const PTHREADS: boolean;
+declare const LibraryManager: { library: Record<string, Record<string, unknown> | undefined> };
+declare function error(message: string): void;
+
 interface PoolWorker extends Worker {
   /** Only in Node. */
   ref?(): void;
@@ -23,6 +37,10 @@ declare const PThread: {
 };
 
 declare const Module: {
+  /** These three are of the JavaScript API's modules: see web/api/module.ts. */
+  halt: () => void;
+  startWorker: () => PoolWorker;
+  maxMemory?: number;
   /** The user's own device, which the GPU device then runs on. */
   gpuDevice?: GPUDevice;
   /** Loads the `webgpu` package, where there is no `navigator.gpu`. */

@@ -24,18 +24,6 @@ function hostDrainMain() {
   callUserCallback(_wcl_host_drain_main);
 }
 
-/** Any thread may wake the main one. The message is our own, since Emscripten's change from version to version. */
-function hostListenToWorkers() {
-  if (typeof PThread === 'undefined') return;
-  const load = PThread.loadWasmModuleToWorker;
-  PThread.loadWasmModuleToWorker = (worker) => {
-    const loaded = load(worker);
-    const handle = worker.onmessage;
-    worker.onmessage = (event) => (event.data === 'wasmcl: wake' ? hostDrainMain() : handle?.call(worker, event));
-    return loaded;
-  };
-}
-
 function wcl_host_js_wake_main() {
   if (typeof ENVIRONMENT_IS_PTHREAD !== 'undefined' && ENVIRONMENT_IS_PTHREAD) {
     postMessage('wasmcl: wake');
@@ -63,30 +51,11 @@ function wcl_host_js_keep_alive(wanted) {
   else hostState.anchor?.unref?.();
 }
 
-/** Emscripten takes a worker's error as fatal, so a thread is created only on a worker that has loaded. */
-async function hostLoadWorker() {
-  PThread.allocateUnusedWorker();
-  const worker = /** @type {PoolWorker} */ (PThread.unusedWorkers.pop());
-  const loaded = PThread.loadWasmModuleToWorker(worker);
-  const fatal = worker.onerror;
-  await new Promise((resolve, reject) => {
-    worker.onerror = (event) => {
-      event.preventDefault?.();
-      worker.terminate();
-      reject(new Error(event.message));
-    };
-    void loaded.then(resolve);
-  });
-  worker.onerror = fatal;
-  worker.unref?.();
-  return worker;
-}
-
 function wcl_host_js_load_worker() {
   hostLoadWorker().then(
     (worker) =>
       callUserCallback(() => {
-        PThread.unusedWorkers.push(worker);
+        hostOfferWorker(worker);
         if (_wcl_host_worker_loaded(true)) hostState.anchor ??= worker;
         if (hostState.keepsAlive) hostState.anchor?.ref?.();
       }),
@@ -103,18 +72,21 @@ addToLibrary({
   $hostState: hostState,
   $hostBytes: hostBytes,
   $hostDrainMain: hostDrainMain,
-  $hostDrainMain__deps: ['$callUserCallback', 'wcl_host_drain_main'],
-  $hostListenToWorkers: hostListenToWorkers,
-  $hostListenToWorkers__deps: ['$hostDrainMain'],
-  $hostListenToWorkers__postset: 'hostListenToWorkers();',
-  $hostLoadWorker: hostLoadWorker,
+  $hostDrainMain__deps: ['$callUserCallback', '$hostListenToWorkers', 'wcl_host_drain_main'],
+  $hostDrainMain__postset: 'hostListenToWorkers(hostDrainMain);',
   wcl_host_js_wake_main,
-  wcl_host_js_wake_main__deps: ['$hostDrainMain', '$hostListenToWorkers'],
+  wcl_host_js_wake_main__deps: ['$hostDrainMain'],
   wcl_host_js_yield_to_background,
   wcl_host_js_yield_to_background__deps: ['$hostState', '$callUserCallback', 'wcl_host_step_background'],
   wcl_host_js_keep_alive,
   wcl_host_js_keep_alive__deps: ['$hostState'],
   wcl_host_js_load_worker,
-  wcl_host_js_load_worker__deps: ['$hostState', '$hostLoadWorker', '$callUserCallback', 'wcl_host_worker_loaded'],
+  wcl_host_js_load_worker__deps: [
+    '$hostState',
+    '$hostLoadWorker',
+    '$hostOfferWorker',
+    '$callUserCallback',
+    'wcl_host_worker_loaded',
+  ],
   wcl_host_js_core_count,
 });

@@ -1,4 +1,5 @@
 // The Emscripten library of the JavaScript API's modules. web/api/module.ts describes what it reads from `Module`.
+patchForApiModule();
 addToLibrary({
   bridge_js_done: (token) => Module['onDone'](token),
 
@@ -11,20 +12,12 @@ addToLibrary({
 
   $bridgeSetUp: () => {
     Module['readString'] = (address) => UTF8ToString(address);
-    Module['halt'] = () => (ABORT = true);
-    // The host knows how a worker is made, and where its script is.
-    if (typeof PThread !== 'undefined') {
-      PThread.allocateUnusedWorker = () => PThread.unusedWorkers.push(Module['startWorker']());
-    }
+    hostHandOver();
   },
-  $bridgeSetUp__deps: ['$UTF8ToString'],
+  $bridgeSetUp__deps: ['$UTF8ToString', '$hostHandOver'],
   $bridgeSetUp__postset: () => addAtInit('bridgeSetUp();'),
 
-  // A pending Atomics.waitAsync would keep a released module and all its memory alive. Threads post messages instead.
-  _emscripten_thread_mailbox_await: (_thread) => {},
-
   $ENV: "Module['environment'] ?? {}",
-  $getHeapMax: () => Module['maxMemory'] ?? 2 ** 32 - 2 ** 16,
 
   // There are no files: a header that the build was not given does not exist.
   __syscall_stat64: (_path, _info) => -44,

@@ -20,26 +20,3 @@ addToLibrary({
   $blockOnFullPipes__postset: 'if (ENVIRONMENT_IS_NODE) blockOnFullPipes();',
 });
 extraLibraryFuncs.push('$blockOnFullPipes');
-
-// Emscripten runs exit handlers on the main thread, which cannot block, and meanwhile serves no thread's system calls.
-if (EXIT_RUNTIME) {
-  addToLibrary({
-    exit: (status) => {
-      if (ENVIRONMENT_IS_PTHREAD) {
-        ___funcs_on_exit();
-        _fflush(0);
-      }
-      exitJS(status);
-    },
-    exit__deps: ['$exitJS', '__funcs_on_exit', 'fflush'],
-
-    $exitOnMainThread: (status) => {
-      // Both are done, and would wait for ever here: for their own lock, or for a thread that is in a system call.
-      ___funcs_on_exit = _fflush = () => 0;
-      runtimeKeepalivePop();
-      exitJS(status);
-    },
-    $exitOnMainThread__proxy: 'async',
-    $exitOnMainThread__deps: ['$exitJS', '$runtimeKeepalivePop', '__funcs_on_exit', 'fflush'],
-  });
-}
