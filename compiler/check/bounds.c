@@ -3,7 +3,6 @@
 #include <stddef.h>
 
 #include "compiler/check/probes.h"
-#include "compiler/opt/pointers.h"
 
 static void add_object(Checker *k, Object object, const char *kind, const char *name) {
   Compilation *c = k->entry->module->c;
@@ -50,20 +49,22 @@ void bounds_list_objects(Checker *k, IrBuilder *b) {
   }
 }
 
-static uint64_t is_lost(const IrFunction *function, const IrValue *root, const void *state) {
+static Origin is_lost(const IrFunction *function, const IrValue *root, void *state) {
   (void)function;
   (void)state;
-  return root->op != IR_ADDRESS && root->op != IR_ARGUMENT && root->op != IR_ARGUMENT_ADDRESS;
+  return (Origin){.classes = root->op != IR_ADDRESS && root->op != IR_ARGUMENT && root->op != IR_ARGUMENT_ADDRESS};
 }
 
-uint64_t *bounds_find_lost_pointers(IrFunction *function) { return pointer_origins(function, is_lost, NULL); }
+Origin *bounds_find_lost_pointers(IrFunction *function) {
+  return trace_origins(function, &(OriginModel){.of_root = is_lost});
+}
 
 typedef struct Tracker {
   Checker *k;
   /* By id, for the values that were there before the probes. */
   Bounds *bounds;
   const IrValue **last_access;
-  const uint64_t *may_be_lost;
+  const Origin *may_be_lost;
   bool can_stop;
 } Tracker;
 
@@ -129,7 +130,7 @@ static void check_access(const Tracker *t, IrBuilder *b, IrValue *access) {
   IrValue *pointer = access->operands[0];
   uint32_t size = ir_size(accessed_type(access));
   Bounds bounds = bounds_of(t, b, pointer);
-  if (t->may_be_lost[pointer->id])
+  if (t->may_be_lost[pointer->id].classes)
     bounds = choose(b, ir_binary_bits(b, IR_EQ, bounds.object, 0), look_up(t->k, b, pointer), bounds);
   IrValue *starts = ir_binary_bits(b, IR_SUB, ir_binary_bits(b, IR_UMAX, bounds.size, size - 1), size - 1);
   IrValue *is_outside = ir_binary(b, IR_ULE, starts, bounds.offset);
@@ -181,7 +182,7 @@ static void track_jump(const Tracker *t, IrBuilder *b, IrValue *jump) {
       ir_add_operand(b->function, jump, bounds_of(t, b, jump->operands[i]).parts[n]);
 }
 
-void bounds_check_accesses(Checker *k, IrValue *first, const uint64_t *may_be_lost) {
+void bounds_check_accesses(Checker *k, IrValue *first, const Origin *may_be_lost) {
   IrFunction *entry = k->entry;
   Tracker t = {k, SCRATCH_ARRAY(entry->module->c, Bounds, entry->value_count),
                SCRATCH_ARRAY(entry->module->c, const IrValue *, entry->value_count), may_be_lost,

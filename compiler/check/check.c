@@ -50,7 +50,7 @@ static void add_probes(IrFunction *entry, IrFunction *recorder) {
   copy_local_variables(entry);
   Checker k = {.entry = entry, .recorder = recorder, .checks = NEW(c, WclChecks)};
   IrValue *first = entry->body.first;
-  const uint64_t *may_be_lost = bounds_find_lost_pointers(entry);
+  const Origin *may_be_lost = bounds_find_lost_pointers(entry);
   IrBuilder b = ir_builder_before(entry, first);
   bounds_list_objects(&k, &b);
   if (entry->module->target.back_end == WCL_WASM) races_prepare(&k, &b);

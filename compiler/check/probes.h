@@ -2,6 +2,8 @@
 #ifndef WCL_CHECK_PROBES_H
 #define WCL_CHECK_PROBES_H
 
+#include "compiler/analysis/addresses.h"
+#include "compiler/analysis/origins.h"
 #include "compiler/ir/builder.h"
 
 /* A buffer or a variable. Its number is its index plus one, and 0 stands for one that is not known. */
@@ -41,8 +43,8 @@ IrFunction *probe_new_recorder(IrModule *module);
 
 /* bounds.c */
 void bounds_list_objects(Checker *k, IrBuilder *b);
-void bounds_check_accesses(Checker *k, IrValue *first, const uint64_t *may_be_lost);
-uint64_t *bounds_find_lost_pointers(IrFunction *function);
+void bounds_check_accesses(Checker *k, IrValue *first, const Origin *may_be_lost);
+Origin *bounds_find_lost_pointers(IrFunction *function);
 
 /* races.c */
 void races_prepare(Checker *k, IrBuilder *b);
@@ -58,10 +60,6 @@ bool *find_doubtful_barriers(IrFunction *function);
 
 static inline bool is_plain_local_access(const IrValue *value) {
   return (value->op == IR_LOAD || value->op == IR_STORE) && value->operands[0]->type.space == IR_LOCAL;
-}
-
-static inline IrType accessed_type(const IrValue *access) {
-  return access->type.kind == IR_VOID ? access->operands[1]->type : access->type;
 }
 
 #endif

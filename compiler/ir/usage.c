@@ -1,6 +1,6 @@
 #include "compiler/ir/usage.h"
 
-#include "compiler/opt/pointers.h"
+#include "compiler/analysis/origins.h"
 
 /* A pointer's origins are a kernel's arguments, or a function's parameters, by index; late ones share a bit. */
 enum { LAST_ORIGIN = 62 };
@@ -16,8 +16,7 @@ typedef struct Usage {
 
 static uint64_t origin_bit(uint32_t index) { return 1ULL << (index < LAST_ORIGIN ? index : LAST_ORIGIN); }
 
-static uint64_t origin_of(const IrFunction *function, const IrValue *root, const void *state) {
-  (void)state;
+static uint64_t class_of(const IrFunction *function, const IrValue *root) {
   if (root->op == IR_PARAMETER) return origin_bit(root->immediate);
   if (root->op == IR_ADDRESS || root->op == IR_ARGUMENT_ADDRESS || root->op == IR_CONSTANT) return 0;
   if (root->op != IR_ARGUMENT) return root->type.space == IR_PRIVATE ? 0 : UNKNOWN_ORIGIN;
@@ -26,10 +25,15 @@ static uint64_t origin_of(const IrFunction *function, const IrValue *root, const
   return 0;
 }
 
-static void add_call(Usage *usage, const Usage *callee, const IrValue *call, const uint64_t *origins) {
+static Origin origin_of(const IrFunction *function, const IrValue *root, void *state) {
+  (void)state;
+  return (Origin){.classes = class_of(function, root)};
+}
+
+static void add_call(Usage *usage, const Usage *callee, const IrValue *call, const Origin *origins) {
   for (uint32_t i = 0; i <= call->operand_count; i++) {
     uint64_t inside = i < call->operand_count ? origin_bit(i) : UNKNOWN_ORIGIN;
-    uint64_t outside = i < call->operand_count ? origins[call->operands[i]->id] : UNKNOWN_ORIGIN;
+    uint64_t outside = i < call->operand_count ? origins[call->operands[i]->id].classes : UNKNOWN_ORIGIN;
     if (callee->reads & inside) usage->reads |= outside;
     if (callee->writes & inside) usage->writes |= outside;
     if (callee->escapes & inside) usage->escapes |= outside;
@@ -42,10 +46,10 @@ static void add_call(Usage *usage, const Usage *callee, const IrValue *call, con
   usage->uses_local_variables |= callee->uses_local_variables;
 }
 
-static void add_instruction(Usage *usage, const IrValue *value, const uint64_t *origins) {
+static void add_instruction(Usage *usage, const IrValue *value, const Origin *origins) {
   IrOp op = value->op;
-  uint64_t first = value->operand_count ? origins[value->operands[0]->id] : 0;
-  uint64_t second = value->operand_count > 1 ? origins[value->operands[1]->id] : 0;
+  uint64_t first = value->operand_count ? origins[value->operands[0]->id].classes : 0;
+  uint64_t second = value->operand_count > 1 ? origins[value->operands[1]->id].classes : 0;
   if (ir_op_is(op, IR_READS)) usage->reads |= op == IR_COPY ? second : first;
   if (ir_op_is(op, IR_WRITES)) usage->writes |= first;
   if (op == IR_STORE) usage->escapes |= second;
@@ -58,7 +62,7 @@ static void add_instruction(Usage *usage, const IrValue *value, const uint64_t *
 static Usage usage_of(IrFunction *function, const Usage *usages) {
   Compilation *c = function->module->c;
   Arena mark = scratch_begin(c);
-  const uint64_t *origins = pointer_origins(function, origin_of, NULL);
+  const Origin *origins = trace_origins(function, &(OriginModel){.of_root = origin_of});
   Usage usage = {0};
   IR_WALK(value, function) {
     if (value->op == IR_CALL)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "compiler/analysis/addresses.h"
 #include "compiler/opt/opt.h"
 
 /* Where a pointer points: `variable` is NULL when that is not a known place in a private variable. */
@@ -20,10 +21,6 @@ typedef struct Finder {
   IrValueList copies;
   LIST(CellAccess) accesses;
 } Finder;
-
-static IrType accessed_type(const IrValue *access) {
-  return access->op == IR_STORE ? access->operands[1]->type : access->type;
-}
 
 static uint32_t bytes_through(const IrValue *user, uint32_t operand) {
   if (user->op == IR_LOAD || (user->op == IR_STORE && operand == 0)) return ir_size(accessed_type(user));

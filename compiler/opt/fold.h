@@ -3,6 +3,7 @@
 #ifndef WCL_OPT_FOLD_H
 #define WCL_OPT_FOLD_H
 
+#include "compiler/analysis/ranges.h"
 #include "compiler/ir/builder.h"
 #include "compiler/ir/evaluate.h"
 
@@ -40,10 +41,11 @@ static inline bool targets(const IrBuilder *b, WclBackEnd back_end) {
   return b->function->module->target.back_end == back_end;
 }
 
-/* The value of an integer, taken as unsigned, is at most this in every lane. */
-uint64_t fold_upper_bound(const IrBuilder *b, const IrValue *value);
+static inline Range fold_range(const IrBuilder *b, const IrValue *value) {
+  return range_of_expression(b->function->module, value);
+}
 static inline bool is_never_negative(const IrBuilder *b, const IrValue *value) {
-  return fold_upper_bound(b, value) <= ir_lane_mask(value->type) >> 1;
+  return fold_range(b, value).smin >= 0;
 }
 
 /* A constant of any type from its little-endian bytes. */

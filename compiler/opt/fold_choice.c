@@ -30,19 +30,11 @@ static IrValue *compare_cases(IrBuilder *b, const IrValue *comparison, uint32_t 
 }
 
 static IrValue *compare_bounds(IrBuilder *b, const IrValue *comparison) {
-  IrOp op = comparison->op;
   const IrValue *x = comparison->operands[0];
   const IrValue *y = comparison->operands[1];
   if (!ir_is_constant(x) && !ir_is_constant(y)) return NULL;
-  if ((op == IR_SLT || op == IR_SLE) && !(is_never_negative(b, x) && is_never_negative(b, y))) return NULL;
-  uint64_t x_low = ir_is_constant(x) ? x->bits : 0;
-  uint64_t y_low = ir_is_constant(y) ? y->bits : 0;
-  uint64_t x_high = fold_upper_bound(b, x);
-  uint64_t y_high = fold_upper_bound(b, y);
-  if (op == IR_EQ || op == IR_NE) return x_high < y_low ? truth(b, comparison, op == IR_NE) : NULL;
-  bool is_strict = op == IR_ULT || op == IR_SLT;
-  if (is_strict ? x_high < y_low : x_high <= y_low) return truth(b, comparison, true);
-  return (is_strict ? x_low >= y_high : x_low > y_high) ? truth(b, comparison, false) : NULL;
+  Range outcome = range_operate(comparison->op, 1, fold_range(b, x), fold_range(b, y));
+  return range_is_constant(outcome) ? truth(b, comparison, outcome.ones) : NULL;
 }
 
 static IrValue *low_word(IrBuilder *b, IrValue *x, IrOp extension) {

@@ -53,7 +53,7 @@ IrValue *fold_division(IrBuilder *b, IrValue *value) {
     return is_remainder ? fold_binary(b, IR_AND, x, fold_with_bits(b, IR_ADD, y, UINT64_MAX))
                         : fold_binary(b, IR_USHR, x, y->operands[1]);
   if (!ir_is_constant(y) || !y->bits) return NULL;
-  if (!is_signed && fold_upper_bound(b, x) < y->bits) return is_remainder ? x : ir_constant(b, x->type, 0);
+  if (!is_signed && fold_range(b, x).umax < y->bits) return is_remainder ? x : ir_constant(b, x->type, 0);
   if (value->op == IR_UREM && is_power_of_two(y->bits)) return fold_with_bits(b, IR_AND, x, y->bits - 1);
   bool is_negative = is_signed && ir_signed_bits(y->type, y->bits) < 0;
   uint64_t magnitude = is_negative ? -y->bits & ir_lane_mask(y->type) : y->bits;

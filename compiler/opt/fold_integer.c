@@ -1,50 +1,6 @@
 /* Integer arithmetic, shifts and changes of width. */
 #include "compiler/opt/fold.h"
 
-static uint64_t fill_low_bits(uint64_t bits) { return bits ? UINT64_MAX >> __builtin_clzll(bits) : 0; }
-
-static uint64_t bound_within(const IrModule *module, const IrValue *value, uint32_t depth) {
-  uint64_t all = ir_lane_mask(value->type);
-  if (ir_is_constant(value)) return value->bits;
-  if (value->op == IR_LANE) return IR_MAX_LANES - 1;
-  if (value->op == IR_LOCAL_ID) {
-    uint32_t size = module->local_size[value->immediate];
-    return size ? size - 1 : all >> 1;
-  }
-  bool is_integer_work = ir_ops[value->op].shape <= IR_SHAPE_BITS || value->op == IR_ZEXT || value->op == IR_NARROW;
-  if (!depth || (!is_integer_work && value->op != IR_SELECT)) return all;
-  uint32_t first = value->op == IR_SELECT;
-  uint64_t x = bound_within(module, value->operands[first], depth - 1);
-  const IrValue *second = value->operands[value->operand_count - 1];
-  uint64_t y = value->operand_count > 1 ? bound_within(module, second, depth - 1) : all;
-  uint64_t count = y & (ir_lane_bits(value->type) - 1);
-  switch (value->op) {
-  case IR_ZEXT:
-  case IR_NARROW:
-  case IR_AND:
-  case IR_UMIN: return x < y ? x : y;
-  case IR_UMAX:
-  case IR_SELECT: return x > y ? x : y;
-  case IR_OR:
-  case IR_XOR: return fill_low_bits(x | y);
-  case IR_ADD: return x <= all - y ? x + y : all;
-  case IR_MUL: return !y || x <= all / y ? x * y : all;
-  case IR_UMUL_HIGH: return ir_lane_bits(value->type) < 64 ? x * y >> ir_lane_bits(value->type) : all;
-  case IR_SHL: return ir_is_constant(second) && x <= all >> count ? x << count : all;
-  case IR_USHR: return ir_is_constant(second) ? x >> count : x;
-  case IR_UDIV: return ir_is_constant(second) && y ? x / y : all;
-  case IR_UREM: return ir_is_constant(second) && y ? y - 1 : all;
-  case IR_CLZ:
-  case IR_CTZ:
-  case IR_POPCOUNT: return ir_lane_bits(value->type);
-  default: return all;
-  }
-}
-
-uint64_t fold_upper_bound(const IrBuilder *b, const IrValue *value) {
-  return bound_within(b->function->module, value, 4);
-}
-
 /* (x op c) op d, for an associative operation. */
 static IrValue *merge_constants(IrBuilder *b, IrOp op, IrValue *x, IrValue *constant) {
   if (!ir_is_constant(constant) || !has_constant(x, op)) return NULL;
@@ -123,7 +79,7 @@ static IrValue *fold_shift(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
   uint64_t count = y->bits;
   if (count >= width) return fold_with_bits(b, op, x, count & (width - 1));
   if (!count) return x;
-  if (op == IR_USHR && !(fold_upper_bound(b, x) >> count)) return ir_constant(b, x->type, 0);
+  if (op == IR_USHR && !(fold_range(b, x).umax >> count)) return ir_constant(b, x->type, 0);
   if (op == IR_USHR && has_constant(x, IR_SHL) && x->operands[1] == y)
     return fold_with_bits(b, IR_AND, x->operands[0], ir_lane_mask(x->type) >> count);
   if (op == IR_SSHR && x->op == IR_SEXT && x->operands[0]->type.kind == IR_BOOL) return x;
@@ -136,10 +92,11 @@ static IrValue *fold_shift(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
 static IrValue *fold_extreme(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
   if (x == y) return x;
   if (!ir_is_constant(y)) return NULL;
-  bool is_comparable = op == IR_UMIN || op == IR_UMAX || (is_never_negative(b, x) && is_never_negative(b, y));
+  IrOp at_most = op == IR_UMIN || op == IR_UMAX ? IR_ULE : IR_SLE;
   bool is_minimum = op == IR_UMIN || op == IR_SMIN;
-  if (is_comparable && fold_upper_bound(b, x) <= y->bits) return is_minimum ? x : y;
-  if (is_comparable && !y->bits) return is_minimum ? y : x;
+  Range range = fold_range(b, x), bound = fold_range(b, y);
+  if (range_operate(at_most, 1, range, bound).ones) return is_minimum ? x : y;
+  if (range_operate(at_most, 1, bound, range).ones) return is_minimum ? y : x;
   return merge_constants(b, op, x, y);
 }
 
@@ -197,8 +154,7 @@ IrValue *fold_logic(IrBuilder *b, IrValue *value) {
   if (rotation) return rotation;
   if (!ir_is_constant(y)) return op == IR_AND ? NULL : as_rotation(b, x, y);
   if (op == IR_AND) {
-    uint64_t possible = fill_low_bits(fold_upper_bound(b, x));
-    if (has_constant(x, IR_SHL)) possible &= UINT64_MAX << x->operands[1]->bits;
+    uint64_t possible = ir_lane_mask(x->type) & ~fold_range(b, x).zeros;
     if (!(possible & ~y->bits)) return x;
     if (!(possible & y->bits)) return ir_constant(b, x->type, 0);
   }
@@ -252,8 +208,10 @@ IrValue *fold_resize(IrBuilder *b, IrValue *value) {
   if (value->op != IR_NARROW) {
     if (x->op == value->op || x->op == IR_ZEXT) return fold_convert(b, x->op, type, x->operands[0]);
     if (x->op != IR_NARROW || !ir_same_type(x->operands[0]->type, type)) return NULL;
-    uint64_t largest_kept = ir_lane_mask(x->type) >> (value->op == IR_SEXT);
-    return fold_upper_bound(b, x->operands[0]) <= largest_kept ? x->operands[0] : NULL;
+    Range wide = fold_range(b, x->operands[0]);
+    uint32_t kept = ir_lane_bits(x->type);
+    return (value->op == IR_SEXT ? range_fits_signed(wide, kept) : range_fits_unsigned(wide, kept)) ? x->operands[0]
+                                                                                                    : NULL;
   }
   if (x->op == IR_NARROW || is_extension(x))
     return fold_convert(b, x->operands[0]->type.kind > type.kind ? IR_NARROW : x->op, type, x->operands[0]);

@@ -1,7 +1,7 @@
 /* Addresses and accesses. An address ends up as a base, variable offsets, one constant offset in bytes, and last a
  * cast to the generic space, which an access then drops. */
+#include "compiler/analysis/addresses.h"
 #include "compiler/opt/fold.h"
-#include "compiler/opt/pointers.h"
 
 static bool is_made_generic(const IrValue *pointer) {
   return pointer->op == IR_POINTER_CAST && pointer->type.space == IR_GENERIC;
@@ -11,17 +11,11 @@ static IrValue *offset(IrBuilder *b, IrValue *pointer, IrValue *index, uint32_t 
   return folded(b, ir_offset(b, pointer, index, scale));
 }
 
-static uint32_t constant_term(const IrValue *index, uint32_t depth) {
-  if (ir_is_constant(index)) return (uint32_t)index->bits;
-  bool is_scaled = has_constant(index, IR_MUL) || has_constant(index, IR_SHL);
-  if (!depth || (index->op != IR_ADD && index->op != IR_SUB && !is_scaled)) return 0;
-  uint32_t left = constant_term(index->operands[0], depth - 1);
-  uint32_t right = constant_term(index->operands[1], depth - 1);
-  return index->op == IR_ADD   ? left + right
-         : index->op == IR_SUB ? left - right
-         : index->op == IR_MUL ? left * right
-                               : left << right;
-}
+/* So shallow that no sum has too many terms, and each part of an index is taken apart as it is within the whole. */
+enum { TERM_DEPTH = 4 };
+_Static_assert(1 << TERM_DEPTH <= MAX_ADDRESS_TERMS, "an index has room for all its terms");
+
+static uint32_t constant_term(IrValue *index, uint32_t depth) { return index_terms(index, depth).constant; }
 
 static IrValue *without_constant_term(IrBuilder *b, IrValue *index, uint32_t depth) {
   if (ir_is_constant(index)) return ir_i32(b, 0);
@@ -33,7 +27,6 @@ static IrValue *without_constant_term(IrBuilder *b, IrValue *index, uint32_t dep
 }
 
 static IrValue *fold_offset(IrBuilder *b, const IrValue *value) {
-  enum { TERM_DEPTH = 4 };
   IrValue *pointer = value->operands[0];
   IrValue *index = value->operands[1];
   uint32_t scale = value->immediate;

@@ -2,6 +2,7 @@
  *
  * A build does only what pays for any launch, and never grows the program by much. The rest waits for a kernel's
  * launch, whose constants decide how large a callee really is. */
+#include "compiler/analysis/addresses.h"
 #include "compiler/opt/cost.h"
 #include "compiler/opt/opt.h"
 
@@ -61,7 +62,7 @@ static bool is_worth_its_size(const Inliner *inliner, const IrValue *call) {
   /* A variable whose address is passed cannot live in registers. */
   bool takes_variable = false;
   for (uint32_t i = 0; i < call->operand_count; i++)
-    takes_variable |= ir_pointer_base(call->operands[i])->op == IR_ADDRESS;
+    takes_variable |= pointer_base(call->operands[i])->op == IR_ADDRESS;
   return callee_of(inliner, call)->extent.size <= (takes_variable ? POINTER_TAKING_CALLEE : SMALL_CALLEE) &&
          fits(inliner, call, takes_variable || is_in_loop(call) ? FULL_CALLER : ROOMY_CALLER);
 }

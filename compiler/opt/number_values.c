@@ -1,8 +1,8 @@
 /* Reuses an equal value that is already visible: a pure instruction, a load, what a store has just written, or the
  * condition of a branch that was taken to get here. */
+#include "compiler/analysis/aliases.h"
 #include "compiler/ir/builder.h"
 #include "compiler/opt/opt.h"
-#include "compiler/opt/pointers.h"
 
 /* A load is compared with this many writes at most, which keeps the pass linear. */
 enum { WRITES_CHECKED = 96 };
@@ -20,7 +20,8 @@ typedef struct Numberer {
   uint32_t *buckets, bucket_mask;
   /* By id. */
   IrValue **truths;
-  uint64_t *classes, *changed_inside;
+  const Origin *origins;
+  uint64_t *changed_inside;
   LIST(Footprint) writes;
   bool changed;
 } Numberer;
@@ -53,7 +54,7 @@ static bool is_equal(IrValue *old, IrValue *value) {
 }
 
 static bool is_still_in_memory(const Numberer *n, const Entry *entry) {
-  Footprint footprint = alias_footprint(entry->value, n->classes);
+  Footprint footprint = alias_footprint(entry->value, n->origins);
   if (!footprint.classes) return true;
   if (n->writes.count - entry->writes_before > WRITES_CHECKED) return false;
   for (uint32_t i = entry->writes_before; i < n->writes.count; i++)
@@ -105,9 +106,9 @@ static void note_write(Numberer *n, Footprint footprint) {
 
 static void number_instruction(Numberer *n, IrValue *value) {
   if (value->op == IR_STORE)
-    note_write(n, alias_footprint(value, n->classes));
+    note_write(n, alias_footprint(value, n->origins));
   else
-    note_write(n, (Footprint){.classes = alias_changed_by(value, n->classes)});
+    note_write(n, (Footprint){.classes = alias_changed_by(value, n->origins)});
   bool is_pure = value->op == IR_CALL ? value->callee->is_pure : ir_op_is(value->op, IR_PURE);
   if (!is_pure && (!is_access(value) || (value->flags & IR_VOLATILE))) return;
   uint32_t hash = hash_of(value);
@@ -155,7 +156,7 @@ static uint64_t find_changes(const Numberer *n, const IrBody *body) {
   IR_EACH(value, body) {
     for (uint32_t i = 0; i < ir_body_count(value); i++)
       n->changed_inside[value->id] |= find_changes(n, ir_body(value, i));
-    changed |= n->changed_inside[value->id] | alias_changed_by(value, n->classes);
+    changed |= n->changed_inside[value->id] | alias_changed_by(value, n->origins);
   }
   return changed;
 }
@@ -171,7 +172,7 @@ bool opt_number_values(IrFunction *function) {
                 .buckets = SCRATCH_ARRAY(c, uint32_t, bucket_count),
                 .bucket_mask = bucket_count - 1,
                 .truths = SCRATCH_ARRAY(c, IrValue *, function->value_count),
-                .classes = alias_classes(function),
+                .origins = alias_classes(function),
                 .changed_inside = SCRATCH_ARRAY(c, uint64_t, function->value_count)};
   find_changes(&n, &function->body);
   number_body(&n, &function->body);

@@ -31,6 +31,7 @@ IrPass opt_fold;
 IrPass opt_simplify_control;
 IrPass opt_number_values;
 IrPass opt_remove_dead_code;
+IrPass opt_canonicalize_loops;
 IrPass opt_hoist_invariants;
 IrPass opt_keep_memory_in_loops;
 IrPass opt_unroll_loops;
@@ -40,8 +41,5 @@ IrPass opt_unroll_loops;
 IrPass lower_vectors;
 /* Turns IR_COPY and IR_ZERO into loads and stores, in a loop when they are large. */
 IrPass lower_copies;
-
-/* The variable's address, argument, parameter or other value that a pointer is an offset or a cast of. */
-IrValue *ir_pointer_base(IrValue *pointer);
 
 #endif

@@ -1,4 +1,5 @@
 /* The order of the passes on one function. Every repetition is bounded, so that time stays linear in its size. */
+#include "compiler/analysis/addresses.h"
 #include "compiler/opt/opt.h"
 
 enum { MAX_CLEANINGS = 8, MAX_PROMOTIONS = 6, MAX_UNROLLINGS = 6, MAX_KEEPINGS = 3 };
@@ -24,7 +25,7 @@ void opt_clean(IrFunction *function) {
 }
 
 static bool keeps_to_itself(IrValue *value, uint32_t operand) {
-  const IrValue *base = ir_pointer_base(value->operands[operand]);
+  const IrValue *base = pointer_base(value->operands[operand]);
   bool reads = value->op == IR_LOAD || operand == 1;
   return (base->op == IR_ADDRESS && base->type.space == IR_PRIVATE) || (reads && base->type.space == IR_CONSTANT_SPACE);
 }
@@ -70,6 +71,7 @@ static bool has_loop(const IrFunction *function) {
 void opt_function(IrFunction *function) {
   opt_simplify(function);
   if (!function->module->optimize || !has_loop(function)) return;
+  if (OPT_RUN(function, opt_canonicalize_loops)) opt_clean(function);
   for (uint32_t round = 0; round < MAX_UNROLLINGS && OPT_RUN(function, opt_unroll_loops); round++)
     opt_simplify(function);
   if (OPT_RUN(function, opt_hoist_invariants)) opt_clean(function);
