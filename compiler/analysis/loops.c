@@ -14,7 +14,7 @@ static void note_staying(const Finder *f, const IrValue *branch, const IrValue *
 }
 
 static void note_jump(const Finder *f, Loop *innermost, IrValue *jump) {
-  const IrValue *target = jump->op == IR_RETURN ? NULL : jump->target;
+  const IrValue *target = ir_op_is(jump->op, IR_EXITS) ? NULL : jump->target;
   if (jump->op == IR_BREAK) note_staying(f, target, jump);
   for (Loop *loop = innermost; loop && (!target || target->id <= loop->construct->id); loop = loop->outer) {
     if (jump->op == IR_CONTINUE && target == loop->construct) {

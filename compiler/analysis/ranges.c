@@ -52,8 +52,16 @@ static bool is_arithmetic(const IrValue *value) {
 
 /* The first of the operands that the value, or each lane, is one of; or their count, if it is not like that. */
 static uint32_t first_choice(const IrValue *value) {
-  if (value->op == IR_SELECT) return 1;
-  return value->op == IR_VECTOR || value->op == IR_EXTRACT || value->op == IR_POINTER_CAST ? 0 : value->operand_count;
+  switch (value->op) {
+  case IR_SELECT: return 1;
+  case IR_VECTOR:
+  case IR_EXTRACT:
+  case IR_SPLAT:
+  case IR_INTERLEAVE:
+  case IR_DEINTERLEAVE:
+  case IR_POINTER_CAST: return 0;
+  default: return value->operand_count;
+  }
 }
 
 static bool is_derived(const IrValue *value) {
