@@ -20,6 +20,7 @@ static IrModule *compile_input(Compilation *c, const WclTarget *target, const Wc
   IrModule *module = ir_new_module(c, target);
   module->optimize = !options->no_optimization;
   module->fast_math = options->unsafe_math;
+  module->rounds_divide_sqrt = options->rounds_divide_sqrt;
   module->uniform_work_groups = options->uniform_work_groups;
   module->checked = options->checked || target->checks_all;
   module->profiled = options->profiled || target->profiles_all;

@@ -68,8 +68,7 @@ static bool read_math_option(const char *word, Options *options) {
 }
 
 static bool read_compile_flag(const char *word, Options *options) {
-  static const char *const without_effect[] = {"-cl-kernel-arg-info", "-cl-strict-aliasing",
-                                               "-cl-fp32-correctly-rounded-divide-sqrt", "-g"};
+  static const char *const without_effect[] = {"-cl-kernel-arg-info", "-cl-strict-aliasing", "-g"};
   const struct {
     const char *word;
     bool *flag;
@@ -78,6 +77,7 @@ static bool read_compile_flag(const char *word, Options *options) {
                {"-cl-single-precision-constant", &options->single_precision_constants},
                {"-cl-opt-disable", &options->no_optimization},
                {"-cl-uniform-work-group-size", &options->uniform_work_groups},
+               {"-cl-fp32-correctly-rounded-divide-sqrt", &options->rounds_divide_sqrt},
                {"-cl-mad-enable", &options->mad_enable}};
   for (uint32_t i = 0; i < COUNT_OF(flags); i++)
     if (!strcmp(word, flags[i].word)) return *flags[i].flag = true;

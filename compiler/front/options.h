@@ -12,7 +12,7 @@ typedef struct Options {
   LIST(const char *) include_folders;
   bool no_warnings, warnings_are_errors;
   bool single_precision_constants, no_optimization, uniform_work_groups;
-  bool mad_enable, finite_math, unsafe_math, fast_relaxed_math;
+  bool mad_enable, finite_math, unsafe_math, fast_relaxed_math, rounds_divide_sqrt;
   bool create_library, checked, profiled;
 } Options;
 

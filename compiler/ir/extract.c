@@ -108,6 +108,7 @@ IrFunction *ir_extract_kernel(Compilation *c, const IrModule *module, uint32_t k
   own->counted = module->counted;
   own->optimize = module->optimize;
   own->forbids_contraction = module->forbids_contraction;
+  own->rounds_divide_sqrt = module->rounds_divide_sqrt;
   own->fast_math = module->fast_math;
   own->uniform_work_groups = module->uniform_work_groups;
   c->validate |= module->c->validate;

@@ -251,6 +251,8 @@ struct IrModule {
   LIST(const char *) types;
   /* From the build options. */
   bool optimize, fast_math, uniform_work_groups, checked, profiled;
+  /* Division and square roots of floats have to be correctly rounded, as a GPU's own are not. */
+  bool rounds_divide_sqrt;
   /* Some of the source is under `#pragma OPENCL FP_CONTRACT OFF`. */
   bool forbids_contraction;
   /* The place of each of a profiling build's counters. */

@@ -121,6 +121,7 @@ void ir_link(IrModule *into, const IrModule *from) {
   into->optimize = from->optimize && (is_first || into->optimize);
   into->forbids_contraction |= from->forbids_contraction;
   into->fast_math = from->fast_math && (is_first || into->fast_math);
+  into->rounds_divide_sqrt |= from->rounds_divide_sqrt;
   into->checked |= from->checked;
   into->profiled |= from->profiled;
   into->uniform_work_groups |= from->uniform_work_groups;

@@ -55,6 +55,8 @@ static IrValue *soften(IrBuilder *b, IrValue *value, void *state) {
   (void)state;
   if (!ir_op_is_lanewise(value->op) || value->op == IR_SELECT) return NULL;
   IrType from = value->operands[0]->type;
+  bool is_exact = (value->op == IR_FDIV || value->op == IR_SQRT) && b->function->module->rounds_divide_sqrt;
+  if (is_exact) return call_soft(b, ir_ops[value->op].name, value->type, value->operand_count, value->operands);
   if (ir_lane_bits(from) != 64 && ir_lane_bits(value->type) != 64) return NULL;
   switch (value->op) {
   case IR_UDIV:

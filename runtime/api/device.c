@@ -133,8 +133,8 @@ static cl_int reply_language(const Reply *reply, const Device *device, cl_device
   case CL_DEVICE_EXTENSIONS: return reply_extensions(reply, device, false);
   case CL_DEVICE_EXTENSIONS_WITH_VERSION: return reply_extensions(reply, device, true);
   case CL_DEVICE_SINGLE_FP_CONFIG:
-    return reply_ulong(reply, basic | (info->target.has_fma ? CL_FP_FMA : 0) |
-                                  (info->is_gpu ? 0 : CL_FP_DENORM | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT));
+    return reply_ulong(reply, basic | (info->target.has_fma ? CL_FP_FMA : 0) | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT |
+                                  (info->is_gpu ? 0 : CL_FP_DENORM));
   case CL_DEVICE_DOUBLE_FP_CONFIG:
     return reply_ulong(reply, with_feature(device, "__opencl_c_fp64", basic | directed | CL_FP_FMA | CL_FP_DENORM));
   case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: return reply_uint(reply, with_feature(device, "__opencl_c_fp64", 1));
