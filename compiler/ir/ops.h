@@ -130,7 +130,8 @@ OP(ANY, any, 1, OTHER, IR_PURE | IR_AT_VECTOR)
 OP(ALL, all, 1, OTHER, IR_PURE | IR_AT_VECTOR)
 OP(MASK_BITS, mask_bits, 1, OTHER, IR_PURE | IR_AT_VECTOR) /* an i32 with a bit for each lane */
 
-/* Pointers are 32-bit byte addresses in one address space, with 0 as null. */
+/* Pointers are 32-bit byte addresses in one address space, with 0 as null. For wasm they wrap around. For WGSL, which
+ * indexes arrays, only an OFFSET's index may have wrapped: as in C, its product with the scale is exact. */
 OP(OFFSET, offset, 2, OTHER, IR_PURE | IR_IMMEDIATE) /* pointer + i32 index * `immediate` */
 OP(POINTER_TO_INT, pointer_to_int, 1, OTHER, IR_PURE)
 OP(INT_TO_POINTER, int_to_pointer, 1, OTHER, IR_PURE)
@@ -152,7 +153,8 @@ OP(STRIDED_STORE, strided_store, 4, OTHER, IR_WRITES | IR_AT_VECTOR) /* (pointer
 OP(GATHER, gather, 2, OTHER, IR_READS | IR_IMMEDIATE | IR_AT_VECTOR)    /* (addresses, mask) */
 OP(SCATTER, scatter, 3, OTHER, IR_WRITES | IR_IMMEDIATE | IR_AT_VECTOR) /* (addresses, value, mask) */
 
-/* Atomics on i32 and i64: (pointer, value), giving the old value. As strongly ordered as the target can be. */
+/* Atomics on i32 and i64: (pointer, value), giving the old value. Sequentially consistent for wasm. For WGSL they are
+ * relaxed, and only a FENCE orders them. */
 OP(ATOMIC_LOAD, atomic_load, 1, ATOMIC, IR_SYNCHRONIZES)
 OP(ATOMIC_STORE, atomic_store, 2, ATOMIC, IR_SYNCHRONIZES) /* has no result */
 OP(ATOMIC_EXCHANGE, atomic_exchange, 2, ATOMIC, IR_SYNCHRONIZES)

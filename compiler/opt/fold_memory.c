@@ -42,7 +42,8 @@ static IrValue *fold_offset(IrBuilder *b, const IrValue *value) {
   }
   if (has_constant(pointer, IR_OFFSET))
     return offset(b, offset(b, pointer->operands[0], index, scale), pointer->operands[1], 1);
-  if (has_constant(index, IR_MUL) || has_constant(index, IR_SHL)) {
+  /* The product may wrap around, which an index into a WGSL array would not follow. */
+  if (targets(b, WCL_WASM) && (has_constant(index, IR_MUL) || has_constant(index, IR_SHL))) {
     uint64_t factor = index->op == IR_MUL ? index->operands[1]->bits : 1ULL << index->operands[1]->bits;
     if (factor * scale <= INT32_MAX) return offset(b, pointer, index->operands[0], (uint32_t)factor * scale);
   }
