@@ -33,7 +33,7 @@ static void regroup(WgslLaunch *launch) {
   uint32_t room = group_room(launch->kernel, launch->global_size);
   for (int i = 0; i < 3; i++) {
     uint32_t extent = i ? 1 : SIMD_ITEMS;
-    while (extent < local[i] && extent < room) extent *= 2;
+    while (extent < local[i] && 2 * extent <= min_u64(room, gpu.facts.max_group_dimensions[i])) extent *= 2;
     local[i] = extent;
     room /= extent;
   }
