@@ -1,5 +1,5 @@
-/* Atomics, barriers and the instructions of work-groups. The IR's atomics are as strongly ordered as the target
- * allows, so their scopes and semantics are passed over. */
+/* Atomics, barriers and the instructions of work-groups. The IR's atomics reach the whole device, so their scopes
+ * are passed over. */
 #include "compiler/spirv/reader.h"
 
 static void skip_operands(Reader *r, int count) {
@@ -13,17 +13,38 @@ static IrValue *next_bits(Reader *r) {
   return ir_convert(&r->b, IR_BITCAST, bits_type(value->type), value);
 }
 
+static bool next_is_ordered(Reader *r) {
+  const uint32_t orders = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask |
+                          SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsSequentiallyConsistentMask;
+  const IrValue *semantics = next_index(r);
+  return !ir_is_constant(semantics) || semantics->bits & orders;
+}
+
+/* WGSL's atomics are relaxed, so one with an order gets a fence on either side. */
+static IrValue *emit_atomic(Reader *r, IrOp op, IrType type, IrValue *const *operands, bool is_ordered) {
+  IrSpace space = operands[0]->type.space;
+  IrValue *fences =
+      ir_i32(&r->b, (space != IR_GLOBAL ? IR_FENCE_LOCAL : 0) | (space != IR_LOCAL ? IR_FENCE_GLOBAL : 0));
+  is_ordered &= r->module->target.back_end == WCL_WGSL;
+  if (is_ordered) ir_emit(&r->b, IR_FENCE, IR_TYPE_VOID, 1, &fences);
+  IrValue *old = ir_emit(&r->b, op, type, ir_ops[op].operand_count, operands);
+  if (is_ordered) ir_emit(&r->b, IR_FENCE, IR_TYPE_VOID, 1, &fences);
+  return old;
+}
+
 /* `implied` is the operand of an instruction that has none written. */
 static IrValue *atomic(Reader *r, IrOp op, IrType type, IrValue *implied) {
   IrValue *operands[3] = {next_pointer(r), implied};
   uint32_t count = ir_ops[op].operand_count;
-  skip_operands(r, op == IR_ATOMIC_COMPARE_EXCHANGE ? 3 : 2);
+  skip_operands(r, 1);
+  bool is_ordered = next_is_ordered(r);
+  if (op == IR_ATOMIC_COMPARE_EXCHANGE) is_ordered |= next_is_ordered(r);
   /* The IR has the comparator before the new value. */
   for (uint32_t i = count - 1; i && !implied; i--) operands[i] = next_bits(r);
   bool is_wide = ir_lane_bits(op == IR_ATOMIC_STORE ? operands[1]->type : type) == 64;
   if (is_wide && r->module->target.back_end == WCL_WGSL) refuse(r, "the GPU device lacks 64-bit atomics");
-  if (op == IR_ATOMIC_STORE) return ir_emit(&r->b, op, IR_TYPE_VOID, count, operands);
-  return ir_convert(&r->b, IR_BITCAST, type, ir_emit(&r->b, op, bits_type(type), count, operands));
+  if (op == IR_ATOMIC_STORE) return emit_atomic(r, op, IR_TYPE_VOID, operands, is_ordered);
+  return ir_convert(&r->b, IR_BITCAST, type, emit_atomic(r, op, bits_type(type), operands, is_ordered));
 }
 
 static void require_work_group_scope(Reader *r) {

@@ -7,17 +7,6 @@ static bool is_store(const IrValue *value) { return value->op == IR_STORE || val
 
 static bool writes(const IrValue *value) { return value->op != IR_LOAD && value->op != IR_ATOMIC_LOAD; }
 
-/* Moves constant factors from the index to the scale, as long as the scale might not be a multiple of the element. */
-static Term normalize(Term term, uint32_t size) {
-  while (term.scale < size && (term.index->op == IR_MUL || term.index->op == IR_SHL)) {
-    const IrValue *factor = term.index->operands[1];
-    if (!ir_is_constant(factor)) break;
-    term.scale *= term.index->op == IR_MUL ? (uint32_t)factor->bits : 1U << (factor->bits & 31);
-    term.index = term.index->operands[0];
-  }
-  return term;
-}
-
 static void decompose(Compilation *c, Access *access) {
   Term terms[MAX_TERMS];
   uint32_t first = MAX_TERMS;
@@ -28,7 +17,7 @@ static void decompose(Compilation *c, Access *access) {
     if (ir_is_constant(index))
       access->constant += (uint32_t)index->bits * root->immediate;
     else
-      terms[--first] = normalize((Term){index, root->immediate}, ir_size(access->type));
+      terms[--first] = (Term){index, root->immediate};
   }
   access->root = root;
   access->term_count = MAX_TERMS - first;
@@ -99,8 +88,7 @@ static void constrain(const Memory *m, const Access *access, const Region *regio
   array->has_integers |= access->type.kind != IR_F32 || fit < 4;
   if (region->group == GROUP_PRIVATE) return;
   array->is_atomic |= is_atomic(value) || value->flags & IR_VOLATILE || (writes(value) && fit < 4);
-  /* WGSL has no fence. The nearest thing is an atomic access, which a driver cannot keep in a register. */
-  if (m->fences & (region->group == GROUP_LOCAL ? IR_FENCE_LOCAL : IR_FENCE_GLOBAL)) array->is_atomic = true;
+  array->is_ordered |= m->fences & (region->group == GROUP_LOCAL ? IR_FENCE_LOCAL : IR_FENCE_GLOBAL);
   array->has_signed_order |= value->op == IR_ATOMIC_SMIN || value->op == IR_ATOMIC_SMAX;
   array->has_unsigned_order |= value->op == IR_ATOMIC_UMIN || value->op == IR_ATOMIC_UMAX;
 }
@@ -114,7 +102,9 @@ void choose_elements(Memory *m) {
   for (uint32_t i = 0; i < m->s->arrays.count; i++) {
     Array *array = m->s->arrays.items[i];
     /* What nobody writes needs no atomics to be read. */
-    array->is_atomic &= array->is_written;
+    array->is_ordered &= array->is_written;
+    array->is_atomic = array->is_ordered || (array->is_atomic && array->is_written);
+    if (array->is_ordered && (!m->s->ordered || array->kind == ARRAY_STORAGE)) m->s->ordered = array;
     array->has_integers |= array->is_atomic;
     if (array->kind == ARRAY_STORAGE && array->is_written) m->s->result.writable_bindings |= 1U << array->binding;
   }

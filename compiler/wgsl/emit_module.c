@@ -7,9 +7,10 @@ static void write_uniform_block(Emitter *e) {
   const WclKernel *kernel = e->s->launch->kernel;
   Buffer *out = &e->out;
   if (kernel->slot_count) buffer_text(out, "struct Place { address: u32, start: u32, @size(8) origin: u32 }\n");
-  buffer_text(out, "struct Launch {\n"
-                   "  first_item: vec3u, work_dim: u32, first_group: vec3u, global_size: vec3u, global_offset: vec3u,\n"
-                   "  group_count: vec3u, dispatch_size: vec3u,\n");
+  buffer_text(out,
+              "struct Launch {\n"
+              "  first_item: vec3u, work_dim: u32, first_group: vec3u, zero_bits: u32, global_size: vec3u, zero: f32,\n"
+              "  global_offset: vec3u, group_count: vec3u, dispatch_size: vec3u,\n");
   if (kernel->slot_count) buffer_format(out, "  @align(16) places: array<Place, %u>,\n", kernel->slot_count);
   buffer_format(out, "  arguments: array<vec4u, %u>,\n}\n", kernel->block_size / WIDEST_ELEMENT);
   buffer_format(out, "@group(0) @binding(%d) var<uniform> launch: Launch;\n", WGSL_UNIFORM_BINDING);
@@ -57,6 +58,12 @@ static void write_declarations(Emitter *e) {
     if (array->kind != ARRAY_UNIFORM && array->wanted_width) write_array(e, array);
   }
   if (s->vote) buffer_format(&e->out, "var<workgroup> %s: u32;\n", s->vote);
+  if (s->ordered)
+    buffer_format(&e->out,
+                  "var<private> order_seen: u32;\nvar<private> order_gate: u32;\n\nfn fence() {\n"
+                  "  order_gate = order_seen & launch.zero_bits;\n"
+                  "  if order_gate != 0u { atomicStore(&%s[order_gate], 0); }\n}\n",
+                  s->ordered->name);
   for (Builtin i = 0; i < BUILTINS; i++)
     if (s->shared_builtins >> i & 1)
       buffer_format(&e->out, "var<private> item_%s: %s;\n", builtin_names[i], builtin_type(i));

@@ -12,9 +12,9 @@ enum { MAX_INLINE_DEPTH = 5, FLOAT_EXPONENT = 0x7f800000, FLOAT_MAGNITUDE = 0x7f
 static const struct {
   const char *name, *text;
 } helpers[] = {
-    /* WGSL refuses constant expressions that overflow or are not finite. A call of these makes one no longer constant.
-     */
-    {"float_bits(", "bits: u32) -> f32 { return bitcast<f32>(bits); }"},
+    /* WGSL refuses constants that are not finite, and a driver that saw them might take them for impossible. */
+    {"float_bits(", "bits: u32) -> f32 { return bitcast<f32>(bits ^ launch.zero_bits); }"},
+    /* WGSL refuses constant expressions that overflow. A call of these makes one no longer constant. */
     {"opaque_u32(", "x: u32) -> u32 { return x; }"},
     {"opaque_f32(", "x: f32) -> f32 { return x; }"},
     {"float_min(", "x: f32, y: f32) -> f32 { return select(select(min(x, y), x, is_nan(y)), y, is_nan(x)); }"},
@@ -25,14 +25,14 @@ static const struct {
     /* WGSL's division is accurate only for divisors up to 2^126. */
     {"divide(", "x: f32, y: f32) -> f32 {\n"
                 "  let scale = select(1f, 0.25f, abs(y) > 0x1p126f);\n"
-                "  return (x * scale) / (y * scale);\n}"},
+                "  return (x * scale) / rounded(y * scale);\n}"},
     /* Some drivers round twice from 2^31 on. Here only the sum rounds. */
     {"to_float(", "x: u32) -> f32 { return fma(f32(x >> 16u), 65536f, f32(x & 0xffffu)); }"},
     /* Of a loop from `low` to `high`, which stops `gap` short of its limit. */
     {"trips(", "low: u32, high: u32, gap: u32, step: u32, enters: bool) -> u32 {\n"
                "  return select(0u, (high - low - gap) / step + 1u, enters);\n}"},
     /* The driver cannot know that this changes nothing. */
-    {"rounded(", "x: f32) -> f32 { return bitcast<f32>(bitcast<u32>(x) | (launch.work_dim >> 2u)); }"},
+    {"rounded(", "x: f32) -> f32 { return bitcast<f32>(bitcast<u32>(x) ^ launch.zero_bits); }"},
     {"rotate_left(", "x: u32, count: u32) -> u32 { return (x << count) | (x >> (32u - count)); }"},
     {"signed_mul_high(", "x: u32, y: u32) -> u32 {\n"
                          "  return mul_high(x, y) - (u32(i32(x) >> 31u) & y) - (u32(i32(y) >> 31u) & x);\n}"},
@@ -142,6 +142,11 @@ const char *value_name(Emitter *e, const IrValue *value) {
 
 static void write_float(Emitter *e, uint32_t bits) {
   uint32_t exponent = (bits & FLOAT_EXPONENT) >> 23;
+  /* Drivers take x * 0 for 0 and x + 0 for x. */
+  if (!bits && !e->s->module->fast_math) {
+    buffer_text(&e->out, "launch.zero");
+    return;
+  }
   if (bits && (exponent == 0 || exponent >= 254)) {
     note_helpers(e, "float_bits(", false);
     buffer_format(&e->out, "float_bits(0x%xu)", bits);

@@ -18,7 +18,9 @@ enum { FIRST_SLOT_OVERRIDE = 3 };
 /* The uniform block is this, a UniformPlace for each slot, and the argument block. emit_module.c declares the same. */
 typedef struct UniformRange {
   uint32_t first_item[3], work_dim;
-  uint32_t first_group[4], global_size[4], global_offset[4], group_count[4], dispatch_size[4];
+  /* The driver cannot know that these two are zeros, so it cannot simplify what uses them. */
+  uint32_t first_group[3], zero_bits, global_size[3], zero;
+  uint32_t global_offset[4], group_count[4], dispatch_size[4];
 } UniformRange;
 
 typedef struct UniformPlace {

@@ -30,28 +30,37 @@ static IrValue *plus(IrBuilder *b, IrValue *sum, IrValue *value) {
   return ir_is_bits(sum, 0) ? value : ir_is_bits(value, 0) ? sum : ir_binary(b, IR_ADD, sum, value);
 }
 
-/* The offset of the access's byte `at` in the array, divided by `unit`, a power of two. */
+/* The offset of the access's byte `at` in the array, divided by `unit`, a power of two. An index may have wrapped
+ * around on its way, so it is only ever multiplied, and what the scales do not divide is shifted out of the sum. */
 static IrValue *offset_in_units(const Accessor *a, uint32_t at, uint32_t unit) {
   const Location *location = a->location;
-  bool divides = true;
-  for (uint32_t i = 0; i < location->term_count; i++) divides &= location->terms[i].scale % unit == 0;
-  uint32_t shift = (uint32_t)__builtin_ctz(unit), early_shift = divides ? shift : 0;
+  uint32_t scales = unit, constant = location->constant + at;
+  if (!location->term_count) return ir_i32(a->b, constant / unit);
+  for (uint32_t i = 0; i < location->term_count; i++) scales |= location->terms[i].scale;
+  uint32_t shift = (uint32_t)__builtin_ctz(scales), late_shift = (uint32_t)__builtin_ctz(unit) - shift;
   IrValue *sum = ir_i32(a->b, 0);
   /* Scales and constants may be negative. */
   for (uint32_t i = 0; i < location->term_count; i++) {
     Term term = location->terms[i];
-    sum = plus(a->b, sum, times(a->b, term.index, (uint32_t)((int32_t)term.scale >> early_shift)));
+    sum = plus(a->b, sum, times(a->b, term.index, (uint32_t)((int32_t)term.scale >> shift)));
   }
-  sum = plus(a->b, sum, ir_i32(a->b, (uint32_t)((int32_t)(location->constant + at) >> early_shift)));
-  if (!divides) return ir_binary_bits(a->b, IR_USHR, sum, shift);
-  /* A constant that is taken for negative here is an offset past 2 GiB. */
-  return location->term_count ? sum : ir_i32(a->b, (location->constant + at) >> shift);
+  sum = plus(a->b, sum, ir_i32(a->b, (uint32_t)((int32_t)constant >> shift)));
+  return late_shift ? ir_binary_bits(a->b, IR_USHR, sum, late_shift) : sum;
+}
+
+static IrValue *noted(const Accessor *a, IrValue *outcome) {
+  if (a->array->is_ordered) call_intrinsic(a->s, a->b, "order_seen |= $0", IR_TYPE_VOID, INTRINSIC_WRITES, 1, &outcome);
+  return outcome;
 }
 
 /* `format` has a %s for the array. The first operand is an index into it. */
 static IrValue *operate(const Accessor *a, const char *format, IrType result, uint32_t effects, uint32_t count,
-                        IrValue *const *operands) {
+                        IrValue **operands) {
   const Array *array = a->array;
+  if (array->is_ordered)
+    operands[0] =
+        plus(a->b, operands[0],
+             call_intrinsic(a->s, a->b, "order_gate", IR_TYPE_I32, INTRINSIC_READS | INTRINSIC_VARIES, 0, NULL));
   bool is_constant = !array->is_written && (array->kind == ARRAY_STORAGE || array->kind == ARRAY_UNIFORM);
   const char *text = arena_format(a->s->c, format, array->name);
   IrValue *call =
@@ -63,17 +72,21 @@ static IrValue *operate(const Accessor *a, const char *format, IrType result, ui
 static IrValue *atomic(const Accessor *a, const char *name, IrValue *index, IrValue *value) {
   const char *format =
       arena_format(a->s->c, has_signed_atomics(a->array) ? "u32(%s(&%%s[$0], @1))" : "%s(&%%s[$0], $1)", name);
-  return operate(a, format, IR_TYPE_I32, INTRINSIC_WRITES, 2, (IrValue *[]){index, value});
+  return noted(a, operate(a, format, IR_TYPE_I32, INTRINSIC_WRITES, 2, (IrValue *[]){index, value}));
 }
 
 static IrValue *read_element(const Accessor *a, IrValue *index) {
   const char *format = !a->array->is_atomic           ? "%s[$0]"
                        : has_signed_atomics(a->array) ? "u32(atomicLoad(&%s[$0]))"
                                                       : "atomicLoad(&%s[$0])";
-  return operate(a, format, a->type, INTRINSIC_READS, 1, &index);
+  return noted(a, operate(a, format, a->type, INTRINSIC_READS, 1, &index));
 }
 
 static void write_element(const Accessor *a, IrValue *index, IrValue *value) {
+  if (a->array->is_ordered) {
+    atomic(a, "atomicExchange", index, value);
+    return;
+  }
   const char *format = !a->array->is_atomic           ? "%s[$0] = $1"
                        : has_signed_atomics(a->array) ? "atomicStore(&%s[$0], @1)"
                                                       : "atomicStore(&%s[$0], $1)";
@@ -204,7 +217,7 @@ static IrValue *exchange_until_settled(const Accessor *a, IrValue *index, IrValu
   IrValue *outcome =
       operate(a, format, IR_TYPE_I32, INTRINSIC_WRITES | INTRINSIC_UNTYPED, 3, (IrValue *[]){index, old, value});
   const char *member = has_signed_atomics(a->array) ? "u32($0.old_value)" : "$0.old_value";
-  IrValue *met = call_intrinsic(a->s, b, member, IR_TYPE_I32, INTRINSIC_READS, 1, &outcome);
+  IrValue *met = noted(a, call_intrinsic(a->s, b, member, IR_TYPE_I32, INTRINSIC_READS, 1, &outcome));
   IrValue *is_done = call_intrinsic(a->s, b, "$0.exchanged", IR_TYPE_BOOL, INTRINSIC_READS, 1, &outcome);
   if (is_plain) is_done = ir_binary(b, IR_OR, is_done, ir_binary(b, IR_NE, met, expected));
   IrValue *branch = ir_begin_if(b, is_done);

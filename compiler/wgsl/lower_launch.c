@@ -68,8 +68,6 @@ static IrValue *lower_query(IrBuilder *b, IrValue *value, void *state) {
   case IR_LOCAL_SIZE: return local_size(s, b, d);
   case IR_ENQUEUED_LOCAL_SIZE: return enqueued_size(s, b, d);
   case IR_NUM_GROUPS: return read_axis(s, b, "group_count", d);
-  /* accesses.c has made atomic what it orders. */
-  case IR_FENCE: return value->operands[0];
   default: return NULL;
   }
 }

@@ -122,6 +122,18 @@ static IrValue *load_argument(IrBuilder *b, IrValue *value, void *state) {
   return is_value ? ir_load(b, value->type, address, 4) : address;
 }
 
+/* WGSL has no fence, so one is made of dependences. Each access that a fence orders is an atomic that gives a value,
+ * and so has taken place once that arrives. The values gather in `order_seen`. A fence branches on them, and makes
+ * of them a zero, `order_gate`, that the index of each later access needs. A barrier is a fence too, since another
+ * item's fence after it has to cover what came before. */
+static IrValue *lower_fences(IrBuilder *b, IrValue *value, void *state) {
+  Shader *s = state;
+  if (value->op != IR_FENCE && value->op != IR_BARRIER) return NULL;
+  if (s->ordered && (value->op == IR_FENCE || s->ordered->kind == ARRAY_STORAGE))
+    call_intrinsic(s, b, "fence()", IR_TYPE_VOID, INTRINSIC_WRITES, 0, NULL);
+  return value->op == IR_FENCE ? value->operands[0] : NULL;
+}
+
 void lower_memory(Shader *s) {
   Memory m = {.s = s};
   m.functions = defined_functions(s, &m.function_count);
@@ -133,6 +145,7 @@ void lower_memory(Shader *s) {
   for (uint32_t i = 0; i < m.accesses.count; i++) replace_access(&m, &m.accesses.items[i]);
   for (uint32_t i = 0; i < m.function_count; i++) {
     ir_rewrite(m.functions[i], replace_addresses, &m);
+    ir_rewrite(m.functions[i], lower_fences, s);
     m.functions[i]->variables.count = 0;
   }
 }

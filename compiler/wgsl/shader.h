@@ -18,6 +18,8 @@ typedef struct Array {
   /* The bytes of an element: what the widest load would like, and the most that all accesses allow. */
   uint32_t wanted_width, allowed_width;
   bool is_written, is_atomic, has_integers, has_signed_order, has_unsigned_order;
+  /* A fence orders its accesses: see lower_fences. */
+  bool is_ordered;
 } Array;
 
 typedef enum Builtin { BUILTIN_GLOBAL_ID, BUILTIN_LOCAL_ID, BUILTIN_GROUP_ID, BUILTIN_LOCAL_INDEX, BUILTINS } Builtin;
@@ -38,6 +40,8 @@ typedef struct Shader {
   uint32_t builtins, shared_builtins;
   /* The workgroup variable through which work-items agree on a branch; NULL when there is none. */
   const char *vote;
+  /* One of the arrays that fences order, in storage if any is; NULL when there is none. */
+  const Array *ordered;
   WgslShader result;
 } Shader;
 

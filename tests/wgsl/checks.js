@@ -3,6 +3,7 @@
 import { GENERATED } from './cases/generated.js';
 import { launchChecks } from './launches.js';
 import { numberChecks } from './numbers.js';
+import { orderingChecks } from './ordering.js';
 import { expectEqual, randomWords } from './support.js';
 
 const WORDS = 4096;
@@ -41,6 +42,7 @@ export async function loadChecks(readText) {
     loops: agreementChecks(loops, options),
     size: agreementChecks(GENERATED, options),
     numbers: numberChecks,
+    ordering: orderingChecks,
     launches: launchChecks,
   };
 }

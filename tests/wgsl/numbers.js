@@ -124,6 +124,36 @@ const FLOAT_FORMULAS = {
 };
 
 const add = (x, y) => Math.fround(x + y);
+const times = (x, y) => Math.fround(x * y);
+const isNegative = (x) => x < 0 || Object.is(x, -0);
+const highPart = (x) => add(times(4097, x), -add(times(4097, x), -x));
+
+/** A driver that takes floats for real numbers gets each wrong for an infinity, a NaN or a zero's sign. */
+const IDENTITY_FORMULAS = {
+  'x * 0.0f': (x) => x * 0,
+  'x * -0.0f': (x) => x * -0,
+  'x + 0.0f': (x) => x + 0,
+  '0.0f - x': (x) => 0 - x,
+  'x - x': (x) => x - x,
+  '-x + x': (x) => -x + x,
+  'isnan(x / x)': (x) => Number.isNaN(x / x),
+  'isnan(0.0f / x)': (x) => Number.isNaN(0 / x),
+  'mad(x, 0.0f, y)': (x, y) => x * 0 + y,
+  'mad(x, -2.0f, 0.0f)': (x) => times(x, -2) + 0,
+  'signbit(y) * x': (x, y) => isNegative(y) * x,
+  '(signbit(y) ? 1.0f : 0.0f) * x': (x, y) => isNegative(y) * x,
+  'x + INFINITY': (x) => x + Infinity,
+  'isinf(x * 0x1p100f * 0x1p-100f)': (x) => Math.abs(times(x, 2 ** 100)) === Infinity,
+  'isnan(x - y) + 2 * isinf(x + y) + 4 * isfinite(x * y)': (x, y) =>
+    Number.isNaN(x - y) + 2 * (Math.abs(add(x, y)) === Infinity) + 4 * Number.isFinite(times(x, y)),
+};
+
+/** Only of zeros, infinities and NaN, where each result is exact. */
+const SPECIAL_FORMULAS = Object.fromEntries(
+  ['sin', 'cos', 'tan', 'exp', 'expm1', 'log', 'log2', 'log1p', 'sinh', 'cosh', 'tanh', 'asin', 'asinh', 'cbrt'].map(
+    (name) => [`${name}(x)`, Math[name]],
+  ),
+);
 
 /** A driver that regroups sums gives 0, or x, for each. */
 const ROUNDING_FORMULAS = {
@@ -134,7 +164,24 @@ const ROUNDING_FORMULAS = {
   },
   'z - (z - x) + y': (x, y, z) => add(add(z, -add(z, -x)), y),
   '(x + 0x1.8p23f) - 0x1.8p23f': (x) => add(add(x, 3 << 22), -(3 << 22)),
+  '((x + y) + z) - x': (x, y, z) => add(add(add(x, y), z), -x),
+  '(y + 0x1p20f) + 0.01f': (x, y) => add(add(y, 2 ** 20), Math.fround(0.01)),
+  'x - high_part(x)': (x) => add(x, -highPart(x)),
+  'product_error(x, y)': (x, y) => x * y - times(x, y),
+  'difference(x + z, x)': (x, y, z) => add(add(x, z), -x),
+  'sum(y, z) - y': (x, y, z) => add(add(y, z), -y),
+  'sum_error(x + y, x, y)': (x, y) => add(add(add(x, y), -x), -y),
 };
+
+const ROUNDING_HELPERS = `
+  float high_part(float x) { float c = 4097 * x; return c - (c - x); }
+  float product_error(float x, float y) {
+    float p = x * y, xh = high_part(x), xl = x - xh, yh = high_part(y), yl = y - yh;
+    return ((xh * yh - p) + xh * yl + xl * yh) + xl * yl;
+  }
+  __attribute__((noinline)) float sum(float x, float y) { return x + y; }
+  __attribute__((noinline)) float difference(float x, float y) { return x - y; }
+  __attribute__((noinline)) float sum_error(float sum, float x, float y) { return sum - x - y; }`;
 
 function integerFormulas(bits, isSigned) {
   const [width, T] = [BigInt(bits), `(T)`];
@@ -166,20 +213,22 @@ function integerFormulas(bits, isSigned) {
   return Object.fromEntries(Object.entries(formulas).map(([text, formula]) => [text, onNumbers(formula)]));
 }
 
-/** Computes each formula, over x, y and z of the type, in one kernel. */
-const formulaCheck = (name, type, makeOperands, formulas, preamble = '') => ({
+/** A kernel that computes each formula, over x, y and z of the type. */
+export const sourceOf = (type, texts, length, preamble = '') => `${preamble}
+  typedef ${type} T; typedef ${type}2 T2;
+  kernel void compute(global T *out, global const T *xs, global const T *ys, global const T *zs) {
+    size_t i = get_global_id(0);
+    T x = xs[i], y = ys[i], z = zs[i];
+    ${texts.map((text, k) => `out[${k * length} + i] = ${text};`).join('\n')}
+  }`;
+
+const formulaCheck = ({ name, type = 'float', makeOperands, formulas, preamble, options = '' }) => ({
   name,
   async run({ gpu }) {
     const inputs = makeOperands();
     const [texts, Type, length] = [Object.keys(formulas), inputs[0].constructor, inputs[0].length];
-    const source = `${preamble}
-      typedef ${type} T; typedef ${type}2 T2;
-      kernel void compute(global T *out, global const T *xs, global const T *ys, global const T *zs) {
-        size_t i = get_global_id(0);
-        T x = xs[i], y = ys[i], z = zs[i];
-        ${texts.map((text, k) => `out[${k * length} + i] = ${text};`).join('\n')}
-      }`;
-    const { kernels } = await gpu.build(source, { options: '-cl-std=CL3.0 -wasmcl-validate' });
+    const source = sourceOf(type, texts, length, preamble);
+    const { kernels } = await gpu.build(source, { options: `-cl-std=CL3.0 -wasmcl-validate ${options}` });
     const out = gpu.buffer(Type, texts.length * length);
     await kernels.compute({ global: length }, out, ...inputs.map((data) => gpu.buffer(data)));
     const actual = await out.read();
@@ -203,33 +252,65 @@ const INTEGER_TYPES = {
   ulong: BigUint64Array,
 };
 
-export const numberChecks = [
-  formulaCheck('doubles are correctly rounded', 'double', doubles, DOUBLE_FORMULAS),
-  formulaCheck(
-    'NaN and infinity in floats',
-    'float',
-    () => operands(Float32Array, FLOATS, (i, k) => i - 5000 * k).map((data) => data.slice(0, 256)),
-    FLOAT_FORMULAS,
-  ),
-  formulaCheck(
-    'compensated sums keep their rounding errors',
-    'float',
-    () => [1, 2, 3].map((k) => Float32Array.from(randomWords(256, k), (word) => (word | 1) / 100 ** (k + 2))),
-    ROUNDING_FORMULAS,
-  ),
-  formulaCheck(
-    'products are rounded where contraction is off',
-    'float',
-    () => [1, 2, 3].map((k) => Float32Array.from(randomWords(256, k), (word) => 1 + word / 2 ** 32)),
-    { 'x * y - z': (x, y, z) => add(Math.fround(x * y), -z), 'z + -(x * x)': (x, y, z) => add(z, -Math.fround(x * x)) },
-    '#pragma OPENCL FP_CONTRACT OFF',
-  ),
-  ...Object.entries(INTEGER_TYPES).map(([type, Type]) =>
-    formulaCheck(
-      `arithmetic on ${type}`,
-      type,
-      () => integers(Type).map((data) => (Type.BYTES_PER_ELEMENT === 8 ? data : data.slice(0, 4096))),
-      integerFormulas(8 * Type.BYTES_PER_ELEMENT, !type.startsWith('u')),
-    ),
-  ),
+const pairsOf = (edges) => () => operands(Float32Array, edges, () => 0).map((data) => data.slice(0, edges.length ** 2));
+
+/** Any bits, and significands of few bits, for exact results. */
+function floats() {
+  const edges = [0, -0, 2 ** -149, 2 ** -127, 2 ** -126, 1, 41, -3, 2 - 2 ** -23, 2 ** 128 - 2 ** 104, Infinity, NaN];
+  const random = [1, 2, 3].map((seed) => randomWords(COUNT, seed).map((word, i) => (i & 1 ? word : word & ~0xfffff)));
+  return operands(Float32Array, edges, (i, k) => new Float32Array(random[k].buffer)[i]);
+}
+
+export const FLOAT_CASES = [
+  {
+    name: 'NaN and infinity in floats',
+    makeOperands: () => operands(Float32Array, FLOATS, (i, k) => i - 5000 * k).map((data) => data.slice(0, 256)),
+    formulas: FLOAT_FORMULAS,
+    comparesNan: true,
+  },
+  {
+    name: 'floats are not simplified as real numbers are',
+    makeOperands: pairsOf([NaN, Infinity, -Infinity, 0, -0, 1, -1.5, 2 ** 127]),
+    formulas: IDENTITY_FORMULAS,
+  },
+  {
+    name: 'math functions of special values',
+    makeOperands: pairsOf([NaN, Infinity, -Infinity, 0, -0]),
+    formulas: SPECIAL_FORMULAS,
+  },
+  {
+    name: 'compensated arithmetic keeps its rounding errors',
+    makeOperands: () =>
+      [1, 2, 3].map((k) => Float32Array.from(randomWords(256, k), (word) => (word | 1) / 100 ** (k + 2))),
+    formulas: ROUNDING_FORMULAS,
+    preamble: ROUNDING_HELPERS,
+  },
+  {
+    name: 'products are rounded where contraction is off',
+    makeOperands: () => [1, 2, 3].map((k) => Float32Array.from(randomWords(256, k), (word) => 1 + word / 2 ** 32)),
+    formulas: { 'x * y - z': (x, y, z) => add(times(x, y), -z), 'z + -(x * x)': (x, y, z) => add(z, -times(x, x)) },
+    preamble: '#pragma OPENCL FP_CONTRACT OFF',
+  },
 ];
+
+export const numberChecks = [
+  { name: 'doubles are correctly rounded', type: 'double', makeOperands: doubles, formulas: DOUBLE_FORMULAS },
+  ...FLOAT_CASES,
+  {
+    name: 'division and square roots of floats are correctly rounded on request',
+    makeOperands: floats,
+    formulas: {
+      'x / y': (x, y) => x / y,
+      'x / 3': (x) => x / 3,
+      'sqrt(x)': Math.sqrt,
+      'sqrt((T2)z).y': (x, y, z) => Math.sqrt(z),
+    },
+    options: '-cl-fp32-correctly-rounded-divide-sqrt',
+  },
+  ...Object.entries(INTEGER_TYPES).map(([type, Type]) => ({
+    name: `arithmetic on ${type}`,
+    type,
+    makeOperands: () => integers(Type).map((data) => (Type.BYTES_PER_ELEMENT === 8 ? data : data.slice(0, 4096))),
+    formulas: integerFormulas(8 * Type.BYTES_PER_ELEMENT, !type.startsWith('u')),
+  })),
+].map(formulaCheck);
