@@ -71,7 +71,8 @@ addToLibrary({
 if (EXIT_RUNTIME) {
   requireInternals('exit', '$exitJS', '$exitOnMainThread', '$runtimeKeepalivePop');
   addToLibrary({
-    exit: (/** @type {number} */ status) => {
+    /** @param {number} status */
+    exit: (status) => {
       if (ENVIRONMENT_IS_PTHREAD) {
         ___funcs_on_exit();
         _fflush(0);
@@ -80,7 +81,8 @@ if (EXIT_RUNTIME) {
     },
     exit__deps: ['$exitJS', '__funcs_on_exit', 'fflush'],
 
-    $exitOnMainThread: (/** @type {number} */ status) => {
+    /** @param {number} status */
+    $exitOnMainThread: (status) => {
       // Both are done, and would wait for ever here: for their own lock, or for a thread that is in a system call.
       ___funcs_on_exit = _fflush = () => 0;
       runtimeKeepalivePop();
@@ -104,7 +106,8 @@ function patchForApiModule() {
       }
     },
     // A pending Atomics.waitAsync would keep a released module and all its memory alive. Threads post messages instead.
-    _emscripten_thread_mailbox_await: (/** @type {number} */ _thread) => {},
+    /** @param {number} _thread */
+    _emscripten_thread_mailbox_await: (_thread) => {},
     $getHeapMax: () => Module.maxMemory ?? 2 ** 32 - 2 ** 16,
   });
 }
