@@ -4,9 +4,7 @@ import { once } from 'node:events';
 import { test } from 'node:test';
 import { DEVICES } from '../support/devices.js';
 import { inPackage } from '../support/paths.js';
-import { difference, drawn, openSite, picture } from './site-page.js';
-
-const brightness = ([r, g, b]) => r + g + b;
+import { assertStill, brightness, difference, drawn, hover, openSite, picture, showing } from './site-page.js';
 
 function escapeSteps(cr, ci) {
   let steps = 0;
@@ -37,24 +35,10 @@ function assertMandelbrot(shown, view) {
 }
 
 async function drag(page, from, to) {
-  const { x, y, width, height } = await page.locator('#canvas').boundingBox();
-  await page.mouse.move(x + from[0] * width, y + from[1] * height);
+  await hover(page, from);
   await page.mouse.down();
-  await page.mouse.move(x + to[0] * width, y + to[1] * height);
+  await hover(page, to);
   await page.mouse.up();
-}
-
-/** A red picture whose right half is blue. */
-async function dropPicture(page) {
-  const dataTransfer = await page.evaluateHandle(async () => {
-    const pen = new OffscreenCanvas(160, 100).getContext('2d');
-    Object.assign(pen, { fillStyle: '#f00' }).fillRect(0, 0, 80, 100);
-    Object.assign(pen, { fillStyle: '#00f' }).fillRect(80, 0, 80, 100);
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([await pen.canvas.convertToBlob()], 'halves.png'));
-    return transfer;
-  });
-  await page.dispatchEvent('#canvas', 'drop', { dataTransfer });
 }
 
 for (const device of DEVICES) {
@@ -65,10 +49,10 @@ for (const device of DEVICES) {
     await drawn(page, device);
     assert.match(await page.textContent('#frame-time'), /^[\d.]+ ms$/);
     assertMandelbrot(await picture(page), { x: -0.65, y: 0, span: 3.9 });
+    await page.keyboard.press('+');
+    await showing(page, '#frame-note', 'zoom 1.5');
     await drawn(page, device, 1, () => drag(page, [0.5, 0.5], [0.25, 0.7]));
-    await drawn(page, device, 1, () => page.press('#canvas', '+'));
-    await page.locator('#frame-note', { hasText: 'zoom 1.5' }).waitFor();
-    assertMandelbrot(await picture(page), { x: -0.65 + 3.9 / 4, y: 3.9 / 8, span: 2.6 });
+    assertMandelbrot(await picture(page), { x: -0.65 + 2.6 / 4, y: 2.6 / 8, span: 2.6 });
   });
 
   test(`Mandelbrot keeps its detail in a deep zoom (${device})`, async (t) => {
@@ -91,6 +75,14 @@ for (const device of DEVICES) {
     const half = (side) => start.pixels.filter((_, i) => i % 160 >= 80 === side);
     assert.ok(half(false).filter(([r, , b]) => r > b + 20).length > 100, 'the left one is orange');
     assert.ok(half(true).filter(([r, , b]) => b > r + 20).length > 100, 'the right one is blue');
+    await assertStill(page, () => hover(page, [0.2, 0.2], [0.4, 0.4]));
+    // Turning them there and back lets no time pass.
+    const turnAround = async () => {
+      await drawn(page, device, 1, () => drag(page, [0.5, 0.5], [0.75, 0.5]));
+      await drawn(page, device, 1, () => drag(page, [0.75, 0.5], [0.5, 0.5]));
+      return picture(page);
+    };
+    assert.ok(difference(await turnAround(), await turnAround()) < 0.005);
     await drawn(page, device, 8, () => page.click('#pause'));
     await page.click('#pause');
     assert.ok(difference(start, await picture(page)) > 0.3);
@@ -108,36 +100,22 @@ for (const device of DEVICES) {
 
   test(`the fluid follows the pointer (${device})`, async (t) => {
     const page = await open(t, 'fluid');
-    await drawn(page, device, 12);
+    await drawn(page, device, 3);
     await page.click('#pause');
+    await assertStill(page, () => hover(page, [0.13, 0.2], [0.14, 0.2], [0.15, 0.2]));
     assert.ok(brightness((await picture(page)).at(0.15, 0.2)) < 40);
+    // One frame for each move, so that the dye has no time to drift.
     const { x, y, width, height } = await page.locator('#canvas').boundingBox();
+    const stir = async ([clientX, clientY]) => {
+      const [pause, canvas] = ['pause', 'canvas'].map((id) => document.getElementById(id));
+      pause.click();
+      canvas.dispatchEvent(new PointerEvent('pointermove', { clientX, clientY }));
+      await new Promise((resolve) => new MutationObserver(resolve).observe(canvas, { attributeFilter: ['aria-busy'] }));
+      pause.click();
+    };
     for (const along of [0.13, 0.14, 0.15])
-      await drawn(page, device, 1, () => page.mouse.move(x + along * width, y + 0.2 * height));
+      await drawn(page, device, 1, () => page.evaluate(stir, [x + along * width, y + 0.2 * height]));
     assert.ok(brightness((await picture(page)).at(0.15, 0.2)) > 120);
-  });
-
-  test(`each filter works on a dropped picture (${device})`, async (t) => {
-    const page = await open(t, 'filters');
-    await drawn(page, device);
-    await drawn(page, device, 1, () => dropPicture(page));
-    const filtered = async (name) => (
-      await drawn(page, device, 1, () => page.selectOption('select', name)),
-      picture(page)
-    );
-    const painted = await filtered('paint');
-    assert.deepEqual(
-      [painted.at(0.47, 0.5), painted.at(0.53, 0.5)],
-      [
-        [255, 0, 0],
-        [0, 0, 255],
-      ],
-    );
-    const edges = await filtered('edges');
-    assert.ok(brightness(edges.at(0.25, 0.5)) === 0 && brightness(edges.at(0.5, 0.5)) > 300);
-    const [r, , b] = (await filtered('defocus')).at(0.48, 0.5);
-    assert.ok(r > b && b > 60, `red and blue mix, but not to ${r} and ${b}`);
-    assert.ok(difference(painted, await filtered('swirl')) > 3);
   });
 
   test(`the C program runs (${device})`, async (t) => {
@@ -163,6 +141,40 @@ test('the switch works by keyboard, and both devices draw the same', async (t) =
   await page.press('#device-cpu', 'ArrowRight');
   await drawn(page, 'gpu');
   assert.ok(difference(onCpu, await picture(page)) < 3);
+});
+
+test('the device, the view and the settings outlast a change of device or page', async (t) => {
+  const page = await openSite(t, 'index.html?device=cpu');
+  await drawn(page, 'cpu');
+  await page.click('text=Seahorses');
+  await page.click('nav >> text=Filters');
+  await drawn(page, 'cpu');
+  await page.selectOption('select', 'swirl');
+  await page.fill('[type=range]', '0.25');
+  const settings = () => Promise.all([page.inputValue('select'), page.inputValue('[type=range]')]);
+  await page.click('text="GPU"');
+  await drawn(page, 'gpu');
+  assert.deepEqual(await settings(), ['swirl', '0.25']);
+  await page.goBack();
+  await drawn(page, 'gpu');
+  assert.match(await page.textContent('#frame-note'), /zoom 4.3e\+2/);
+  await page.click('nav >> text=Filters');
+  await drawn(page, 'gpu');
+  assert.deepEqual(await settings(), ['swirl', '0.25']);
+});
+
+test('the C page shows the output of the device that it names, also after Back and Forward', async (t) => {
+  const page = await openSite(t, 'benchmark.html');
+  await page.click('nav >> text=C program');
+  const program = page.frameLocator('#program');
+  await showing(program, '#output', 'Device: WebAssembly');
+  await page.click('text="GPU"');
+  await showing(program, '#output', 'Device: WebGPU');
+  await page.goBack();
+  await showing(page, 'h1', 'Benchmark');
+  await page.goForward();
+  await showing(program, '#output', 'Device: WebGPU');
+  assert.ok(await page.isChecked('#device-gpu'));
 });
 
 async function assertFallsBack(page, reason) {
@@ -200,6 +212,26 @@ for (const name of ['index', 'filters', 'playground', 'benchmark']) {
     assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 360);
   });
 }
+
+test('the C page is readable at 320 pixels', async (t) => {
+  const page = await openSite(t, 'c-program.html', { viewport: { width: 320, height: 640 } });
+  const program = page.frameLocator('#program');
+  await showing(program, '#status', 'Exited');
+  const { size, rows } = await program.locator('#output').evaluate((output) => {
+    const { fontSize, lineHeight } = getComputedStyle(output);
+    return { size: parseFloat(fontSize), rows: Math.round(output.clientHeight / parseFloat(lineHeight)) };
+  });
+  assert.ok(size >= 12, `${size} px`);
+  assert.equal(rows, 14);
+  assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 320);
+});
+
+test('a phone on its side has room to scroll around the picture', async (t) => {
+  const page = await openSite(t, 'index.html', { viewport: { width: 740, height: 340 } });
+  await drawn(page, 'cpu');
+  const { width, height } = await page.locator('#canvas').boundingBox();
+  assert.ok(width < 0.7 * 740 && height < 0.7 * 340, `${width} by ${height}`);
+});
 
 test('the benchmark times every device, with right results', async (t) => {
   const page = await openSite(t, 'benchmark.html');

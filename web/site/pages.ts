@@ -39,7 +39,7 @@ export const PAGES: Page[] = [
   demo(
     'filters',
     'Filters',
-    'OpenCL images and samplers. Drop a picture of your own on the page: it never leaves your machine.',
+    'OpenCL images and samplers. Drop a picture or a video on the page, or use the camera: nothing leaves your machine.',
   ),
   {
     name: 'c-program',

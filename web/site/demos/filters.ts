@@ -1,29 +1,37 @@
 import { runDemo } from '../shell/demo.js';
-import { drawLandscape } from '../shell/landscape.js';
+import { Footage } from '../shell/footage.js';
 import source from './filters.cl';
 
-let original = drawLandscape();
+const footage = new Footage();
 
-runDemo(async ({ cl, canvas, controls }) => {
+runDemo(async ({ cl, canvas, controls, loop }) => {
   const { kernels } = await cl.build(source);
   const filter = controls.select('Filter', [...Object.keys(kernels), 'none']);
   const amount = controls.slider('Amount', 0.6);
+  controls.file('Open a picture or video', 'image/*,video/*', (file) => footage.openFile(file));
+  const camera = controls.button('Camera', () => footage.toggleCamera());
+  footage.onChange = loop.resume;
+  loop.onPause = (isPaused) => (isPaused ? footage.video?.pause() : footage.video?.play().catch(() => {}));
+
   const longestSide = canvas.width;
+  const imagesOf = (width: number, height: number) =>
+    [cl.image({ width, height }), cl.image({ width, height })] as const;
+  let [picture, result] = imagesOf(1, 1);
 
-  const load = async (bitmap: ImageBitmap) => {
-    const scale = Math.min(longestSide / Math.max(bitmap.width, bitmap.height), 1);
-    const [width, height] = [Math.ceil(bitmap.width * scale), Math.ceil(bitmap.height * scale)];
-    const scaled = await createImageBitmap(bitmap, { resizeWidth: width, resizeHeight: height, resizeQuality: 'high' });
-    return { picture: cl.image(scaled), result: cl.image({ width, height }) };
-  };
-  let images = await load(original);
-  controls.picture('Open a picture', async (bitmap) => (images = await load((original = bitmap))));
-
-  return async () => {
-    const { picture, result } = images;
+  return async (isPaused) => {
+    camera.ariaPressed = String(footage.isCamera);
+    // A camera goes on filming, but a paused picture stays.
+    if (!isPaused || picture.width === 1) {
+      const frame = footage.frame(longestSide);
+      if (frame.width !== picture.width || frame.height !== picture.height) {
+        for (const image of [picture, result]) image.release();
+        [picture, result] = imagesOf(frame.width, frame.height);
+      }
+      picture.write(frame.transferToImageBitmap());
+    }
     const kernel = kernels[filter.value];
     kernel?.({ global: [result.width, result.height] }, picture, result, amount.valueAsNumber);
     await cl.draw(canvas, kernel ? result : picture);
-    return { note: filter.value };
+    return { note: filter.value, again: Boolean(footage.video) };
   };
 });

@@ -4,7 +4,7 @@ import source from './fluid.cl';
 
 type Kernels = Record<'advect' | 'measure_spin' | 'whirl' | 'diverge' | 'relax' | 'project' | 'show', Kernel>;
 
-runDemo(async ({ cl, canvas, gestures }) => {
+runDemo(async ({ cl, canvas, gestures, loop }) => {
   const [width, height] = [(canvas.width /= 2), (canvas.height /= 2)];
   const { kernels } = await cl.build<Kernels>(source, { options: `-D WIDTH=${width} -D HEIGHT=${height}` });
   const field = (lanes: number): DeviceBuffer => cl.buffer(Float32Array, lanes * width * height);
@@ -17,7 +17,9 @@ runDemo(async ({ cl, canvas, gestures }) => {
   // Until the pointer takes the spoon, and soon after it lets go, it stirs by itself.
   let spoon = { x: 0, y: 0, dx: 0, dy: 0 };
   let [step, heldUntil] = [0, 0];
-  gestures.onMove = (move) => ([spoon, heldUntil] = [move, step + 120]);
+  gestures.onMove = (move) => {
+    if (!loop.isPaused) [spoon, heldUntil] = [move, step + 120];
+  };
 
   return async () => {
     if (++step > heldUntil) {

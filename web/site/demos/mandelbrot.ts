@@ -1,5 +1,6 @@
 import type { Kernel } from 'wasmcl';
 import { runDemo } from '../shell/demo.js';
+import { rememberedState } from '../shell/settings.js';
 import source from './mandelbrot.cl';
 
 const PLACES = {
@@ -7,7 +8,7 @@ const PLACES = {
   Seahorses: { x: -0.7453, y: 0.1127, span: 0.009 },
   'Deep zoom': { x: -0.5622026215230372, y: 0.6428171490727752, span: 4e-9 },
 };
-let view = { ...PLACES['Whole set'] };
+const view = rememberedState('mandelbrot', PLACES['Whole set']);
 
 runDemo(async ({ cl, canvas, gestures, controls }) => {
   const { width, height } = canvas;
@@ -21,9 +22,9 @@ runDemo(async ({ cl, canvas, gestures, controls }) => {
   };
   gestures.onZoom = ({ x, y }, factor) => {
     const span = Math.min(Math.max(view.span / factor, 1e-13), 8);
-    view = { x: view.x + x * (view.span - span), y: view.y - y * (view.span - span), span };
+    Object.assign(view, { x: view.x + x * (view.span - span), y: view.y - y * (view.span - span), span });
   };
-  for (const [name, place] of Object.entries(PLACES)) controls.button(name, () => (view = { ...place }));
+  for (const [name, place] of Object.entries(PLACES)) controls.button(name, () => Object.assign(view, place));
 
   return async () => {
     // A float has 24 bits, which no longer tell neighbouring pixels apart below this size.

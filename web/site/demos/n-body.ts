@@ -1,5 +1,6 @@
 import type { Kernel } from 'wasmcl';
 import { runDemo } from '../shell/demo.js';
+import { rememberedState } from '../shell/settings.js';
 import source from './n-body.cl';
 
 /** Two discs on their way to a collision. Each has a heavy core; the bodies alternate between them. */
@@ -22,6 +23,8 @@ function galaxies(count: number): { bodies: Float32Array; velocities: Float32Arr
   return { bodies, velocities };
 }
 
+const camera = rememberedState('n-body', { turn: 0, tilt: 0.6 });
+
 runDemo(async ({ cl, canvas, gestures, controls }) => {
   const { kernels } = await cl.build<Record<'accelerate' | 'move' | 'expose', Kernel>>(source);
   const { width, height } = canvas;
@@ -29,8 +32,7 @@ runDemo(async ({ cl, canvas, gestures, controls }) => {
   const [bodies, velocities] = [cl.buffer(Float32Array, 4 * count), cl.buffer(Float32Array, 4 * count)];
   const light = cl.buffer(Uint32Array, 2 * width * height);
   const pixels = cl.buffer(Uint32Array, width * height);
-  const dt = 0.008;
-  let [turn, tilt] = [0, 0.6];
+  const exposure = 0.05 / Math.sqrt(count);
 
   const restart = (): void => {
     const start = galaxies(count);
@@ -39,12 +41,18 @@ runDemo(async ({ cl, canvas, gestures, controls }) => {
   };
   restart();
   controls.button('Restart', restart);
-  gestures.onDrag = ({ dx, dy }) => ([turn, tilt] = [turn - 4 * dx, tilt - 4 * dy]);
+  gestures.onDrag = ({ dx, dy }) => {
+    camera.turn -= 4 * dx;
+    camera.tilt -= 4 * dy;
+  };
 
-  return async () => {
-    kernels.accelerate({ global: count }, bodies, velocities, dt);
-    kernels.move({ global: count }, bodies, velocities, dt, light, [width, height], [turn, tilt]);
-    kernels.expose({ global: width * height }, light, pixels, 0.05 / Math.sqrt(count));
+  return async (isPaused) => {
+    const dt = isPaused ? 0 : 0.008;
+    // A still picture has no trails, and makes up for their light.
+    if (isPaused) light.fill(0);
+    else kernels.accelerate({ global: count }, bodies, velocities, dt);
+    kernels.move({ global: count }, bodies, velocities, dt, light, [width, height], [camera.turn, camera.tilt]);
+    kernels.expose({ global: width * height }, light, pixels, isPaused ? (exposure * 8) / 3 : exposure);
     await cl.draw(canvas, pixels);
     return { note: `${count} bodies`, again: true };
   };

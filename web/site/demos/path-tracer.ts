@@ -1,5 +1,6 @@
 import type { Kernel } from 'wasmcl';
 import { runDemo } from '../shell/demo.js';
+import { rememberedState } from '../shell/settings.js';
 import source from './path-tracer.cl';
 
 const [MATTE, METAL, GLASS, LAMP] = [0, 1, 2, 3];
@@ -21,21 +22,24 @@ const SCENE = [
   sphere([-9, 15, 6], 9, [2.9, 2.6, 2.2], LAMP),
 ];
 
+const camera = rememberedState('path-tracer', { turn: 0.25, lift: 0.24 });
+
 runDemo(async ({ cl, canvas, gestures }) => {
   const { kernels } = await cl.build<{ trace: Kernel }>(source);
   const { width, height } = canvas;
   const spheres = cl.buffer(new Uint32Array(SCENE.flat()));
   const sums = cl.buffer(Float32Array, 4 * width * height);
   const pixels = cl.buffer(Uint32Array, width * height);
-  let [turn, lift, paths] = [0.25, 0.24, 0];
+  let paths = 0;
 
   gestures.onDrag = ({ dx, dy }) => {
-    turn -= 4 * dx;
-    lift = Math.min(Math.max(lift + 3 * dy, 0.03), 1.4);
+    camera.turn -= 4 * dx;
+    camera.lift = Math.min(Math.max(camera.lift + 3 * dy, 0.03), 1.4);
     paths = 0;
   };
 
   return async () => {
+    const { turn, lift } = camera;
     const eye = [Math.sin(turn) * Math.cos(lift), Math.sin(lift), Math.cos(turn) * Math.cos(lift)].map((x) => 9 * x);
     kernels.trace({ global: [width, height] }, sums, pixels, spheres, SCENE.length, eye, paths++);
     await cl.draw(canvas, pixels);

@@ -81,8 +81,10 @@ const renewContext = withChosenDevice(
     const canvas = freshCanvas(cl.device, 640);
     const loop = new FrameLoop();
     const own = (runner = new Runner(cl, canvas, editor, loop.requestFrame));
-    watchGestures(canvas, loop.requestFrame).onMove = ({ x, y }) =>
-      (own.pointer = [0.5 + x, 0.5 + (y * canvas.width) / canvas.height]);
+    watchGestures(canvas, loop.requestFrame).onMove = ({ x, y }) => {
+      own.pointer = [0.5 + x, 0.5 + (y * canvas.width) / canvas.height];
+      if (!loop.isPaused) loop.requestFrame();
+    };
     await opening;
     await loop.run(canvas, own.frame, signal);
   },

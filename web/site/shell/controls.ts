@@ -1,6 +1,7 @@
-import { byId, element, showNotice } from './dom.js';
+import { byId, element } from './dom.js';
+import { recall, remember } from './settings.js';
 
-/** A demo's own controls, which replace those of the previous device's run. */
+/** A demo's own controls, which replace those of the previous device's run and keep their values. */
 export class Controls {
   readonly #bar = byId('controls');
 
@@ -9,48 +10,43 @@ export class Controls {
     this.#bar.oninput = onChange;
   }
 
-  button(label: string, action: () => unknown): void {
+  button(label: string, action: () => unknown): HTMLButtonElement {
     const onclick = (): void => {
       action();
       this.onChange();
     };
-    this.#bar.append(element('button', { type: 'button', onclick }, label));
+    return this.#bar.appendChild(element('button', { type: 'button', onclick }, label));
   }
 
-  #labelled<T extends HTMLElement>(label: string, input: T): T {
+  #setting<T extends HTMLInputElement | HTMLSelectElement>(label: string, input: T): T {
+    input.value = recall<string>(label) ?? input.value;
+    input.oninput = () => remember(label, input.value);
     this.#bar.append(element('label', {}, label, input));
     return input;
   }
 
   select(label: string, choices: string[]): HTMLSelectElement {
-    return this.#labelled(label, element('select', {}, ...choices.map((choice) => new Option(choice))));
+    return this.#setting(label, element('select', {}, ...choices.map((choice) => new Option(choice))));
   }
 
   /** From 0 to 1. */
   slider(label: string, value: number): HTMLInputElement {
-    return this.#labelled(label, element('input', { type: 'range', max: '1', step: '0.01', value: String(value) }));
+    return this.#setting(label, element('input', { type: 'range', max: '1', step: '0.01', value: String(value) }));
   }
 
-  /** A picture that the visitor chooses, or drops on the page. */
-  picture(label: string, use: (bitmap: ImageBitmap) => Promise<unknown>): void {
-    const open = (file: File | undefined): void => {
-      if (!file) return;
-      showNotice();
-      createImageBitmap(file)
-        .then(use)
-        .then(this.onChange, (error: Error) => showNotice(`${file.name} could not be opened: ${error.message}`));
+  /** A file that the visitor chooses, or drops on the page. */
+  file(label: string, accept: string, use: (file: File) => unknown): void {
+    const input = element('input', { type: 'file', accept, hidden: true });
+    input.onchange = () => {
+      if (input.files?.[0]) use(input.files[0]);
+      // Else choosing the same file again would be no change.
+      input.value = '';
     };
-    const input = element('input', {
-      type: 'file',
-      accept: 'image/*',
-      hidden: true,
-      onchange: () => open(input.files?.[0]),
-    });
     this.#bar.append(element('button', { type: 'button', onclick: () => input.click() }, label), input);
     document.ondragover = (event) => event.preventDefault();
     document.ondrop = (event) => {
       event.preventDefault();
-      open(event.dataTransfer?.files[0]);
+      if (event.dataTransfer?.files[0]) use(event.dataTransfer.files[0]);
     };
   }
 }

@@ -9,6 +9,7 @@ export interface Stage {
   canvas: HTMLCanvasElement;
   gestures: Gestures;
   controls: Controls;
+  loop: FrameLoop;
 }
 
 /** Sets the demo up on each device that the visitor picks, and draws a frame whenever something has changed. */
@@ -17,6 +18,6 @@ export function runDemo(setUp: (stage: Stage) => Frame | Promise<Frame>): void {
     const canvas = freshCanvas(cl.device, 960);
     const loop = new FrameLoop();
     const [gestures, controls] = [watchGestures(canvas, loop.requestFrame), new Controls(loop.requestFrame)];
-    await loop.run(canvas, await setUp({ cl, canvas, gestures, controls }), signal);
+    await loop.run(canvas, await setUp({ cl, canvas, gestures, controls, loop }), signal);
   });
 }

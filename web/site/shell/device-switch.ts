@@ -1,5 +1,6 @@
 import { createContext, type Context, type ContextOptions, type Device, type DeviceType } from 'wasmcl';
 import { byId, showNotice } from './dom.js';
+import { recall, remember } from './settings.js';
 
 export function describeDevice({ type, name, computeUnits, isSoftware, threaded, whyUnthreaded }: Device): string {
   if (type === 'gpu') return isSoftware ? `${name}, which the CPU emulates` : name;
@@ -9,11 +10,29 @@ export function describeDevice({ type, name, computeUnits, isSoftware, threaded,
 
 const radio = (type: DeviceType): HTMLInputElement => byId(`device-${type}`);
 
-/** Calls back with the device that ?device= names, if any, and then with each that the visitor picks. */
+/** Calls back with the device that ?device= names or that was last picked in this tab, if any, and then with each pick. */
 export function watchDeviceSwitch(onChoice: (type: DeviceType | undefined) => void): void {
   const types = ['cpu', 'gpu'] as const;
-  for (const type of types) radio(type).addEventListener('change', () => onChoice(type));
-  onChoice(types.find((type) => type === new URLSearchParams(location.search).get('device')));
+  const url = new URL(location.href);
+  const named = types.find((type) => type === url.searchParams.get('device'));
+  if (named) {
+    remember('device', named);
+    // Left in the address, it would undo a later choice at each reload.
+    url.searchParams.delete('device');
+    history.replaceState(null, '', url);
+  }
+  for (const type of types) {
+    radio(type).onchange = () => {
+      remember('device', type);
+      onChoice(type);
+    };
+  }
+  // Going back may bring the page up as it was left, though another page has picked another device since.
+  addEventListener('pageshow', ({ persisted }) => {
+    const picked = recall<DeviceType>('device');
+    if (persisted && picked && !radio(picked).checked) onChoice(picked);
+  });
+  onChoice(recall<DeviceType>('device'));
 }
 
 export function showChoice(type: DeviceType): void {

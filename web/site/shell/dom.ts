@@ -25,3 +25,5 @@ export function showNotice(problem?: unknown): void {
 export const milliseconds = (time: number): string => `${time.toFixed(time < 10 ? 2 : time < 100 ? 1 : 0)} ms`;
 
 export const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
+
+export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[(values.length - 1) >> 1] ?? 0;

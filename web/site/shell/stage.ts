@@ -1,6 +1,6 @@
 // The canvas and the frame loop, for the demos and the playground.
 import type { Device } from 'wasmcl';
-import { byId, milliseconds, nextFrame } from './dom.js';
+import { byId, median, milliseconds, nextFrame } from './dom.js';
 
 export interface FrameResult {
   /** Shown beside the frame time. */
@@ -9,8 +9,8 @@ export interface FrameResult {
   again?: boolean;
 }
 
-/** Draws a frame, or with no result draws nothing. */
-export type Frame = () => Promise<FrameResult | undefined>;
+/** Draws a frame, or with no result draws nothing. While the page is paused, a frame must not let time go on. */
+export type Frame = (isPaused: boolean) => Promise<FrameResult | undefined>;
 
 /** A canvas keeps the first kind of context that it is asked for, so each device gets a new one. */
 export function freshCanvas(device: Device, width: number): HTMLCanvasElement {
@@ -24,38 +24,57 @@ export function freshCanvas(device: Device, width: number): HTMLCanvasElement {
 }
 
 export class FrameLoop {
+  onPause: ((isPaused: boolean) => unknown) | undefined;
+  readonly #pause = byId<HTMLButtonElement>('pause');
   #isDue = true;
+  /** The latest frame asked for another. */
+  #isAnimating = false;
   #wake: (() => void) | undefined;
+
+  get isPaused(): boolean {
+    return this.#pause.ariaPressed === 'true';
+  }
 
   readonly requestFrame = (): void => {
     this.#isDue = true;
     this.#wake?.();
   };
 
+  readonly resume = (): void => {
+    this.#pause.ariaPressed = 'false';
+    this.requestFrame();
+  };
+
+  get #wantsFrame(): boolean {
+    return this.#isDue || (this.#isAnimating && !this.isPaused);
+  }
+
   async run(canvas: HTMLCanvasElement, frame: Frame, signal: AbortSignal): Promise<void> {
-    const pause = byId<HTMLButtonElement>('pause');
-    const isPaused = (): boolean => pause.ariaPressed === 'true';
-    pause.onclick = () => {
-      pause.ariaPressed = String(!isPaused());
-      this.requestFrame();
+    this.#pause.onclick = () => {
+      if (this.isPaused) this.resume();
+      else this.#pause.ariaPressed = 'true';
+      this.onPause?.(this.isPaused);
     };
     const recent: number[] = [];
     for (let frames = 0; ;) {
-      if (!this.#isDue) await new Promise<void>((resolve) => (this.#wake = resolve));
+      if (!this.#wantsFrame) await new Promise<void>((resolve) => (this.#wake = resolve));
       await nextFrame();
       if (signal.aborted) return;
+      if (!this.#wantsFrame) continue;
       this.#isDue = false;
       const start = performance.now();
-      const result = await frame();
+      canvas.ariaBusy = 'true';
+      const result = await frame(this.isPaused);
+      canvas.ariaBusy = 'false';
+      this.#isAnimating = Boolean(result?.again);
       // The time shown is the median of an animation's latest frames.
       recent.splice(0, result?.again ? recent.length - 14 : Infinity);
       if (!result) continue;
       recent.push(performance.now() - start);
-      byId('frame-time').textContent = milliseconds(recent.toSorted((a, b) => a - b)[(recent.length - 1) >> 1] ?? 0);
+      byId('frame-time').textContent = milliseconds(median(recent));
       byId('frame-note').textContent = `${canvas.width} × ${canvas.height}, ${result.note}`;
       canvas.dataset.frames = String(++frames);
-      pause.hidden = !result.again && !isPaused();
-      this.#isDue ||= Boolean(result.again) && !isPaused();
+      this.#pause.hidden = !result.again && !this.isPaused;
     }
   }
 }
