@@ -184,6 +184,29 @@ describeOnEachDevice('images', (cl) => {
     }
   });
 
+  test('fill and copyTo work between images and buffers', async () => {
+    const [tile, sheet] = [1, 2].map((size) => cl.image({ width: size, height: size, channels: 'bgra' }));
+    tile.fill([1, 0.2, 0, 1]);
+    sheet.fill(0.4);
+    tile.copyTo(sheet, { offset: [1, 0] });
+    const words = cl.buffer(Uint32Array, 5);
+    sheet.copyTo(words, { offset: 1 });
+    assert.deepEqual([...(await words.read())], [0, 0x66666666, 0xffff3300, 0x66666666, 0x66666666]);
+
+    const pairs = cl.image({ width: 1, layers: 2, channels: 'rg', type: 'sint16' });
+    pairs.fill([-32768, 7]);
+    assert.deepEqual([...(await pairs.read())], [-32768, 7, -32768, 7]);
+    cl.buffer(Int16Array.of(1, 2, 3, 4)).copyTo(pairs);
+    assert.deepEqual([...(await pairs.read())], [1, 2, 3, 4]);
+
+    assert.throws(() => pairs.fill(0.5), RangeError);
+    assert.throws(() => pairs.fill([1, 2, 3]), /an array of 2 or 4 numbers/);
+    assert.throws(() => words.copyTo(pairs), /takes 8 bytes, but the buffer has 20/);
+    assert.throws(() => sheet.copyTo(words, { offset: 2 }), /do not fit/);
+    assert.throws(() => sheet.copyTo(tile), { code: 'CL_INVALID_VALUE' });
+    assert.throws(() => tile.copyTo(cl.image({ width: 1, height: 1 })), { code: 'CL_IMAGE_FORMAT_MISMATCH' });
+  });
+
   test('wrong descriptions are refused', () => {
     assert.throws(() => cl.image({ width: 2, height: 2, data: new Uint8Array(4) }), /takes 16 elements.* has 4/);
     assert.throws(() => cl.image({ width: 2, type: 'float' }), /type has to be one of "unorm8"/);

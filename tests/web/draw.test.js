@@ -54,6 +54,48 @@ for (const device of DEVICES) {
   });
 }
 
+test('contexts of either device take turns on one canvas', { skip: !DEVICES.includes('gpu') }, async () => {
+  const page = await openCheckoutPage();
+  const reds = await page.evaluate(async () => {
+    const { createContext } = await import('wasmcl');
+    const [a, b, cpu] = await Promise.all(['gpu', 'gpu', 'cpu'].map((device) => createContext({ device })));
+    const reds = [];
+    for (const turns of [
+      [a, b, a, cpu, b],
+      [cpu, a, cpu],
+    ]) {
+      const canvas = new OffscreenCanvas(1, 1);
+      for (const cl of turns) {
+        await cl.draw(canvas, cl.buffer(Uint8Array.of(reds.length + 1, 0, 0, 255)));
+        const copy = new OffscreenCanvas(1, 1).getContext('2d');
+        copy.drawImage(canvas, 0, 0);
+        reds.push(copy.getImageData(0, 0, 1, 1).data[0]);
+      }
+    }
+    return reds;
+  });
+  assert.deepEqual(reds, [1, 2, 3, 4, 5, 6, 7, 8]);
+  assert.deepEqual(page.problems, []);
+  await page.close();
+});
+
+test('a page that drops a buffer each frame never runs out', async () => {
+  const page = await openCheckoutPage();
+  const last = await page.evaluate(async () => {
+    const cl = await (await import('wasmcl')).createContext({ device: 'cpu', maxMemory: 256 << 20 });
+    let last;
+    for (let frame = 0; frame < 120; frame++) {
+      const buffer = cl.buffer(Uint8Array, 8 << 20);
+      buffer.fill(frame);
+      [last] = await buffer.read({ length: 1 });
+      await new Promise(requestAnimationFrame);
+    }
+    return last;
+  });
+  assert.equal(last, 119);
+  await page.close();
+});
+
 test("with threads the page's timers run during a build and during an endless kernel", async () => {
   const page = await openCheckoutPage();
   const outcome = await page.evaluate(async () => {

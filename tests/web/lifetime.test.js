@@ -176,3 +176,50 @@ test('unreachable buffers and contexts are collected', async () => {
     console.log(workers());`;
   assert.equal(succeeded(await runScript(script, ['--expose-gc'])), '0\n');
 });
+
+for (const [device, maxMemory] of [
+  ['cpu', 256 << 20],
+  ['cpu', 2 ** 32],
+  ['gpu', 2 ** 32],
+]) {
+  test(`a loop that drops memory each frame stays bounded (${device}, ${maxMemory / 2 ** 20} MiB)`, async () => {
+    const script = `
+      const cl = await createContext({ device: '${device}', maxMemory: ${maxMemory} });
+      const kinds = [
+        () => cl.buffer(Uint8Array, 8 << 20),
+        () => cl.image({ width: 2048, height: 1024 }),
+        () => { const whole = cl.buffer(Uint8Array, 8 << 20); whole.subarray(128); whole.release(); },
+      ];
+      for (let frame = 0; frame < 150; frame++) {
+        kinds[Math.floor(frame / 50)]();
+        await cl.finish();
+        await new Promise((done) => setTimeout(done, 5));
+      }
+      console.log(process.resourceUsage().maxRSS >> 10);`;
+    const mebibytes = Number(succeeded(await runScript(script)));
+    assert.ok(mebibytes < 500, `${mebibytes} MiB`);
+  });
+}
+
+test('a loop that drops contexts keeps few of them', async () => {
+  const script = `
+    for (let i = 0; i < 24; i++) await (await createContext({ device: 'cpu', workers: 1 })).build('');
+    console.log(process.report.getReport().workers.length);`;
+  const workers = Number(succeeded(await runScript(script)));
+  assert.ok(workers <= 10, `${workers} workers`);
+});
+
+test('one signal serves many commands, in silence', async () => {
+  const script = `
+    const cl = await createContext({ device: 'cpu' });
+    const { kernels } = await cl.build(${JSON.stringify(SOURCE)});
+    const [controller, flag] = [new AbortController(), cl.buffer(Int32Array, 1)];
+    const { signal } = controller;
+    await flag.fill(0, { signal });
+    const events = Array.from({ length: 40 }, () => kernels.spin({ global: 1, signal }, flag));
+    controller.abort();
+    const codes = await Promise.all(events.map((event) => event.catch((error) => error.code)));
+    const { getEventListeners } = await import('node:events');
+    console.log(...new Set(codes), getEventListeners(signal, 'abort').length);`;
+  assert.deepEqual(await runScript(script), { status: 0, stdout: `${CANCELLED.code} 0\n`, stderr: '' });
+});

@@ -134,17 +134,22 @@ export class BufferObject extends Memory {
     return this.write(bytes.buffer, options);
   }
 
+  /** Where a copy of so many bytes starts, if it goes to the element `offset`. */
+  placeFor(byteLength: number, offset: unknown = 0): number {
+    return this.#span(offset, lengthAs(this.type, byteLength))[0];
+  }
+
   copyTo(target: unknown, options: WriteOptions = {}): Command {
     checkOptions('copyTo', options, WRITE_OPTIONS);
-    const to = expectInstance('the target', target, BufferObject, 'a DeviceBuffer');
-    const span = to.#span(options.offset ?? 0, lengthAs(to.type, this.byteLength));
-    return this.queueFor(options).enqueue(
-      {
-        call: ['clEnqueueCopyBuffer', this.handle, to.handleIn(this.session, 'the target'), 0, ...span],
-        uses: [this.usage, to.usage],
-      },
-      options,
-    );
+    const to = expectInstance('the target', target, Memory, 'a buffer or an image');
+    to.handleIn(this.session, 'the target');
+    return to.copyFrom(this, options);
+  }
+
+  copyFrom(buffer: BufferObject, options: WriteOptions): Command {
+    const { handle, byteLength } = buffer;
+    const place = this.placeFor(byteLength, options.offset);
+    return buffer.enqueue(['clEnqueueCopyBuffer', handle, this.handle, 0, place, byteLength], options, [this.usage]);
   }
 
   subarray(begin: number, end = this.length): BufferObject {
@@ -186,7 +191,12 @@ export class BufferObject extends Memory {
 export function allocate(session: Session, type: ElementType, byteLength: number, data?: Uint8Array): BufferObject {
   const flags = BigInt(CL_MEM_READ_WRITE | (data ? CL_MEM_COPY_HOST_PTR : 0));
   const root = session.runtime.create('clCreateBuffer', session.handle, flags, byteLength, data ?? 0);
-  return new BufferObject(session, root, type, { root, usage: {}, byteOffset: 0, byteLength });
+  return new BufferObject(session, root, type, {
+    root,
+    usage: { weight: session.weigh(byteLength) },
+    byteOffset: 0,
+    byteLength,
+  });
 }
 
 function holding(session: Session, type: ElementType, data: unknown): BufferObject {
@@ -218,8 +228,12 @@ export function createBuffer(session: Session, source: unknown, contents: unknow
   return holding(session, type, source);
 }
 
-export function importBuffer(session: Session, source: GPUBuffer, type: ElementType): BufferObject {
-  const queue = session.gpuQueue();
+export function importBuffer(
+  session: Session,
+  source: GPUBuffer,
+  type: ElementType,
+  queue = session.gpuQueue(),
+): BufferObject {
   if (typeof source?.mapAsync !== 'function') throw wrongType('the buffer', 'a GPUBuffer', source);
   if ((source.usage & IMPORT_USAGES) !== IMPORT_USAGES) {
     throw new TypeError('the GPUBuffer needs the usages STORAGE, COPY_SRC and COPY_DST');

@@ -143,8 +143,13 @@ export class CommandList {
 
   #fail(command: Command, status: number): void {
     const { runtime } = this;
-    command.error ??= runtime.ending ?? this.#errorOf(command, status);
+    this.blame(command, command.error ?? runtime.ending ?? this.#errorOf(command, status));
     collected.register(command, releaser(runtime, 'clReleaseEvent', command.handle));
+  }
+
+  /** Has the error reported, by the command itself or by the reads after it. */
+  blame(command: Command, error: Error): void {
+    command.error = error;
     const later = [...this.#reporters].filter(({ position }) => position > command.position);
     for (const reporter of later) reporter.error ??= command.error;
     if (!later.length && !command.isAwaited) this.unreported.add(command);

@@ -2,11 +2,12 @@ import { namingUrl, type Host } from '../hosts/host.js';
 import { createBuffer, importBuffer } from './buffer.js';
 import { wholeNumber, wrongType } from './checks.js';
 import { draw } from './draw.js';
-import { ImageObject, SamplerObject } from './image.js';
+import { createImage } from './image.js';
 import { byteLengthOf } from './layouts.js';
 import { BUILD_OPTIONS, checkOptions, QUEUE_OPTIONS, SAMPLER_OPTIONS } from './options.js';
 import { buildProgram } from './program.js';
 import { CommandQueue } from './queue.js';
+import { SamplerObject } from './sampler.js';
 import type { Session } from './session.js';
 import type * as Api from './types.js';
 
@@ -69,8 +70,8 @@ export class ComputeContext implements Api.Context {
     return importBuffer(this.#open, buffer, type) as never;
   }
 
-  image(source: ImageData | ImageBitmap | Api.ImageDescription): Api.DeviceImage {
-    return new ImageObject(this.#open, source);
+  image(source: unknown, format?: Api.ImageFormat): Api.DeviceImage {
+    return createImage(this.#open, source, format);
   }
 
   sampler(options: Api.SamplerOptions = {}): Api.Sampler {

@@ -5,17 +5,20 @@ import type { Command } from './commands.js';
 import { CommandQueue, type Enqueuing, type Usage } from './queue.js';
 import { Resource } from './resource.js';
 import type { Session } from './session.js';
-import type { CommandOptions, TypedArray } from './types.js';
+import type { CommandOptions, TypedArray, WriteOptions } from './types.js';
 
 type Call = Enqueuing['call'];
 
 export abstract class Memory extends Resource {
   readonly #usage: Usage;
 
-  constructor(session: Session, handle: number, usage: Usage = {}) {
-    super(session, handle, 'clReleaseMemObject');
+  constructor(session: Session, handle: number, usage: Usage) {
+    super(session, handle, 'clReleaseMemObject', usage.weight);
     this.#usage = usage;
   }
+
+  /** Does the work of `buffer.copyTo(this)`. */
+  abstract copyFrom(buffer: Memory, options: WriteOptions): Command;
 
   get usage(): Usage {
     return this.#usage;
@@ -25,8 +28,9 @@ export abstract class Memory extends Resource {
     return CommandQueue.of(this.session, options, this.#usage.lastQueue);
   }
 
-  enqueue(call: Call, options: CommandOptions, reports = false): Command {
-    return this.queueFor(options).enqueue({ call, uses: [this.#usage], reports }, options);
+  /** `others` are what the command uses besides this. */
+  enqueue(call: Call, options: CommandOptions, others: Usage[] = [], reports = false): Command {
+    return this.queueFor(options).enqueue({ call, uses: [this.#usage, ...others], reports }, options);
   }
 
   /** `start` enqueues a command that uses `address` until it ends. */
@@ -54,7 +58,7 @@ export abstract class Memory extends Resource {
     const size = into.byteLength;
     const address = runtime.allocate(size);
     const command = this.#staged(address, () => {
-      const reading = this.enqueue(call(address), options, true);
+      const reading = this.enqueue(call(address), options, [], true);
       reading.cleanups.push(() => {
         if (reading.error) return;
         if (into.byteLength === size) bytesOf(into).set(runtime.bytes(address, size));

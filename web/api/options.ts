@@ -38,6 +38,8 @@ export const LAUNCH_OPTIONS: Kinds<Api.LaunchOptions> = checkedLater('global', '
 export const READ_OPTIONS: Kinds<Api.ReadOptions<never>> = checkedLater('offset', 'length', 'into', ...COMMAND);
 export const WRITE_OPTIONS: Kinds<Api.WriteOptions> = checkedLater('offset', ...COMMAND);
 
+export const FORMAT_OPTIONS: Kinds<Api.ImageFormat> = checkedLater('channels', 'type');
+
 /** Image libraries for Node hand out plain objects in the shape of an ImageData, which has a `colorSpace`. */
 export const IMAGE_OPTIONS: Kinds<Api.ImageDescription> = {
   ...checkedLater('width', 'height', 'depth', 'layers'),

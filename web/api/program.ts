@@ -10,6 +10,9 @@ import type { BuildOptions, Kernel, LineProfile, Program, StructType } from './t
 /** A cl_profile_line_wasmcl. */
 const PROFILE_LINE_BYTES = 32;
 
+/** About what a middling program holds, with the code of its kernels. */
+const PROGRAM_BYTES = 2 ** 18;
+
 export class ProgramObject extends Resource implements Program {
   /** With no prototype, as a kernel may have any name. */
   readonly kernels = Object.create(null) as Record<string, Kernel>;
@@ -18,7 +21,7 @@ export class ProgramObject extends Resource implements Program {
   log = '';
 
   constructor(session: Session, handle: number) {
-    super(session, handle, 'clReleaseProgram');
+    super(session, handle, 'clReleaseProgram', session.weigh(PROGRAM_BYTES));
   }
 
   get [Symbol.toStringTag](): string {

@@ -1,8 +1,10 @@
 import { CL_QUEUE_PROFILING_ENABLE } from '#opencl';
+import { arrangeCancellation, checkCancellation } from './cancellation.js';
 import { wrongType } from './checks.js';
 import { Command } from './commands.js';
 import type { DeviceHandle } from './device.js';
 import type { CFunction } from './module.js';
+import type { Weight } from './pressure.js';
 import { expectInstance, Resource } from './resource.js';
 import type { Argument } from './runtime.js';
 import type { Session } from './session.js';
@@ -10,6 +12,7 @@ import type { CommandOptions, Device, Queue } from './types.js';
 
 /** What is known of one allocation, which a buffer shares with its sub-buffers. */
 export interface Usage {
+  weight: Weight;
   lastQueue?: CommandQueue;
   /** The command that gives it its first contents, for which every queue has to wait. */
   creation?: Command;
@@ -21,31 +24,6 @@ export interface Enqueuing {
   uses?: Usage[];
   /** The command also fails for earlier ones whose failure nobody has seen. */
   reports?: boolean;
-}
-
-const MAX_TIMEOUT = 2 ** 31 - 1;
-
-function checkCancellation({ signal, timeout }: CommandOptions): void {
-  if (signal !== undefined) expectInstance('signal', signal, AbortSignal, 'an AbortSignal').throwIfAborted();
-  if (timeout !== undefined && !(typeof timeout === 'number' && timeout >= 0)) {
-    throw wrongType('timeout', 'a number of milliseconds', timeout);
-  }
-}
-
-function arrangeCancellation(command: Command, { signal, timeout = Infinity }: CommandOptions): void {
-  const cancel = (cancellation: Command['cancellation']): void => {
-    command.cancellation ??= cancellation;
-    command.cancel();
-  };
-  if (signal) {
-    const onAbort = (): void => cancel({ reason: 'its signal was aborted', cause: signal.reason });
-    signal.addEventListener('abort', onAbort);
-    command.cleanups.push(() => signal.removeEventListener('abort', onAbort));
-  }
-  if (timeout <= MAX_TIMEOUT) {
-    const timer = setTimeout(() => cancel({ reason: `its timeout of ${timeout} ms had passed` }), timeout);
-    command.cleanups.push(() => clearTimeout(timer));
-  }
 }
 
 export class CommandQueue extends Resource implements Queue {

@@ -1,25 +1,33 @@
 import { wrongType } from './checks.js';
 import type { CFunction } from './module.js';
+import type { Weight } from './pressure.js';
 import type { Runtime } from './runtime.js';
 import type { Session } from './session.js';
 import type { Releasable } from './types.js';
 
-export const collected = new FinalizationRegistry<() => void>((release) => release());
+type Release = (wasCollected: boolean) => void;
+
+export const collected = new FinalizationRegistry<Release>((release) => release(true));
 
 /** Made outside the object that it is for, so that it does not keep that alive. */
-export const releaser = (runtime: Runtime, name: CFunction, handle: number) => (): void =>
-  runtime.dispose(name, handle);
+export function releaser(runtime: Runtime, name: CFunction, handle: number, weight?: Weight): Release {
+  const letGo = weight?.hold();
+  return (wasCollected) => {
+    letGo?.(wasCollected);
+    runtime.dispose(name, handle);
+  };
+}
 
 /** An OpenCL object of which JavaScript holds one reference. It keeps its context alive. */
 export abstract class Resource implements Releasable {
   readonly #session: Session;
   readonly #handle: number;
-  #release: (() => void) | undefined;
+  #release: Release | undefined;
 
-  constructor(session: Session, handle: number, release: CFunction) {
+  constructor(session: Session, handle: number, release: CFunction, weight?: Weight) {
     this.#session = session;
     this.#handle = handle;
-    this.#release = releaser(session.runtime, release, handle);
+    this.#release = releaser(session.runtime, release, handle, weight);
     collected.register(this, this.#release, this);
   }
 
@@ -47,7 +55,7 @@ export abstract class Resource implements Releasable {
 
   release(): void {
     collected.unregister(this);
-    this.#release?.();
+    this.#release?.(false);
     this.#release = undefined;
   }
 

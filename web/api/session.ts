@@ -1,12 +1,23 @@
 import { wrongType } from './checks.js';
 import { CommandList } from './commands.js';
 import type { DeviceHandle } from './device.js';
+import { Pressure, Weight } from './pressure.js';
 import { CommandQueue } from './queue.js';
 import { collected } from './resource.js';
 import type { Runtime } from './runtime.js';
 import type { DeviceType } from './types.js';
 
-const closer = (runtime: Runtime) => (): void => runtime.close();
+/** An idle context's memory and workers. */
+const CONTEXT_BYTES = 2 ** 25;
+const allContexts = new Pressure(Infinity);
+
+function closer(runtime: Runtime): (wasCollected: boolean) => void {
+  const letGo = new Weight(allContexts, CONTEXT_BYTES).hold();
+  return (wasCollected) => {
+    letGo(wasCollected);
+    runtime.close();
+  };
+}
 
 /** What a context's objects share. When the last of them is unreachable, the instance ends. */
 export class Session {
@@ -14,6 +25,8 @@ export class Session {
   readonly handle: number;
   readonly commands: CommandList;
   readonly queue: CommandQueue;
+  readonly #pressure: Pressure;
+  readonly #close: (wasCollected: boolean) => void;
   #gpuQueue: CommandQueue | undefined;
   #isReleased = false;
 
@@ -25,7 +38,13 @@ export class Session {
     this.handle = runtime.create('bridge_create_context', devices.length, this.deviceHandles);
     this.commands = new CommandList(runtime);
     this.queue = new CommandQueue(this, devices[0], false);
-    collected.register(this, closer(runtime));
+    this.#pressure = new Pressure(runtime.module.maxMemory);
+    this.#close = closer(runtime);
+    collected.register(this, this.#close, this);
+  }
+
+  weigh(bytes: number): Weight {
+    return new Weight(this.#pressure, bytes);
   }
 
   get deviceHandles(): number[] {
@@ -53,6 +72,7 @@ export class Session {
     if (this.#isReleased) return;
     this.#isReleased = true;
     this.commands.cancelAll();
-    this.runtime.close();
+    collected.unregister(this);
+    this.#close(false);
   }
 }

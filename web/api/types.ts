@@ -156,7 +156,9 @@ export interface Context extends Releasable {
   /** A buffer whose memory is a GPUBuffer of `gpuDevice`, with the usages STORAGE, COPY_SRC and COPY_DST. */
   importBuffer<T extends TypedArray>(buffer: GPUBuffer, type: TypedArrayConstructor<T>): DeviceBuffer<T>;
   importBuffer<Value, Input>(buffer: GPUBuffer, type: StructType<Value, Input>): StructBuffer<Value, Input>;
-  image(source: ImageData | ImageBitmap | ImageDescription): DeviceImage;
+  image(description: ImageDescription): DeviceImage;
+  /** An image with the picture as it is now. On the GPU device the pixels do not pass through the CPU. */
+  image(picture: Picture, format?: ImageFormat): DeviceImage;
   sampler(options?: SamplerOptions): Sampler;
   /** The argument for a `local` pointer. */
   local(type: ElementType, length: number): LocalMemory;
@@ -306,7 +308,7 @@ export interface AnyBuffer extends Releasable {
   readonly byteOffset: number;
 
   /** Copies all the bytes, on the device. */
-  copyTo(target: AnyBuffer, options?: WriteOptions): CommandEvent;
+  copyTo(target: AnyBuffer | DeviceImage, options?: WriteOptions): CommandEvent;
   /** A sub-buffer over the same memory. It has to start at a multiple of 128 bytes. */
   subarray(begin: number, end?: number): this;
   /** The same memory, as elements of another type. */
@@ -344,18 +346,35 @@ export type ImageChannels = 'r' | 'rg' | 'rgba' | 'bgra';
 
 export type ImageChannelType = `${'unorm' | 'snorm'}${8 | 16}` | `${'uint' | 'sint'}${8 | 16 | 32}` | `float${16 | 32}`;
 
+export type Picture =
+  | Global<'ImageData'>
+  | Global<'ImageBitmap'>
+  | Global<'HTMLImageElement'>
+  | Global<'HTMLVideoElement'>
+  | Global<'VideoFrame'>
+  | Global<'HTMLCanvasElement'>
+  | Global<'OffscreenCanvas'>;
+
+export interface ImageFormat {
+  /** By default `'rgba'`. */
+  channels?: ImageChannels;
+  /** By default `'float32'` for a Float32Array, `'float16'` for a Float16Array, and else `'unorm8'`. */
+  type?: ImageChannelType;
+}
+
+export interface CopyOptions extends CommandOptions {
+  /** Where the copy starts in the target: an element of a buffer, or a pixel of an image. */
+  offset?: Range;
+}
+
 /** The sizes that are given decide between 1D, 2D and 3D. `layers` makes an array of 1D or 2D images. */
-export interface ImageDescription {
+export interface ImageDescription extends ImageFormat {
   width: number;
   height?: number;
   depth?: number;
   layers?: number;
-  /** By default `'rgba'`. */
-  channels?: ImageChannels;
-  /** By default `'float32'` for a Float32Array, and else `'unorm8'`. */
-  type?: ImageChannelType;
   /** Rows without padding. By default zeros. */
-  data?: TypedArray;
+  data?: TypedArray | Bytes;
 }
 
 export interface DeviceImage extends Releasable {
@@ -367,8 +386,13 @@ export interface DeviceImage extends Releasable {
   readonly channels: ImageChannels;
   readonly type: ImageChannelType;
   /** The channels as they are stored; `'float16'` gives the bits in a Uint16Array. */
-  read(options?: CommandOptions): Promise<TypedArray>;
-  write(source: TypedArray | ImageData | ImageBitmap, options?: CommandOptions): CommandEvent;
+  read(options?: CommandOptions): Promise<NewArray<TypedArray>>;
+  /** The source is copied before this returns. A picture has to have the image's size. */
+  write(source: TypedArray | Bytes | Picture, options?: CommandOptions): CommandEvent;
+  /** The colour is red, green, blue and alpha, as a kernel would write them, or one number for all. */
+  fill(color: number | ArrayLike<number>, options?: CommandOptions): CommandEvent;
+  /** Copies all the pixels on the device: to an image of the same format, or to a buffer as rows without padding. */
+  copyTo(target: DeviceImage | AnyBuffer, options?: CopyOptions): CommandEvent;
 }
 
 export interface SamplerOptions {

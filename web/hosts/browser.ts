@@ -20,6 +20,8 @@ export const browserHost: Host = {
         '"Cross-Origin-Opener-Policy: same-origin" and "Cross-Origin-Embedder-Policy: require-corp"'
       );
     }
+    if (typeof SharedArrayBuffer === 'undefined')
+      return 'this browser has no SharedArrayBuffer, even on isolated pages';
     return typeof Worker === 'undefined' ? 'this kind of worker cannot start other workers' : undefined;
   },
 
