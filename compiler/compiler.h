@@ -169,7 +169,7 @@ typedef struct WclKernel {
   /* Built with -cl-kernel-arg-info, or from source, where the information costs nothing. */
   bool has_argument_info;
 
-  /* Set by ir_new_kernel_entry and ir_finish_module. */
+  /* Set by ir_new_kernel_entry and finish_module. */
   uint32_t block_size;
   /* One for each buffer, local and image argument, in order; then the WCL_BLOCK_ pointers that the kernel uses. */
   WclSlot *slots;

@@ -11,6 +11,7 @@ import { announce, Failure, main, run } from '../web/cli/process.js';
 import { pinnedToolchain } from '../web/cli/toolchain.js';
 import { writeConstants } from './constants.js';
 import { gatherHeaders } from './headers.js';
+import { strayIncludes } from './layers.js';
 
 type Check = [command: string, ...args: string[]];
 
@@ -79,12 +80,13 @@ await main(async () => {
   gatherHeaders();
   writeConstants();
   const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...positionals];
-  const files = run('git', list, { cwd: inPackage(), stdio: 'pipe' }).split('\0');
-  const checks = checksOf(
-    files.filter((file) => file && existsSync(inPackage(file))),
-    values.fix ?? false,
-  );
-  const failed = new Set<string>();
+  const files = run('git', list, { cwd: inPackage(), stdio: 'pipe' })
+    .split('\0')
+    .filter((file) => file && existsSync(inPackage(file)));
+  const checks = checksOf(files, values.fix ?? false);
+  const strays = files.filter((file) => /\.[ch]$/.test(file)).flatMap((file) => strayIncludes(file));
+  for (const stray of strays) process.stderr.write(`${stray}\n`);
+  const failed = new Set<string>(strays.length ? ['the check of includes'] : []);
   const work = async (): Promise<void> => {
     for (let check; (check = checks.shift());) if (!(await passes(check))) failed.add(check[0]);
   };

@@ -91,7 +91,7 @@ static void print_ir(Compilation *c, void *data) {
   if (is_stage(job, "ir")) (void)fputs(ir_print_module(c, module), stdout);
   for (uint32_t i = 0; is_stage(job, "kernel") && i < wcl_kernel_count(job->program); i++)
     if (is_chosen(job, i))
-      (void)fputs(ir_print_module(c, ir_extract_kernel(c, module, i, &job->wasm.known)->module), stdout);
+      (void)fputs(ir_print_module(c, extract_kernel(c, module, i, &job->wasm.known)->module), stdout);
 }
 
 static bool run(void (*work)(Compilation *, void *), Job *job) {
@@ -104,13 +104,13 @@ static bool run(void (*work)(Compilation *, void *), Job *job) {
 
 static bool print_code(const Job *job, uint32_t index) {
   if (job->target.back_end == WCL_WGSL) {
-    WgslShader shader = wgsl_generate_generic(job->program, index);
+    WgslShader shader = program_generate_wgsl(job->program, index, NULL);
     if (shader.text && is_stage(job, "wgsl")) (void)fputs(shader.text, stdout);
     free(shader.text);
     print_log(shader.log);
     return shader.status == WCL_OK;
   }
-  WasmCode code = wasm_generate(job->program, index, &job->wasm);
+  WasmCode code = program_generate_wasm(job->program, index, &job->wasm);
   if (code.bytes && is_stage(job, "wasm")) (void)fwrite(code.bytes, 1, code.size, stdout);
   if (code.report) (void)fputs(code.report, stdout);
   free(code.bytes);
@@ -162,8 +162,8 @@ static bool compile_file(Job *job, const char *path) {
   return succeeded;
 }
 
-static void read_local_size(IrSpecialization *known, char *text) {
-  *known = (IrSpecialization){{1, 1, 1}, .uniform_groups = true, .zero_offset = true, .distinct_buffers = true};
+static void read_local_size(Specialization *known, char *text) {
+  *known = (Specialization){{1, 1, 1}, .uniform_groups = true, .zero_offset = true, .distinct_buffers = true};
   for (int i = 0; i < 3 && *text; i++, text += *text == ',') known->local_size[i] = (uint32_t)strtoul(text, &text, 10);
 }
 

@@ -66,7 +66,7 @@ static void show_kernel(const Showing *showing, uint32_t index) {
   if (!strcmp(showing->what, "signatures")) {
     show_signature(wcl_kernel(program, index), showing->receive);
   } else if (!strcmp(showing->what, "report")) {
-    WasmCode code = wasm_generate(program, index, &(WasmOptions){.report = true});
+    WasmCode code = program_generate_wasm(program, index, &(WasmOptions){.report = true});
     send_text(showing->receive, "text", code.report);
     free(code.bytes);
     free(code.log);

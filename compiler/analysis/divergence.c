@@ -116,3 +116,16 @@ Divergence analyze_divergence(IrFunction *function, DivergenceScope scope, uint3
   }
   return a.divergence;
 }
+
+static bool splits_before(const Flow *flow, const IrValue *construct, const IrValue *barrier) {
+  return flow->first_split && (flow->first_split < barrier->id || (construct && construct->op == IR_LOOP));
+}
+
+bool may_be_missed(const Divergence *in_group, const IrValue *value, const IrValue **loop) {
+  bool splits = false;
+  for (const IrValue *outer = value->parent->owner; outer; outer = outer->parent->owner) {
+    splits |= splits_before(&in_group->flows[outer->id], outer, value);
+    if (splits && outer->op == IR_LOOP) *loop = outer;
+  }
+  return splits || splits_before(&in_group->exit, NULL, value);
+}

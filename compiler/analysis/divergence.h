@@ -69,6 +69,8 @@ Divergence analyze_divergence(IrFunction *function, DivergenceScope scope, uint3
 Variation derive_variation(const Divergence *divergence, const IrValue *value);
 /* Covers both. Where they are lines that differ, it guesses at one for GUARD_LANES. */
 Variation join_variations(Variation a, Variation b);
+/* Whether some work-items may miss `value`. `loop` is the outermost loop in which they may then fall out of step. */
+bool may_be_missed(const Divergence *in_group, const IrValue *value, const IrValue **loop);
 
 static inline Variation variation_of(const Divergence *divergence, const IrValue *value) {
   return divergence->values[value->id];

@@ -186,7 +186,7 @@ void bounds_check_accesses(Checker *k, IrValue *first, const Origin *may_be_lost
   IrFunction *entry = k->entry;
   Tracker t = {k, SCRATCH_ARRAY(entry->module->c, Bounds, entry->value_count),
                SCRATCH_ARRAY(entry->module->c, const IrValue *, entry->value_count), may_be_lost,
-               entry->module->target.back_end == WCL_WASM || !ir_reaches_op(entry, IR_BARRIER)};
+               traits_of(entry->module)->can_trap || !ir_reaches_op(entry, IR_BARRIER)};
   IrBuilder b = ir_builder_before(entry, first);
   for (uint32_t i = 0; i < k->objects.count; i++)
     t.bounds[k->objects.items[i].address->id] = bounds_of_object(&b, k, i);

@@ -16,7 +16,7 @@ static void expose_pointers(IrFunction *function) {
   }
 }
 
-/* The library's code has no position, and is trusted with its own tables. */
+/* The library's code is trusted with its own tables. */
 static bool needs_probes(const IrFunction *function, const bool *by_function) {
   bool needs = function->result.kind == IR_POINTER;
   for (uint32_t i = 0; i < function->parameters.count; i++)
@@ -24,7 +24,7 @@ static bool needs_probes(const IrFunction *function, const bool *by_function) {
   IR_WALK(value, function) {
     bool is_access = ir_op_is(value->op, IR_READS) || ir_op_is(value->op, IR_WRITES);
     needs |= value->op == IR_CALL ? by_function[value->callee->index]
-                                  : value->op == IR_BARRIER || (is_access && value->position.line);
+                                  : value->op == IR_BARRIER || (is_access && !function->is_library);
   }
   return needs;
 }
@@ -49,11 +49,13 @@ static void add_probes(IrFunction *entry, IrFunction *recorder) {
   OPT_RUN(entry, lower_copies);
   copy_local_variables(entry);
   Checker k = {.entry = entry, .recorder = recorder, .checks = NEW(c, WclChecks)};
+  bool finds_races = traits_of(entry->module)->can_shadow_local_memory;
+  if (finds_races && ir_reaches_op(entry, IR_BARRIER)) k.is_doubtful = races_find_doubtful_barriers(entry);
   IrValue *first = entry->body.first;
   const Origin *may_be_lost = bounds_find_lost_pointers(entry);
   IrBuilder b = ir_builder_before(entry, first);
   bounds_list_objects(&k, &b);
-  if (entry->module->target.back_end == WCL_WASM) races_prepare(&k, &b);
+  if (finds_races) races_prepare(&k, &b);
   bounds_check_accesses(&k, first, may_be_lost);
   k.checks->probes = k.probes.items;
   k.checks->probe_count = k.probes.count;

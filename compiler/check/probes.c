@@ -42,7 +42,7 @@ void probe_record(Checker *k, IrBuilder *b, WclProbeKind kind, uint32_t size, Bo
 
 void probe_stop_if(Checker *k, IrBuilder *b, IrValue *is_wrong, WclProbeKind kind, uint32_t size, Bounds bounds,
                    IrValue *detail) {
-  if (k->entry->module->target.back_end == WCL_WASM) {
+  if (traits_of(k->entry->module)->can_trap) {
     IrValue *operands[7] = {is_wrong, bounds.object, bounds.offset, detail};
     for (uint32_t d = 0; d < 3; d++) operands[4 + d] = ir_query(b, IR_GLOBAL_ID, d);
     ir_emit_immediate(b, IR_PROBE, IR_TYPE_VOID, add_probe(k, b, kind, size), COUNT_OF(operands), operands);

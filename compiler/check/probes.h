@@ -5,6 +5,7 @@
 #include "compiler/analysis/addresses.h"
 #include "compiler/analysis/origins.h"
 #include "compiler/ir/builder.h"
+#include "compiler/ir/traits.h"
 
 /* A buffer or a variable. Its number is its index plus one, and 0 stands for one that is not known. */
 typedef struct Object {
@@ -29,7 +30,7 @@ typedef struct Checker {
   LIST(const char *) object_names;
   /* For the probes of local memory and barriers, which only the CPU device has. NULL without them. */
   IrValue *epoch, *item, *group_size, *arrivals;
-  /* From intervals.c and divergence.c. */
+  /* From intervals.c and races.c. */
   const bool *meets_store, *is_doubtful;
   uint32_t barrier_count;
 } Checker;
@@ -47,6 +48,8 @@ void bounds_check_accesses(Checker *k, IrValue *first, const Origin *may_be_lost
 Origin *bounds_find_lost_pointers(IrFunction *function);
 
 /* races.c */
+/* By a barrier's id: whether part of a work-group may miss it. The others need no probe. Renumbers the function. */
+bool *races_find_doubtful_barriers(IrFunction *entry);
 void races_prepare(Checker *k, IrBuilder *b);
 /* The cursor is before the instruction. */
 void races_check_access(Checker *k, IrBuilder *b, IrValue *access, Bounds bounds);
@@ -54,9 +57,6 @@ void races_check_barrier(Checker *k, IrBuilder *b, IrValue *barrier);
 
 /* intervals.c. By the id of a plain local access: whether a store may come between the same two barriers. */
 bool *find_accesses_beside_stores(IrFunction *function);
-
-/* divergence.c. By a barrier's id: whether part of a work-group may miss it. */
-bool *find_doubtful_barriers(IrFunction *function);
 
 static inline bool is_plain_local_access(const IrValue *value) {
   return (value->op == IR_LOAD || value->op == IR_STORE) && value->operands[0]->type.space == IR_LOCAL;

@@ -4,6 +4,7 @@
  * that run side by side in the lanes of a vector all see the old stamp, so a write is also read back, to see whether a
  * neighbour has overwritten it. Writing the value that is there already counts as harmless, since real kernels set
  * flags that way. */
+#include "compiler/analysis/divergence.h"
 #include "compiler/check/probes.h"
 #include "compiler/check/stamps.h"
 
@@ -49,11 +50,18 @@ static void clear_shadow(const Checker *k, IrBuilder *b, IrValue *item, const Ob
   clear_together(k, b, item, ir_offset(b, object->address, size, 1), count);
 }
 
+bool *races_find_doubtful_barriers(IrFunction *entry) {
+  Divergence in_group = analyze_divergence(entry, SCOPE_GROUP, IR_MAX_LANES, NULL);
+  bool *is_doubtful = SCRATCH_ARRAY(entry->module->c, bool, entry->value_count);
+  const IrValue *loop;
+  IR_WALK(value, entry) is_doubtful[value->id] = value->op == IR_BARRIER && may_be_missed(&in_group, value, &loop);
+  return is_doubtful;
+}
+
 void races_prepare(Checker *k, IrBuilder *b) {
   uint32_t sizes = 0;
   uint32_t barrier_count = 0;
   k->meets_store = find_accesses_beside_stores(k->entry);
-  k->is_doubtful = find_doubtful_barriers(k->entry);
   IR_WALK(value, k->entry) {
     barrier_count += value->op == IR_BARRIER && k->is_doubtful[value->id];
     if (is_plain_local_access(value)) sizes |= ir_size(accessed_type(value)) | value->align | LARGEST_UNIT;

@@ -2,6 +2,7 @@
 #include "compiler/driver/driver.h"
 #include "compiler/front/front.h"
 #include "compiler/ir/kernel.h"
+#include "compiler/kernel/kernel.h"
 #include "compiler/spirv/spirv.h"
 
 static void stop_after_errors(Compilation *c) {
@@ -60,7 +61,8 @@ static void keep_module(Compilation *c, WclProgram *program, IrModule *module, b
   WclSegment segments[WCL_SEGMENT_COUNT] = {0};
   stop_after_errors(c);
   if (program->kind == WCL_EXECUTABLE) {
-    ir_finish_module(module, segments);
+    module->load_builtin = front_load_builtin;
+    finish_module(module, segments);
     stop_after_errors(c);
     if (gives_advice && program->target.back_end == WCL_WGSL) wgsl_log_advice(module);
   }

@@ -77,13 +77,13 @@ static ReadyKernel generate(Compilation *c, Job *job, uint32_t index) {
   ReadyKernel ready = {0};
   size_t size = 0;
   if (target->back_end == WCL_WASM) {
-    WasmCode code = wasm_generate(job->program, index, &(WasmOptions){.shared_memory = true});
+    WasmCode code = program_generate_wasm(job->program, index, &(WasmOptions){.shared_memory = true});
     job->code = code.bytes;
     job->log = code.log;
     size = code.size;
     if (check(c, job, target, code.status)) optimize_wasm(c, job, &size);
   } else {
-    ready.shader = wgsl_generate_generic(job->program, index);
+    ready.shader = program_generate_wgsl(job->program, index, NULL);
     job->code = ready.shader.text;
     job->log = ready.shader.log;
     if (check(c, job, target, ready.shader.status)) size = strlen(ready.shader.text);

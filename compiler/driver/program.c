@@ -62,23 +62,40 @@ static void rebuild(Compilation *c, WclProgram *twin, const void *data, WclStatu
     compilation_fail(c, "the binary's ready code was not compiled from its portable form");
 }
 
-const IrModule *program_module(Compilation *c, const WclProgram *program) {
-  if (program->module) return program->module;
+/* Gives the program that holds the module. */
+static WclResult with_module(const WclProgram *program) {
   _Atomic(WclProgram *) *rebuilt = &((WclProgram *)program)->rebuilt;
-  WclProgram *twin = atomic_load(rebuilt);
-  if (twin) return twin->module;
+  WclProgram *twin = program->module ? (WclProgram *)program : atomic_load(rebuilt);
+  if (twin) return (WclResult){WCL_OK, twin, NULL};
   WclResult result = make_program(&program->target, program->kind, rebuild, program);
-  if (result.status != WCL_OK) {
-    free(c->log);
-    c->log = result.log;
-    c->log_length = c->log_capacity = c->log ? strlen(c->log) : 0;
-    compilation_stop(c, result.status == WCL_OUT_OF_MEMORY ? OUTCOME_OUT_OF_MEMORY : OUTCOME_ERRORS);
-  }
+  if (result.status != WCL_OK)
+    return (WclResult){result.status == WCL_OUT_OF_MEMORY ? WCL_OUT_OF_MEMORY : WCL_FAILED, NULL, result.log};
   free(result.log);
-  if (atomic_compare_exchange_strong(rebuilt, &twin, result.program)) return result.program->module;
+  if (atomic_compare_exchange_strong(rebuilt, &twin, result.program)) return (WclResult){WCL_OK, result.program, NULL};
   /* Another thread was quicker. */
   wcl_free_program(result.program);
-  return twin->module;
+  return (WclResult){WCL_OK, twin, NULL};
+}
+
+const IrModule *program_module(Compilation *c, const WclProgram *program) {
+  WclResult result = with_module(program);
+  if (result.status == WCL_OK) return result.program->module;
+  free(c->log);
+  c->log = result.log;
+  c->log_length = c->log_capacity = c->log ? strlen(c->log) : 0;
+  compilation_stop(c, result.status == WCL_OUT_OF_MEMORY ? OUTCOME_OUT_OF_MEMORY : OUTCOME_ERRORS);
+}
+
+WasmCode program_generate_wasm(const WclProgram *program, uint32_t kernel_index, const WasmOptions *options) {
+  WclResult result = with_module(program);
+  if (result.status != WCL_OK) return (WasmCode){.status = result.status, .log = result.log};
+  return wasm_generate(result.program->module, kernel_index, options);
+}
+
+WgslShader program_generate_wgsl(const WclProgram *program, uint32_t kernel_index, const WgslLaunch *launch) {
+  WclResult result = with_module(program);
+  if (result.status != WCL_OK) return (WgslShader){.status = result.status, .log = result.log};
+  return wgsl_generate(result.program->module, kernel_index, launch);
 }
 
 const uint8_t *program_ready_wasm(const WclProgram *program, uint32_t kernel_index, size_t *size) {

@@ -73,6 +73,7 @@ void ir_begin_cloning(IrCloner *cloner, IrFunction *into, const IrFunction *from
 IrFunction *ir_clone_declaration(const IrCloner *cloner, IrModule *module, const IrFunction *from) {
   IrFunction *function = ir_new_function(module, ir_clone_name(cloner, module->c, from->name), from->result);
   function->linkage = from->linkage;
+  function->is_library = from->is_library;
   function->position = clone_position(cloner, from->position);
   for (uint32_t i = 0; i < from->parameters.count; i++)
     ir_add_parameter(function, from->parameters.items[i]->type, NULL);

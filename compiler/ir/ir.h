@@ -220,6 +220,8 @@ struct IrFunction {
   const char *name;
   IrLinkage linkage;
   IrInlining inlining;
+  /* It is one of the built-ins. */
+  bool is_library;
   IrPosition position;
   IrStage stage;
   /* The number of lanes, past IR_STAGE_ITEM. */
@@ -241,6 +243,9 @@ struct IrFunction {
   bool has_barrier, is_pure;
 };
 
+struct LibraryType;
+struct LibraryOverload;
+
 struct IrModule {
   Compilation *c;
   WclTarget target;
@@ -257,11 +262,14 @@ struct IrModule {
   bool forbids_contraction;
   /* The place of each of a profiling build's counters. */
   LIST(IrPosition) counted;
-  /* From ir_extract_kernel: see IrSpecialization. */
+  /* From extract_kernel: see Specialization. */
   uint32_t local_size[3];
   bool distinct_buffers;
   /* Belongs to the front end, which keeps the built-ins that it has compiled here. */
   void *library;
+  /* Set by the driver: front_load_builtin, for a lowering that calls the library. */
+  IrFunction *(*load_builtin)(IrModule *module, const char *name, const struct LibraryType *arguments, uint32_t count,
+                              struct LibraryOverload *overload);
 };
 
 #define IR_EACH(value, body) for (IrValue * (value) = (body)->first; (value); (value) = (value)->next)

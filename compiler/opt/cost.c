@@ -1,4 +1,5 @@
 #include "compiler/opt/cost.h"
+#include "compiler/ir/traits.h"
 
 static uint32_t size_of(const IrValue *value) {
   if (value->op == IR_VECTOR || value->op == IR_EXTRACT || ir_op_is(value->op, IR_JUMP)) return 0;
@@ -7,7 +8,7 @@ static uint32_t size_of(const IrValue *value) {
 
 static bool has_soft_doubles(const IrModule *module, const IrValue *value) {
   bool has_doubles = value->type.kind == IR_F64 || (value->operand_count && value->operands[0]->type.kind == IR_F64);
-  return module->target.back_end == WCL_WGSL && has_doubles && value->op != IR_SELECT && value->op != IR_BITCAST;
+  return !traits_of(module)->has_hardware_doubles && has_doubles && value->op != IR_SELECT && value->op != IR_BITCAST;
 }
 
 bool computes_soft_doubles(const IrModule *module, const IrValue *value) {

@@ -89,10 +89,11 @@ static IrValue *apply_rules(IrBuilder *b, IrValue *value) {
   }
   if (ir_is_float(first->type) || ir_is_float(value->type)) return fold_float(b, value);
   switch (ir_ops[value->op].shape) {
-  case IR_SHAPE_INTEGER: return ir_op_is(value->op, IR_SLOW) ? fold_division(b, value) : fold_integer(b, value);
+  case IR_SHAPE_INTEGER: return fold_integer(b, value);
   case IR_SHAPE_BITS: return fold_logic(b, value);
   case IR_SHAPE_COMPARE: return fold_comparison(b, value);
-  default: return fold_resize(b, value);
+  case IR_SHAPE_CONVERT: return fold_resize(b, value);
+  default: return NULL;
   }
 }
 

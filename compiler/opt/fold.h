@@ -6,6 +6,7 @@
 #include "compiler/analysis/ranges.h"
 #include "compiler/ir/builder.h"
 #include "compiler/ir/evaluate.h"
+#include "compiler/ir/traits.h"
 
 IrValue *fold_integer(IrBuilder *b, IrValue *value);
 IrValue *fold_division(IrBuilder *b, IrValue *value);
@@ -37,9 +38,7 @@ static inline bool has_constant(const IrValue *value, IrOp op) {
 }
 static inline bool is_extension(const IrValue *value) { return value->op == IR_ZEXT || value->op == IR_SEXT; }
 static inline bool is_power_of_two(uint64_t bits) { return bits && !(bits & (bits - 1)); }
-static inline bool targets(const IrBuilder *b, WclBackEnd back_end) {
-  return b->function->module->target.back_end == back_end;
-}
+static inline const TargetTraits *fold_traits(const IrBuilder *b) { return traits_of(b->function->module); }
 
 static inline Range fold_range(const IrBuilder *b, const IrValue *value) {
   return range_of_expression(b->function->module, value);

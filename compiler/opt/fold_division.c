@@ -57,7 +57,8 @@ IrValue *fold_division(IrBuilder *b, IrValue *value) {
   if (value->op == IR_UREM && is_power_of_two(y->bits)) return fold_with_bits(b, IR_AND, x, y->bits - 1);
   bool is_negative = is_signed && ir_signed_bits(y->type, y->bits) < 0;
   uint64_t magnitude = is_negative ? -y->bits & ir_lane_mask(y->type) : y->bits;
-  bool is_wanted = targets(b, WCL_WASM) ? is_power_of_two(magnitude) : x->type.kind == IR_I64;
+  bool is_wanted = (fold_traits(b)->prefers_shifts && is_power_of_two(magnitude)) ||
+                   (x->type.kind == IR_I64 && !fold_traits(b)->divides_64_bits);
   if (!is_wanted && magnitude != 1) return NULL;
   IrValue *quotient = is_signed ? signed_quotient(b, x, magnitude) : unsigned_quotient(b, x, magnitude);
   if (is_remainder) return fold_binary(b, IR_SUB, x, fold_with_bits(b, IR_MUL, quotient, magnitude));

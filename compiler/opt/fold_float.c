@@ -70,7 +70,7 @@ static IrValue *narrow_result(IrBuilder *b, IrValue *x) {
     return folded(b, ir_select(b, x->operands[0], arms[0], arms[1]));
   }
   bool rounds_correctly = x->op == IR_FADD || x->op == IR_FSUB || x->op == IR_FMUL ||
-                          ((x->op == IR_FDIV || x->op == IR_SQRT) && targets(b, WCL_WASM));
+                          ((x->op == IR_FDIV || x->op == IR_SQRT) && fold_traits(b)->rounds_division);
   return rounds_correctly ? on_floats(b, x) : NULL;
 }
 
@@ -121,7 +121,9 @@ IrValue *fold_float(IrBuilder *b, IrValue *value) {
   case IR_FCONVERT: return value->type.kind == IR_F32 ? narrow_result(b, x) : NULL;
   /* SSE and NEON convert signed integers in one instruction. */
   case IR_UTOF:
-    return targets(b, WCL_WASM) && is_never_negative(b, x) ? fold_convert(b, IR_STOF, value->type, x) : NULL;
+    return fold_traits(b)->prefers_signed_conversions && is_never_negative(b, x)
+               ? fold_convert(b, IR_STOF, value->type, x)
+               : NULL;
   default: return NULL;
   }
 }

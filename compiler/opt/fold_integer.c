@@ -64,7 +64,7 @@ static IrValue *fold_multiply(IrBuilder *b, IrValue *x, IrValue *y) {
   if (y->bits == ir_lane_mask(y->type)) return fold_binary(b, IR_SUB, ir_constant(b, x->type, 0), x);
   if (has_constant(x, IR_SHL)) return fold_with_bits(b, IR_MUL, x->operands[0], y->bits << x->operands[1]->bits);
   /* Shaders keep the product, which reads better and costs the same. */
-  if (is_power_of_two(y->bits) && targets(b, WCL_WASM))
+  if (is_power_of_two(y->bits) && fold_traits(b)->prefers_shifts)
     return fold_with_bits(b, IR_SHL, x, (uint64_t)__builtin_ctzll(y->bits));
   return merge_constants(b, IR_MUL, x, y);
 }
@@ -107,6 +107,10 @@ IrValue *fold_integer(IrBuilder *b, IrValue *value) {
   case IR_ADD: return fold_add(b, x, y);
   case IR_SUB: return fold_subtract(b, x, y);
   case IR_MUL: return fold_multiply(b, x, y);
+  case IR_UDIV:
+  case IR_SDIV:
+  case IR_UREM:
+  case IR_SREM: return fold_division(b, value);
   case IR_SHL:
   case IR_USHR:
   case IR_SSHR:
@@ -144,6 +148,7 @@ IrValue *fold_logic(IrBuilder *b, IrValue *value) {
   IrOp op = value->op;
   IrValue *x = value->operands[0];
   if (op == IR_NOT) return fold_not(b, x);
+  if (op != IR_AND && op != IR_OR && op != IR_XOR) return NULL;
   IrValue *y = value->operands[1];
   if (x == y) return op == IR_XOR ? ir_constant(b, x->type, 0) : x;
   if (ir_is_bits(y, 0)) return op == IR_AND ? y : x;
@@ -205,7 +210,8 @@ static IrValue *as_high_product(IrBuilder *b, IrType type, const IrValue *shift)
 IrValue *fold_resize(IrBuilder *b, IrValue *value) {
   IrValue *x = value->operands[0];
   IrType type = value->type;
-  if (value->op != IR_NARROW) {
+  if (!is_extension(value) && value->op != IR_NARROW) return NULL;
+  if (is_extension(value)) {
     if (x->op == value->op || x->op == IR_ZEXT) return fold_convert(b, x->op, type, x->operands[0]);
     if (x->op != IR_NARROW || !ir_same_type(x->operands[0]->type, type)) return NULL;
     Range wide = fold_range(b, x->operands[0]);

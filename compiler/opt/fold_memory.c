@@ -43,12 +43,12 @@ static IrValue *fold_offset(IrBuilder *b, const IrValue *value) {
   if (has_constant(pointer, IR_OFFSET))
     return offset(b, offset(b, pointer->operands[0], index, scale), pointer->operands[1], 1);
   /* The product may wrap around, which an index into a WGSL array would not follow. */
-  if (targets(b, WCL_WASM) && (has_constant(index, IR_MUL) || has_constant(index, IR_SHL))) {
+  if (fold_traits(b)->has_flat_addresses && (has_constant(index, IR_MUL) || has_constant(index, IR_SHL))) {
     uint64_t factor = index->op == IR_MUL ? index->operands[1]->bits : 1ULL << index->operands[1]->bits;
     if (factor * scale <= INT32_MAX) return offset(b, pointer, index->operands[0], (uint32_t)factor * scale);
   }
   /* Neighbouring elements then share one address, and wasm's loads add a constant for free. */
-  uint32_t term = targets(b, WCL_WASM) ? constant_term(index, TERM_DEPTH) : 0;
+  uint32_t term = fold_traits(b)->has_flat_addresses ? constant_term(index, TERM_DEPTH) : 0;
   if (!term) return NULL;
   return offset(b, offset(b, pointer, without_constant_term(b, index, TERM_DEPTH), scale), ir_i32(b, term * scale), 1);
 }

@@ -1,6 +1,7 @@
 /* Moves pure instructions out of the loops in which they do not change. Sums are regrouped first, so that their
  * unchanging terms meet. */
 #include "compiler/ir/builder.h"
+#include "compiler/ir/traits.h"
 #include "compiler/opt/cost.h"
 #include "compiler/opt/opt.h"
 
@@ -54,7 +55,7 @@ static bool has_outer_term(Hoister *h, const IrValue *sum, uint32_t *term) {
 
 static void regroup(Hoister *h, IrValue *value, uint32_t floor) {
   IrBuilder b = ir_builder_before(h->function, value);
-  bool is_address = value->op == IR_OFFSET && h->function->module->target.back_end == WCL_WASM;
+  bool is_address = value->op == IR_OFFSET && traits_of(h->function->module)->has_flat_addresses;
   if (value->op != IR_ADD && !is_address) return;
   uint32_t outer = !is_address && *level_of(h, value->operands[1]) < h->loops.count;
   const IrValue *sum = value->operands[!outer];

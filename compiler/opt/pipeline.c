@@ -1,5 +1,6 @@
 /* The order of the passes on one function. Every repetition is bounded, so that time stays linear in its size. */
 #include "compiler/analysis/addresses.h"
+#include "compiler/ir/traits.h"
 #include "compiler/opt/opt.h"
 
 enum { MAX_CLEANINGS = 8, MAX_PROMOTIONS = 6, MAX_UNROLLINGS = 6, MAX_KEEPINGS = 3 };
@@ -51,7 +52,7 @@ static bool leave_memory(IrFunction *function) {
 
 void opt_simplify(IrFunction *function) {
   /* WGSL has few ways to address memory, so a shader needs its variables promoted even to be debugged. */
-  if (function->module->optimize || function->module->target.back_end == WCL_WGSL) {
+  if (function->module->optimize || !traits_of(function->module)->has_flat_addresses) {
     leave_memory(function);
     opt_clean(function);
     for (uint32_t round = 1; round < MAX_PROMOTIONS && leave_memory(function); round++) opt_clean(function);

@@ -1,5 +1,4 @@
 /* The order of the back end's steps. */
-#include "compiler/driver/program.h"
 #include "compiler/opt/opt.h"
 #include "compiler/wasm/encode/module.h"
 #include "compiler/wasm/unit.h"
@@ -8,7 +7,7 @@
 #include <string.h>
 
 typedef struct Job {
-  const WclProgram *program;
+  const IrModule *module;
   uint32_t kernel_index;
   WasmOptions options;
   /* Empty if a function came out too large. */
@@ -80,7 +79,7 @@ static bool should_join_groups(const Unit *unit) {
 static void generate(Compilation *c, void *data) {
   Job *job = data;
   Unit unit = {.c = c, .options = &job->options, .frames_start = STATE_HEADER_BYTES};
-  unit.entry = ir_extract_kernel(c, program_module(c, job->program), job->kernel_index, &job->options.known);
+  unit.entry = extract_kernel(c, job->module, job->kernel_index, &job->options.known);
   unit.module = unit.entry->module;
   list_callees(&unit);
   OPT_RUN(unit.entry, lower_copies);
@@ -117,8 +116,8 @@ static void *duplicate(const void *bytes, size_t size, WasmCode *code) {
   return copy ? memcpy(copy, bytes, size) : NULL;
 }
 
-WasmCode wasm_generate(const WclProgram *program, uint32_t kernel_index, const WasmOptions *options) {
-  Job job = {.program = program, .kernel_index = kernel_index, .options = *options};
+WasmCode wasm_generate(const IrModule *module, uint32_t kernel_index, const WasmOptions *options) {
+  Job job = {.module = module, .kernel_index = kernel_index, .options = *options};
   Compilation c = {.cancelled = options->cancelled};
   Outcome outcome = compilation_run(&c, generate, &job);
   while (outcome == OUTCOME_OK && !job.bytes.length) {

@@ -5,7 +5,7 @@
 #ifndef WCL_WASM_WASM_H
 #define WCL_WASM_WASM_H
 
-#include "compiler/ir/kernel.h"
+#include "compiler/kernel/kernel.h"
 
 enum {
   WASM_SCRATCH_ALIGN = 128,
@@ -15,7 +15,7 @@ enum {
 
 typedef struct WasmOptions {
   /* All zeros gives generic code, which serves every launch. */
-  IrSpecialization known;
+  Specialization known;
   /* Work-items at a step: 0 lets the back end choose, 1 turns the vectorizer off, and 4, 8 or 16 insist. */
   uint32_t width;
   bool shared_memory;
@@ -49,8 +49,8 @@ typedef struct WasmCode {
   char *report;
 } WasmCode;
 
-/* Takes an executable. It uses relaxed SIMD as the program's WclTarget allows. */
-WasmCode wasm_generate(const WclProgram *program, uint32_t kernel_index, const WasmOptions *options);
+/* Takes a finished module. It uses relaxed SIMD as the program's WclTarget allows. */
+WasmCode wasm_generate(const IrModule *module, uint32_t kernel_index, const WasmOptions *options);
 
 /* For stored modules: sets the memory import in place and reads the needs. False if wasm_generate did not make them. */
 bool wasm_adopt(uint8_t *bytes, size_t size, bool shared_memory, WasmNeeds *needs);

@@ -1,6 +1,5 @@
 /* From a kernel and a launch to a shader: the order of the passes. */
-#include "compiler/driver/program.h"
-#include "compiler/ir/kernel.h"
+#include "compiler/kernel/kernel.h"
 #include "compiler/opt/opt.h"
 #include "compiler/wgsl/shader.h"
 
@@ -10,7 +9,7 @@
 enum { MAX_PARAMETERS = 255, VOTE_STORAGE = 16 };
 
 typedef struct Request {
-  const WclProgram *program;
+  const IrModule *module;
   uint32_t kernel_index;
   /* NULL for the generic shader. */
   const WgslLaunch *launch;
@@ -27,25 +26,10 @@ static bool has_unspeakable_signature(IrValue *call, void *state) {
   return is_unspeakable;
 }
 
-static bool has_distinct_buffers(const WgslLaunch *launch) {
-  uint32_t used = 0, written = 0;
-  for (uint32_t i = 0; i < launch->kernel->slot_count; i++) {
-    const WclSlot *slot = &launch->kernel->slots[i];
-    if (slot->space == WCL_LOCAL || launch->places[i].binding == WGSL_NO_BINDING) continue;
-    uint32_t bit = 1U << launch->places[i].binding;
-    if (bit & (slot->writes ? used : written)) return false;
-    used |= bit;
-    if (slot->writes) written |= bit;
-  }
-  return true;
-}
-
 static void extract(Shader *s, const IrModule *module, uint32_t kernel_index) {
-  IrSpecialization known = {.uniform_groups = launch_has_uniform_groups(s->launch),
-                            .distinct_buffers = has_distinct_buffers(s->launch),
-                            .arguments = s->launch->arguments};
-  if (!s->is_generic) memcpy(known.local_size, s->launch->local_size, sizeof known.local_size);
-  s->entry = ir_extract_kernel(s->c, module, kernel_index, &known);
+  Specialization known = launch_specialization(s->launch);
+  if (s->is_generic) memset(known.local_size, 0, sizeof known.local_size);
+  s->entry = extract_kernel(s->c, module, kernel_index, &known);
   s->module = s->entry->module;
   /* The lowerings count on being tidied up after, whatever the build options said. */
   s->module->optimize = true;
@@ -105,10 +89,10 @@ static const WgslLaunch *generic_launch(Compilation *c, const WclKernel *kernel)
 
 static void generate(Compilation *c, void *data) {
   Request *request = data;
-  const IrModule *module = program_module(c, request->program);
+  const IrModule *module = request->module;
   c->validate = module->c->validate;
   const WgslLaunch *launch = request->launch;
-  if (!launch) launch = generic_launch(c, wcl_kernel(request->program, request->kernel_index));
+  if (!launch) launch = generic_launch(c, find_kernel_entry(module, request->kernel_index)->kernel);
   /* Whether the barriers need a variable of their own is known only once the local memory has been laid out. */
   for (uint32_t reserved = 0;; reserved = VOTE_STORAGE) {
     Shader s = {.c = c, .launch = launch, .is_generic = !request->launch, .reserved_storage = reserved};
@@ -121,7 +105,8 @@ static void generate(Compilation *c, void *data) {
   }
 }
 
-static WgslShader run(Request request) {
+WgslShader wgsl_generate(const IrModule *module, uint32_t kernel_index, const WgslLaunch *launch) {
+  Request request = {.module = module, .kernel_index = kernel_index, .launch = launch};
   Compilation c = {0};
   Outcome outcome = compilation_run(&c, generate, &request);
   WgslShader shader = request.result;
@@ -133,12 +118,4 @@ static WgslShader run(Request request) {
   c.log = NULL;
   compilation_destroy(&c);
   return shader;
-}
-
-WgslShader wgsl_generate(const WclProgram *program, uint32_t kernel_index, const WgslLaunch *launch) {
-  return run((Request){.program = program, .kernel_index = kernel_index, .launch = launch});
-}
-
-WgslShader wgsl_generate_generic(const WclProgram *program, uint32_t kernel_index) {
-  return run((Request){.program = program, .kernel_index = kernel_index});
 }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_GROUPS_PER_DIMENSION = 65535, FIXED_KEY_WORDS = 5, KEY_HAS_OFFSET = 1 << 8 };
+enum { MAX_GROUPS_PER_DIMENSION = 65535, KEY_HAS_OFFSET = 1 << 8 };
 
 uint32_t launch_segment_address(const WclSlot *slot) {
   if (slot->offset == WCL_BLOCK_CONSTANTS) return WGSL_CONSTANTS_ADDRESS;
@@ -32,31 +32,38 @@ uint32_t wgsl_binding_budget(const WgslLaunch *launch, uint32_t storage_buffers)
   return budget - launch_allows_scratch(launch);
 }
 
-static uint32_t argument_key_words(const WclArgument *argument) {
-  return argument->kind == WCL_ARGUMENT_IMAGE ? 2 : argument->kind == WCL_ARGUMENT_SAMPLER;
+static bool has_distinct_buffers(const WgslLaunch *launch) {
+  uint32_t used = 0, written = 0;
+  for (uint32_t i = 0; i < launch->kernel->slot_count; i++) {
+    const WclSlot *slot = &launch->kernel->slots[i];
+    if (slot->space == WCL_LOCAL || launch->places[i].binding == WGSL_NO_BINDING) continue;
+    uint32_t bit = 1U << launch->places[i].binding;
+    if (bit & (slot->writes ? used : written)) return false;
+    used |= bit;
+    if (slot->writes) written |= bit;
+  }
+  return true;
 }
 
-uint32_t wgsl_key_words(const WclKernel *kernel) {
-  uint32_t words = FIXED_KEY_WORDS + kernel->slot_count;
-  for (uint32_t i = 0; i < kernel->argument_count; i++) words += argument_key_words(&kernel->arguments[i]);
-  return words;
+Specialization launch_specialization(const WgslLaunch *launch) {
+  Specialization known =
+      specialize_for(launch->kernel, launch->local_size, launch->global_size, NULL, launch->arguments);
+  known.distinct_buffers = has_distinct_buffers(launch);
+  return known;
 }
 
+uint32_t wgsl_key_words(const WclKernel *kernel) { return SPECIALIZATION_WORDS + 1 + kernel->slot_count; }
+
+/* Beyond the specialization, a shader depends on how its memory is laid out. */
 void wgsl_key(const WgslLaunch *launch, uint32_t *key) {
   const WclKernel *kernel = launch->kernel;
-  for (uint32_t d = 0; d < 3; d++) *key++ = launch->local_size[d];
-  *key++ = launch_has_uniform_groups(launch);
+  Specialization known = launch_specialization(launch);
+  memcpy(key, &known, sizeof known);
+  key += SPECIALIZATION_WORDS;
   *key++ = launch->workgroup_storage;
   for (uint32_t i = 0; i < kernel->slot_count; i++) {
     const WgslPlace *place = &launch->places[i];
     *key++ = kernel->slots[i].space == WCL_LOCAL ? place->size : place->binding | (place->offset ? KEY_HAS_OFFSET : 0);
-  }
-  for (uint32_t i = 0; i < kernel->argument_count; i++) {
-    const WclArgument *argument = &kernel->arguments[i];
-    uint32_t words = argument_key_words(argument);
-    size_t format = argument->kind == WCL_ARGUMENT_IMAGE ? offsetof(WclImage, channel_order) : 0;
-    if (words) memcpy(key, launch->arguments + argument->offset + format, words * sizeof *key);
-    key += words;
   }
 }
 
@@ -69,8 +76,8 @@ bool wgsl_generic_serves(const WgslLaunch *launch) {
       return false;
   }
   /* A shader that knows the formats of its images is much faster. */
-  bool has_images = wgsl_key_words(kernel) != FIXED_KEY_WORDS + kernel->slot_count;
-  return !has_images && launch_has_uniform_groups(launch) && !launch_allows_scratch(launch);
+  Specialization known = launch_specialization(launch);
+  return !known.format_count && known.uniform_groups && !launch_allows_scratch(launch);
 }
 
 static uint32_t group_count(const WgslLaunch *launch, uint32_t d) {

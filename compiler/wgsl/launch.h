@@ -2,6 +2,7 @@
 #ifndef WCL_WGSL_LAUNCH_H
 #define WCL_WGSL_LAUNCH_H
 
+#include "compiler/kernel/specialization.h"
 #include "compiler/wgsl/wgsl.h"
 
 /* The low part of the virtual address space. */
@@ -34,6 +35,7 @@ typedef struct UniformPlace {
 
 /* The fixed address of a segment's slot, or 0 for any other. */
 uint32_t launch_segment_address(const WclSlot *slot);
+Specialization launch_specialization(const WgslLaunch *launch);
 bool launch_has_uniform_groups(const WgslLaunch *launch);
 /* Whether wgsl_binding_budget keeps a binding free for the scratch buffer. */
 bool launch_allows_scratch(const WgslLaunch *launch);

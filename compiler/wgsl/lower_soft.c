@@ -1,6 +1,6 @@
 /* Doubles, and the 64-bit integer operations that are too long to write out, as calls of builtins/soft. Those
  * functions take and give a double as the ulong with its bits. */
-#include "compiler/front/front.h"
+#include "compiler/builtins/library.h"
 #include "compiler/opt/opt.h"
 #include "compiler/wgsl/shader.h"
 
@@ -13,7 +13,7 @@ static IrValue *call_soft(IrBuilder *b, const char *name, IrType result, uint32_
     arguments[i] = ir_convert(b, IR_BITCAST, is_single ? IR_TYPE_I32 : IR_TYPE_I64, operands[i]);
     types[i] = (LibraryType){.base = is_single ? LIBRARY_UINT : LIBRARY_ULONG, .lanes = 1};
   }
-  IrFunction *function = front_load_builtin(module, arena_format(module->c, "__soft_%s", name), types, count, NULL);
+  IrFunction *function = module->load_builtin(module, arena_format(module->c, "__soft_%s", name), types, count, NULL);
   if (!function) compilation_fail(module->c, "internal: the library lacks __soft_%s", name);
   IrValue *call = ir_call(b, function, count, arguments);
   return result.kind == IR_BOOL ? ir_binary_bits(b, IR_NE, call, 0) : ir_convert(b, IR_BITCAST, result, call);

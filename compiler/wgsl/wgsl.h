@@ -71,11 +71,11 @@ typedef struct WgslShader {
   bool uses_addresses;
 } WgslShader;
 
-WgslShader wgsl_generate(const WclProgram *program, uint32_t kernel_index, const WgslLaunch *launch);
-
-/* A shader for precompiled binaries, which serves every launch that wgsl_generic_serves. Its pipeline takes
- * overrides by number: 0 to 2 are the local size, and 3 + i is the size in bytes of slot i, for each local slot. */
-WgslShader wgsl_generate_generic(const WclProgram *program, uint32_t kernel_index);
+/* Takes a finished module. Without a launch it makes a shader for precompiled binaries, which serves every launch that
+ * wgsl_generic_serves. That one's pipeline takes overrides by number: 0 to 2 are the local size, and 3 + i is the size
+ * in bytes of slot i, for each local slot. */
+struct IrModule;
+WgslShader wgsl_generate(const struct IrModule *module, uint32_t kernel_index, const WgslLaunch *launch);
 bool wgsl_generic_serves(const WgslLaunch *launch);
 
 /* A box of work-groups. Starts zeroed. */
@@ -93,8 +93,7 @@ uint32_t wgsl_uniform_size(const WclKernel *kernel);
 const char *wgsl_fill_uniform(const WgslShader *shader, const WgslLaunch *launch, const WgslDispatch *dispatch,
                               void *block);
 
-/* For the driver, after ir_finish_module: warns of each line where only a literal asks for slow, soft doubles. */
-struct IrModule;
+/* For the driver, after finish_module: warns of each line where only a literal asks for slow, soft doubles. */
 void wgsl_log_advice(const struct IrModule *module);
 
 #endif

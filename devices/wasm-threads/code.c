@@ -15,9 +15,6 @@ enum {
   READY_CODE_TIME = 20000000
 };
 
-/* A key goes on with the format of each image and the bits of each sampler. */
-enum { KEY_LOCAL_SIZE, KEY_UNIFORM_GROUPS = 3, KEY_ZERO_OFFSET, KEY_DISTINCT_BUFFERS, KEY_ARGUMENTS };
-
 static uint32_t vector_width;
 
 void code_set_vector_width(uint32_t width) { vector_width = width; }
@@ -37,27 +34,15 @@ static bool has_distinct_buffers(const WclKernel *kernel, const DeviceBinding *b
   return true;
 }
 
-uint32_t code_key_words(const WclKernel *kernel) { return KEY_ARGUMENTS + kernel->argument_count; }
-
-CodeKey code_key(const DeviceLaunch *launch, const uint32_t local_size[3], uint32_t *words) {
+Specialization code_specialization(const DeviceLaunch *launch, const uint32_t local_size[3]) {
   const WclKernel *kernel = launch_kernel(launch);
-  uint32_t count = KEY_ARGUMENTS;
-  words[KEY_UNIFORM_GROUPS] = words[KEY_ZERO_OFFSET] = true;
-  for (int i = 0; i < 3; i++) {
-    words[KEY_LOCAL_SIZE + i] = local_size[i];
-    words[KEY_UNIFORM_GROUPS] &= launch->global_size[i] % local_size[i] == 0;
-    words[KEY_ZERO_OFFSET] &= launch->global_offset[i] == 0;
-  }
-  words[KEY_DISTINCT_BUFFERS] = has_distinct_buffers(kernel, launch->bindings);
-  for (uint32_t i = 0; i < kernel->argument_count; i++) {
-    const WclArgument *argument = &kernel->arguments[i];
-    const void *value = launch->arguments + argument->offset;
-    const WclImage *image = value;
-    if (argument->kind == WCL_ARGUMENT_IMAGE) words[count++] = image->channel_order << 16 | image->channel_type;
-    if (argument->kind == WCL_ARGUMENT_SAMPLER) words[count++] = *(const uint32_t *)value;
-  }
-  return (CodeKey){words, count};
+  Specialization known =
+      specialize_for(kernel, local_size, launch->global_size, launch->global_offset, launch->arguments);
+  known.distinct_buffers = has_distinct_buffers(kernel, launch->bindings);
+  return known;
 }
+
+static CodeKey key_of(Specialization *known) { return (CodeKey){(uint32_t *)known, SPECIALIZATION_WORDS}; }
 
 static void destroy(CachedCode *cached) {
   ((Code *)cached)->id = 0;
@@ -98,26 +83,22 @@ static Code *find_ready_code(const DeviceLaunch *launch) {
   return NULL;
 }
 
-Code *code_find(const DeviceLaunch *launch, CodeKey key) {
+Code *code_find(const DeviceLaunch *launch, Specialization *known) {
+  CodeKey key = key_of(known);
   Code *code = (Code *)code_cache_find(launch, key);
   if (!code) code = find_ready_code(launch);
   if (code || code_cache_variants(launch) < MAX_SPECIALIZED_VARIANTS) return code;
-  memset(key.words, 0, KEY_ZERO_OFFSET * sizeof *key.words);
+  memset(known->local_size, 0, sizeof known->local_size);
+  known->uniform_groups = false;
   return (Code *)code_cache_find(launch, key);
 }
 
-Code *code_generate(Job *job, CodeKey key) {
+Code *code_generate(Job *job, Specialization *known) {
   const DeviceLaunch *launch = &job->command->launch;
-  WasmOptions options = {.known = {.uniform_groups = key.words[KEY_UNIFORM_GROUPS],
-                                   .zero_offset = key.words[KEY_ZERO_OFFSET],
-                                   .distinct_buffers = key.words[KEY_DISTINCT_BUFFERS],
-                                   .arguments = launch->arguments},
-                         .width = vector_width,
-                         .shared_memory = HOST_HAS_THREADS,
-                         .cancelled = &job->command->cancelled};
-  memcpy(options.known.local_size, key.words + KEY_LOCAL_SIZE, sizeof options.known.local_size);
-  WasmCode made = wasm_generate(launch->program->program, launch->kernel_index, &options);
-  Code *code = made.status == WCL_OK ? add_code(launch, key, made.bytes, made.size, made.needs) : NULL;
+  WasmOptions options = {
+      .known = *known, .width = vector_width, .shared_memory = HOST_HAS_THREADS, .cancelled = &job->command->cancelled};
+  WasmCode made = program_generate_wasm(launch->program->program, launch->kernel_index, &options);
+  Code *code = made.status == WCL_OK ? add_code(launch, key_of(known), made.bytes, made.size, made.needs) : NULL;
   const char *name = launch_kernel(launch)->name;
   if (!code && job->command->cancelled)
     job_fail(job, DEVICE_CANCELLED, "kernel %s was cancelled", name);

@@ -21,13 +21,11 @@ typedef struct Code {
 /* As WasmOptions.width. */
 void code_set_vector_width(uint32_t width);
 
-/* The room that the key of one of the kernel's launches takes. */
-uint32_t code_key_words(const WclKernel *kernel);
-CodeKey code_key(const DeviceLaunch *launch, const uint32_t local_size[3], uint32_t *words);
-/* Each gives the caller a reference, or NULL. code_find may make the key more general, and is quick. */
-Code *code_find(const DeviceLaunch *launch, CodeKey key);
+Specialization code_specialization(const DeviceLaunch *launch, const uint32_t local_size[3]);
+/* Each gives the caller a reference, or NULL. code_find may make `known` more general, and is quick. */
+Code *code_find(const DeviceLaunch *launch, Specialization *known);
 /* Runs the compiler, for the job's launch. Where it gives NULL it has failed the job. */
-Code *code_generate(Job *job, CodeKey key);
+Code *code_generate(Job *job, Specialization *known);
 
 static inline uint32_t binding_address(const DeviceBinding *binding) {
   return (uint32_t)((binding->memory ? (uintptr_t)binding->memory->host : 0) + binding->offset);

@@ -26,8 +26,7 @@ typedef struct KernelJob {
   Code *code;
   WasmLaunch launch;
   uint64_t scratch_size;
-  CodeKey key;
-  uint32_t key_words[];
+  Specialization known;
 } KernelJob;
 
 /* Long rows suit the vectorizer and the prefetcher, as long as every worker still gets several groups. */
@@ -69,8 +68,8 @@ static void cut_into_groups(KernelJob *k, const DeviceLaunch *launch) {
   WasmLaunch *range = &k->launch;
   for (int i = 0; i < 3; i++) range->group_count[i] = (uint32_t)divide_up(range->global_size[i], range->local_size[i]);
   k->job.units = count_groups(range->global_size, range->local_size);
-  k->key = code_key(launch, range->local_size, k->key_words);
-  k->code = code_find(launch, k->key);
+  k->known = code_specialization(launch, range->local_size);
+  k->code = code_find(launch, &k->known);
 }
 
 /* Only code that has been made can tell, so a kernel's first launch runs in rows. */
@@ -116,8 +115,8 @@ static void bind(KernelJob *k) {
 static bool prepare(Job *job) {
   KernelJob *k = (KernelJob *)job;
   /* A launch that was ahead of this one may have made it by now. */
-  k->code = code_find(&job->command->launch, k->key);
-  if (!k->code) k->code = code_generate(job, k->key);
+  k->code = code_find(&job->command->launch, &k->known);
+  if (!k->code) k->code = code_generate(job, &k->known);
   if (k->code) bind(k);
   return k->code;
 }
@@ -168,7 +167,7 @@ static const JobKind kernel_kind = {.prepare = prepare, .join = join, .run = run
 void kernel_submit(DeviceCommand *command) {
   const DeviceLaunch *launch = &command->launch;
   const WclKernel *kernel = launch_kernel(launch);
-  KernelJob *k = calloc(1, sizeof(KernelJob) + code_key_words(kernel) * sizeof(uint32_t));
+  KernelJob *k = calloc(1, sizeof(KernelJob));
   if (!k) {
     command->finished(command, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while launching a kernel");
     return;

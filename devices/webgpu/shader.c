@@ -44,7 +44,7 @@ static void create_pipeline(HostTask *task) {
 static void generate(HostTask *task) {
   Shader *shader = CONTAINER_OF(task, Shader, task);
   const DeviceLaunch *launch = &shader->pending->command->launch;
-  shader->code = wgsl_generate(launch->program->program, launch->kernel_index, &shader->pending->launch);
+  shader->code = program_generate_wgsl(launch->program->program, launch->kernel_index, &shader->pending->launch);
   task->run = create_pipeline;
   host_run_on_main(task);
 }

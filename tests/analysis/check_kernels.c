@@ -10,7 +10,7 @@
 #include "compiler/analysis/ranges.h"
 #include "compiler/driver/program.h"
 #include "compiler/ir/evaluate.h"
-#include "compiler/ir/kernel.h"
+#include "compiler/kernel/kernel.h"
 #include "tests/analysis/members.h"
 #include "tools/files.h"
 
@@ -318,7 +318,7 @@ static void launch(IrFunction *const *functions, uint32_t count, bool is_known) 
 
 static void check_kernel(Compilation *c, void *program) {
   run.c = c;
-  IrFunction *entry = ir_extract_kernel(c, program_module(c, program), 0, &(IrSpecialization){0});
+  IrFunction *entry = extract_kernel(c, program_module(c, program), 0, &(Specialization){0});
   uint32_t count;
   IrFunction **functions = ir_reachable_functions(entry, &count);
   run.facts = NEW_ARRAY(c, Facts, entry->module->functions.count);

@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { differences } from '../random/compare.js';
 import { randomKernel } from '../random/generator.js';
+import { folderWith } from '../support/compiler.js';
 import { describeOnEachDevice } from '../support/devices.js';
+import { produceSpirv } from '../support/spirv.js';
 import { kernelWith, OUT_OF_BOUNDS, UNSYNCHRONIZED } from './planted.js';
 
 const counting = (length) => Int32Array.from({ length }, (_, index) => index);
@@ -28,6 +30,17 @@ describeOnEachDevice('the checked build', (cl, device) => {
         return true;
       }));
   }
+
+  test('finds an overrun in a SPIR-V helper, which has no source lines', async () => {
+    const source = `int pick(int i) { int table[4] = { i, 2, 3, 4 }; return table[i]; }
+      kernel void picks(global int *out, int i) { out[0] = pick(i) + pick(i - 1); }`;
+    const { code } = await produceSpirv('clang', `${folderWith({ 'picks.cl': source })}/picks.cl`);
+    const { kernels } = await cl.build(code, { check: true });
+    const out = cl.buffer(Int32Array, 1);
+    await kernels.picks({ global: 1 }, out, 3);
+    assert.deepEqual(await out.read(), Int32Array.of(7));
+    await assert.rejects(async () => kernels.picks({ global: 1 }, out, 4), /reads 4 bytes at offset 16 of .*private/);
+  });
 
   test('stops the access before it happens', async () => {
     const whole = cl.buffer(Int32Array, 64);

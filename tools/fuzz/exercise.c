@@ -1,4 +1,5 @@
 #include "tools/fuzz/exercise.h"
+#include "compiler/driver/program.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,11 +44,11 @@ static void check_log(char *log) {
 
 static void generate(const WclTarget *target, const WclProgram *program, uint32_t index) {
   if (target->back_end == WCL_WGSL) {
-    WgslShader shader = wgsl_generate_generic(program, index);
+    WgslShader shader = program_generate_wgsl(program, index, NULL);
     free(shader.text);
     check_log(shader.log);
   } else {
-    WasmCode code = wasm_generate(program, index, &(WasmOptions){.shared_memory = true});
+    WasmCode code = program_generate_wasm(program, index, &(WasmOptions){.shared_memory = true});
     free(code.bytes);
     check_log(code.log);
   }

@@ -22,6 +22,7 @@ IrFunction *lower_function_symbol(Front *f, Symbol *function) {
   IrFunction *ir =
       ir_new_function(f->module, link_name(f, function), type_is_aggregate(result) ? IR_TYPE_VOID : type_in_ir(result));
   ir->linkage = function->is_defined ? function->linkage : IR_IMPORTED;
+  ir->is_library = f->is_library;
   ir->position = sources_position(f->sources, function->location);
   if (type_is_aggregate(result)) ir_add_parameter(ir, type_in_ir(result), "result");
   for (uint32_t i = 0; i < signature->parameters.count; i++) {

@@ -49,20 +49,6 @@ static uint32_t cost_to_recompute(const Finder *f, const IrValue *value) {
   return is_cheap && cost <= MAX_RECOMPUTED ? cost : 0;
 }
 
-static bool splits_before(const Flow *flow, const IrValue *construct, const IrValue *barrier) {
-  return flow->first_split && (flow->first_split < barrier->id || (construct && construct->op == IR_LOOP));
-}
-
-/* Whether some work-items may miss `value`. `loop` is the outermost loop in which they may then fall out of step. */
-static bool may_be_missed(const Divergence *in_group, const IrValue *value, const IrValue **loop) {
-  bool splits = false;
-  for (const IrValue *outer = value->parent->owner; outer; outer = outer->parent->owner) {
-    splits |= splits_before(&in_group->flows[outer->id], outer, value);
-    if (splits && outer->op == IR_LOOP) *loop = outer;
-  }
-  return splits || splits_before(&in_group->exit, NULL, value);
-}
-
 static void check_barrier(Finder *f, const IrValue *barrier) {
   const IrValue *loop = NULL;
   f->found.may_straggle |= may_be_missed(&f->in_group, barrier, &loop);

@@ -1,4 +1,5 @@
 /* The compiler alone, for the playground's tabs: the code that it generates for a program's first kernel. */
+#include "compiler/driver/program.h"
 #include "compiler/wasm/wasm.h"
 #include "compiler/wgsl/wgsl.h"
 
@@ -14,7 +15,7 @@ static struct {
 } inspected;
 
 static void generate_wasm(const WclProgram *program) {
-  WasmCode code = wasm_generate(program, 0, &(WasmOptions){.shared_memory = true, .report = true});
+  WasmCode code = program_generate_wasm(program, 0, &(WasmOptions){.shared_memory = true, .report = true});
   inspected.code = code.bytes;
   inspected.size = code.size;
   inspected.notes = code.bytes ? code.report : code.log;
@@ -22,7 +23,7 @@ static void generate_wasm(const WclProgram *program) {
 }
 
 static void generate_wgsl(const WclProgram *program) {
-  WgslShader shader = wgsl_generate_generic(program, 0);
+  WgslShader shader = program_generate_wgsl(program, 0, NULL);
   inspected.code = shader.text;
   inspected.size = shader.text ? strlen(shader.text) : 0;
   inspected.notes = shader.log;

@@ -1,9 +1,8 @@
 /* One kernel of a finished module, specialized for a launch. */
-#include <stddef.h>
 #include <string.h>
 
 #include "compiler/ir/clone.h"
-#include "compiler/ir/kernel.h"
+#include "compiler/kernel/kernel.h"
 #include "compiler/opt/opt.h"
 
 typedef struct Extraction {
@@ -44,25 +43,12 @@ static IrFunction *copy_kernel(IrModule *module, const IrFunction *entry) {
   return module->functions.items[0];
 }
 
-static bool is_format_or_sampler(const WclKernel *kernel, uint32_t offset) {
-  for (uint32_t i = 0; kernel && i < kernel->argument_count; i++) {
-    const WclArgument *argument = &kernel->arguments[i];
-    uint32_t field = offset - argument->offset;
-    if (argument->kind == WCL_ARGUMENT_SAMPLER && !field) return true;
-    if (argument->kind == WCL_ARGUMENT_IMAGE &&
-        (field == offsetof(WclImage, channel_order) || field == offsetof(WclImage, channel_type)))
-      return true;
-  }
-  return false;
-}
-
 static IrValue *specialize(IrBuilder *b, IrValue *value, void *state) {
-  const IrSpecialization *known = state;
-  if (value->op == IR_ARGUMENT && known->arguments && is_format_or_sampler(b->function->kernel, value->immediate)) {
-    uint32_t word;
-    memcpy(&word, known->arguments + value->immediate, sizeof word);
+  const Specialization *known = state;
+  uint32_t word;
+  if (value->op == IR_ARGUMENT && b->function->kernel &&
+      specialized_word(known, b->function->kernel, value->immediate, &word))
     return ir_constant(b, value->type, word);
-  }
   if (ir_ops[value->op].shape != IR_SHAPE_QUERY) return NULL;
   uint32_t size = known->local_size[value->immediate];
   switch (value->op) {
@@ -95,16 +81,16 @@ static bool lower_segment_addresses(IrFunction *function) {
   return changed;
 }
 
-static const IrFunction *find_entry(const IrModule *module, uint32_t kernel_index) {
+const IrFunction *find_kernel_entry(const IrModule *module, uint32_t kernel_index) {
   IrFunction *const *function = module->functions.items;
   while (!(*function)->kernel || kernel_index--) function++;
   return *function;
 }
 
-IrFunction *ir_extract_kernel(Compilation *c, const IrModule *module, uint32_t kernel_index,
-                              const IrSpecialization *known) {
+IrFunction *extract_kernel(Compilation *c, const IrModule *module, uint32_t kernel_index, const Specialization *known) {
   IrModule *own = ir_new_module(c, &module->target);
   for (uint32_t i = 0; i < module->files.count; i++) LIST_PUSH(c, own->files, module->files.items[i]);
+  own->load_builtin = module->load_builtin;
   own->counted = module->counted;
   own->optimize = module->optimize;
   own->forbids_contraction = module->forbids_contraction;
@@ -113,10 +99,10 @@ IrFunction *ir_extract_kernel(Compilation *c, const IrModule *module, uint32_t k
   own->uniform_work_groups = module->uniform_work_groups;
   c->validate |= module->c->validate;
   Arena mark = scratch_begin(c);
-  IrFunction *entry = copy_kernel(own, find_entry(module, kernel_index));
+  IrFunction *entry = copy_kernel(own, find_kernel_entry(module, kernel_index));
   scratch_end(c, mark);
 
-  IrSpecialization launch = *known;
+  Specialization launch = *known;
   if (!launch.local_size[0]) memcpy(launch.local_size, entry->kernel->required_size, sizeof launch.local_size);
   launch.uniform_groups |= entry->kernel->needs_uniform_groups;
   memcpy(own->local_size, launch.local_size, sizeof own->local_size);

@@ -1,6 +1,7 @@
-#include "compiler/ir/usage.h"
+#include "compiler/kernel/usage.h"
 
 #include "compiler/analysis/origins.h"
+#include "compiler/ir/traits.h"
 
 /* A pointer's origins are a kernel's arguments, or a function's parameters, by index; late ones share a bit. */
 enum { LAST_ORIGIN = 62 };
@@ -130,7 +131,7 @@ static void list_slots(Compilation *c, WclKernel *kernel, const Usage *usage, co
   kernel->slot_count = slots.count;
 }
 
-void ir_describe_kernels(IrModule *module, const WclSegment *segments) {
+void describe_kernels(IrModule *module, const WclSegment *segments) {
   Compilation *c = module->c;
   uint32_t count;
   IrFunction **order = ir_reachable_from(module, module->functions.items, module->functions.count, &count);
@@ -144,8 +145,7 @@ void ir_describe_kernels(IrModule *module, const WclSegment *segments) {
     kernel->sees_groups = usage->sees_groups || usage->uses_local_variables || kernel->required_size[0];
     kernel->private_size = saturate(usage->private_size);
     kernel->local_size = usage->uses_local_variables ? local_size_of(order[i]) : 0;
-    if (kernel->checks && order[i]->module->target.back_end == WCL_WASM)
-      kernel->local_size = kernel->checks->local_size;
+    if (kernel->checks && traits_of(module)->can_shadow_local_memory) kernel->local_size = kernel->checks->local_size;
     kernel->prints = usage->prints;
     kernel->counter_count = module->counted.count;
     list_slots(c, kernel, usage, segments);

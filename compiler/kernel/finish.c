@@ -2,8 +2,9 @@
 #include <string.h>
 
 #include "compiler/check/check.h"
-#include "compiler/ir/kernel.h"
-#include "compiler/ir/usage.h"
+#include "compiler/ir/traits.h"
+#include "compiler/kernel/kernel.h"
+#include "compiler/kernel/usage.h"
 #include "compiler/opt/opt.h"
 
 enum { MAX_SEGMENT_SIZE = 1 << 29 };
@@ -121,17 +122,17 @@ static void lay_out_segments(const IrModule *module, WclSegment *segments) {
   for (uint32_t kind = 0; kind < WCL_SEGMENT_COUNT; kind++) fill_segment(module->c, variables, kind, &segments[kind]);
 }
 
-void ir_finish_module(IrModule *module, WclSegment *segments) {
+void finish_module(IrModule *module, WclSegment *segments) {
   Compilation *c = module->c;
   Arena mark = scratch_begin(c);
   check_references(module);
   if (c->error_count) compilation_stop(c, OUTCOME_ERRORS);
-  if (module->profiled && module->target.back_end == WCL_WASM) check_add_counters(module);
+  if (module->profiled && traits_of(module)->can_count) check_add_counters(module);
   inline_kernel_code(module);
   if (module->checked) check_instrument(module);
   opt_program(module);
   lay_out_segments(module, segments);
   if (c->error_count) compilation_stop(c, OUTCOME_ERRORS);
-  ir_describe_kernels(module, segments);
+  describe_kernels(module, segments);
   scratch_end(c, mark);
 }

@@ -1,0 +1,31 @@
+/* What code is specialized on. It is made of words without padding, so its bytes are also the key of a code cache. */
+#ifndef WCL_KERNEL_SPECIALIZATION_H
+#define WCL_KERNEL_SPECIALIZATION_H
+
+#include "compiler/compiler.h"
+
+/* Later images and samplers are looked at as the kernel runs. */
+enum { MAX_SPECIALIZED_ARGUMENTS = 24 };
+
+/* Zeros mean that nothing is known. */
+typedef struct Specialization {
+  uint32_t local_size[3];
+  /* Every group has the enqueued size. */
+  uint32_t uniform_groups;
+  uint32_t zero_offset;
+  /* No two of the kernel's pointer slots overlap, unless it only reads both. */
+  uint32_t distinct_buffers;
+  /* In the order of the arguments: each image's channel order and type, and each sampler's bits. */
+  uint32_t format_count, formats[MAX_SPECIALIZED_ARGUMENTS];
+} Specialization;
+
+enum { SPECIALIZATION_WORDS = sizeof(Specialization) / sizeof(uint32_t) };
+
+/* All but `distinct_buffers`, which the device has to tell. Without `global_offset` or the argument block, the code
+ * serves any. */
+Specialization specialize_for(const WclKernel *kernel, const uint32_t local_size[3], const uint32_t global_size[3],
+                              const uint32_t *global_offset, const uint8_t *arguments);
+/* Whether the word at `offset` in the argument block is known. */
+bool specialized_word(const Specialization *known, const WclKernel *kernel, uint32_t offset, uint32_t *word);
+
+#endif
