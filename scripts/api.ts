@@ -1,15 +1,17 @@
 // The JavaScript API's bundles and its types.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import { inPackage } from '../web/cli/paths.js';
 import { moduleScript } from './modules.js';
 
 async function writeTypes(): Promise<void> {
   const { default: ts } = await import('typescript');
-  mkdirSync(inPackage('dist/types'), { recursive: true });
-  for (const name of ['index', 'types', 'error', 'structs']) {
-    const { outputText } = ts.transpileDeclaration(readFileSync(inPackage(`web/api/${name}.ts`), 'utf8'), {});
-    writeFileSync(inPackage(`dist/types/${name}.d.ts`), outputText);
+  for (const name of ['api/index', 'api/types', 'api/error', 'api/structs', 'algorithms/index']) {
+    const { outputText } = ts.transpileDeclaration(readFileSync(inPackage(`web/${name}.ts`), 'utf8'), {});
+    const path = inPackage(`dist/types/${name}.d.ts`);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, outputText);
   }
 }
 
@@ -44,6 +46,12 @@ export async function bundleApi(dev: boolean): Promise<void> {
   await Promise.all([
     build({ ...browser, entryPoints: ['web/api/index.ts'], outfile: 'dist/wasmcl.js' }),
     build({ ...browser, ...worker(threaded), outfile: 'dist/wasmcl-worker.js' }),
+    build({
+      ...browser,
+      entryPoints: ['web/algorithms/index.ts'],
+      outfile: 'dist/algorithms.js',
+      loader: { '.cl': 'text', '.h': 'text' },
+    }),
     build({ ...node, entryPoints: ['web/api/index.node.ts'], outfile: 'dist/wasmcl.node.js' }),
     build({ ...node, ...worker('./web/hosts/node-worker-scope.ts', threaded), outfile: 'dist/wasmcl-worker.node.js' }),
   ]);

@@ -1,4 +1,4 @@
-import { CL_QUEUE_PROFILING_ENABLE } from '#opencl';
+import { CL_COMPLETE, CL_OUT_OF_RESOURCES, CL_QUEUE_PROFILING_ENABLE } from '#opencl';
 import { arrangeCancellation, checkCancellation } from './cancellation.js';
 import { wrongType } from './checks.js';
 import { Command } from './commands.js';
@@ -24,11 +24,15 @@ export interface Enqueuing {
   uses?: Usage[];
   /** The command also fails for earlier ones whose failure nobody has seen. */
   reports?: boolean;
+  /** A user event to wait for. */
+  gate?: number;
 }
 
 export class CommandQueue extends Resource implements Queue {
   readonly device: Device;
   readonly #isTimed: boolean;
+  /** The queue that this one's commands count as having run on. */
+  #owner: CommandQueue = this;
 
   constructor(session: Session, device: DeviceHandle, profiling: boolean) {
     const flags = BigInt(profiling ? CL_QUEUE_PROFILING_ENABLE : 0);
@@ -60,17 +64,47 @@ export class CommandQueue extends Resource implements Queue {
     return events.map(({ handle }) => handle).filter(Boolean);
   }
 
-  enqueue({ call: [name, ...args], uses = [], reports = false }: Enqueuing, options: CommandOptions = {}): Command {
+  enqueue(
+    { call: [name, ...args], uses = [], reports = false, gate }: Enqueuing,
+    options: CommandOptions = {},
+  ): Command {
     const { handle, session } = this;
     const { runtime } = session;
     checkCancellation(options);
     const waitList = this.#waitList(options.after ?? [], uses);
+    if (gate) waitList.push(gate);
     runtime.call(name, handle, ...args, waitList.length, waitList, runtime.result);
     const command = session.commands.add(runtime.word(runtime.result), this.#isTimed, reports);
     runtime.call('clFlush', handle);
-    for (const usage of uses) usage.lastQueue = this;
+    for (const usage of uses) usage.lastQueue = this.#owner;
     arrangeCancellation(command, options);
     return command;
+  }
+
+  /**
+   * Keeps a place in the queue for commands that cannot be enqueued yet. `work` gives them the options that it gets, and
+   * awaits them. Later commands wait until it has ended, and fail if it does.
+   */
+  async reserve<T>(options: CommandOptions, work: (options: CommandOptions) => Promise<T>): Promise<T> {
+    const { session } = this;
+    const { runtime } = session;
+    const start = this.enqueue({ call: ['clEnqueueMarkerWithWaitList'] }, options);
+    const queue = new CommandQueue(session, session.device(this.device.type), false);
+    queue.#owner = this;
+    const gate = runtime.create('clCreateUserEvent', session.handle);
+    let status = CL_OUT_OF_RESOURCES;
+    try {
+      const end = this.enqueue({ call: ['clEnqueueBarrierWithWaitList'], gate });
+      // `work` reports their failures.
+      void Promise.allSettled([start, end]);
+      const result = await work({ ...options, queue, after: [start] });
+      status = CL_COMPLETE;
+      return result;
+    } finally {
+      if (!runtime.ending) runtime.call('clSetUserEventStatus', gate, status);
+      runtime.dispose('clReleaseEvent', gate);
+      queue.release();
+    }
   }
 
   async finish(): Promise<void> {

@@ -1,11 +1,13 @@
+import { allocate, type BufferObject } from './buffer.js';
 import { wrongType } from './checks.js';
 import { CommandList } from './commands.js';
 import type { DeviceHandle } from './device.js';
 import { Pressure, Weight } from './pressure.js';
+import { buildProgram } from './program.js';
 import { CommandQueue } from './queue.js';
 import { collected } from './resource.js';
 import type { Runtime } from './runtime.js';
-import type { DeviceType } from './types.js';
+import type { BuildOptions, DeviceType, Program } from './types.js';
 
 /** An idle context's memory and workers. */
 const CONTEXT_BYTES = 2 ** 25;
@@ -62,6 +64,16 @@ export class Session {
   gpuQueue(): CommandQueue {
     if (this.queue.device.type === 'gpu') return this.queue;
     return (this.#gpuQueue ??= new CommandQueue(this, this.device('gpu'), false));
+  }
+
+  /** This and the next are for wasmcl/algorithms, which reaches a context through its buffers. */
+  build(source: string, options: BuildOptions): Promise<Program> {
+    return buildProgram(this, source, options);
+  }
+
+  /** Bytes that no queue has to wait for. */
+  scratch(byteLength: number): BufferObject {
+    return allocate(this, Uint8Array, byteLength);
   }
 
   checkOpen(): void {
