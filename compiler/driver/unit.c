@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compiler/driver/driver.h"
+#include "compiler/front/options.h"
 
 typedef struct RecordedFile {
   struct RecordedFile *older;
@@ -95,6 +96,7 @@ void write_unit(Buffer *out, const Recording *recording) {
   Buffer contents = {.c = c};
   Codec codec = codec_writer(&contents);
   WclInput input = *recording->original;
+  input.options = options_without_quotes(c, input.options, false);
   code_unit(&codec, &input, &(Files){list.items, list.count});
   write_section(out, "UNIT", buffer_bytes(&contents));
 }
@@ -123,6 +125,7 @@ WclInput *read_units(Compilation *c, Bytes units, uint32_t *count) {
     WclInput input = {.read_file = replay_file, .user = replay};
     Files files = {0};
     code_unit(&contents, &input, &files);
+    input.options = options_without_quotes(c, input.options, true);
     /* Under -Werror, a warning that is new since the binary was made would keep it from opening. */
     if (input.options && strstr(input.options, "-Werror")) input.options = arena_format(c, "-w %s", input.options);
     for (WclHeader *file = files.items; file < files.items + files.count; file++)

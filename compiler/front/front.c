@@ -46,9 +46,18 @@ static void define_builtin(Front *f, Symbol *builtin) {
   lower_function(f, builtin, definition);
 }
 
+/* Weakly, since a program that is linked in may have a definition. */
+static void define_as_builtin(Front *f, Symbol *prototype) {
+  prototype->function->body = stmt_forward_to_builtin(f, prototype);
+  if (!prototype->function->body) return;
+  prototype->is_defined = true;
+  prototype->function->ir->linkage = IR_WEAK;
+}
+
 static void define_own(Front *f) {
   for (uint32_t i = 0; i < f->pending.count; i++) {
     Symbol *symbol = f->pending.items[i];
+    if (symbol->kind == SYMBOL_FUNCTION && !symbol->is_defined) define_as_builtin(f, symbol);
     if (symbol->kind == SYMBOL_FUNCTION && symbol->function->body) lower_function(f, symbol, symbol);
     if (symbol->kind == SYMBOL_VARIABLE) lower_data(f, symbol);
   }

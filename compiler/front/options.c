@@ -2,44 +2,76 @@
 
 #include <string.h>
 
+#include "compiler/support/buffer.h"
+
 typedef LIST(char *) Words;
 
 static bool is_blank(char character) { return character == ' ' || (character >= '\t' && character <= '\r'); }
 static bool starts_with(const char *word, const char *start) { return !strncmp(word, start, strlen(start)); }
 
-/* Parts the text at blanks. Quotes hold a word together and are dropped, unless they are around a macro's value that
- * has no blank: -DFILE="a.h" defines a string, and -DTYPE="unsigned int" a type. Returns false for an open quote. */
-static bool split(Compilation *c, const char *p, Words *words) {
+/* Copies what the quotes at `p` hold, and returns the closing one, or NULL when there is none. A macro's value keeps
+ * the kinds of quotes that are in `kept`, unless they hold a blank or another quote. */
+static const char *read_quoted(const char *p, const char *kept, char **out) {
+  char quote = *p, *start = *out, *end = start;
+  bool keeps_quotes = strchr(kept, quote);
+  for (p++; *p != quote; p++) {
+    if (!*p) return NULL;
+    bool is_escape = *p == '\\' && p[1] == quote && strchr(p + 2, quote);
+    p += is_escape;
+    keeps_quotes &= !is_escape && *p != '"' && (!is_blank(*p) || (quote == '\'' && end == start && p[1] == quote));
+    *end++ = *p;
+  }
+  if (keeps_quotes) {
+    memmove(start + 1, start, (size_t)(end - start));
+    *start = end[1] = quote;
+    end += 2;
+  }
+  *out = end;
+  return p;
+}
+
+/* Parts the text at blanks. Quotes hold a word together and are dropped, and a backslash makes a quote or a space an
+ * ordinary character. Returns false for an open quote. */
+static bool split(Compilation *c, const char *p, const char *kept_in_values, Words *words) {
   char *out = NEW_ARRAY(c, char, strlen(p) + 1);
   for (; *p; p += *p != 0) {
     if (is_blank(*p)) continue;
     char *word = out;
     bool is_macro = starts_with(p, "-D") || (words->count && !strcmp(words->items[words->count - 1], "-D"));
-    for (bool in_value = false; *p && !is_blank(*p); p++) {
+    /* The string in -DS=\"a b\" has its spaces. */
+    const char *string_end = p;
+    for (bool in_value = false; *p && (!is_blank(*p) || (*p == ' ' && p < string_end)); p++) {
+      if (is_macro && !in_value && starts_with(p, "=\\\"") && strstr(p + 3, "\\\"")) string_end = strstr(p + 3, "\\\"");
       in_value |= is_macro && *p == '=';
-      if (*p != '"' && (*p != '\'' || !strchr(p + 1, '\''))) {
-        if (*p == '\\' && (p[1] == '"' || p[1] == '\'' || p[1] == ' ')) p++;
-        *out++ = *p;
-        continue;
-      }
-      char quote = *p, *start = out;
-      bool keeps_quotes = in_value;
-      for (p++; *p != quote; p++) {
-        if (!*p) return false;
-        bool is_escape = *p == '\\' && p[1] == quote && strchr(p + 2, quote);
-        p += is_escape;
-        keeps_quotes &= !is_escape && *p != '"' && (!is_blank(*p) || (quote == '\'' && out == start && p[1] == quote));
+      if (*p == '"' || (*p == '\'' && strchr(p + 1, '\''))) {
+        p = read_quoted(p, in_value ? kept_in_values : "", &out);
+        if (!p) return false;
+      } else {
+        p += *p == '\\' && p[1] && strchr("\"' ", p[1]);
         *out++ = *p;
       }
-      if (!keeps_quotes) continue;
-      memmove(start + 1, start, (size_t)(out - start));
-      *start = out[1] = quote;
-      out += 2;
     }
     *out++ = '\0';
     LIST_PUSH(c, *words, word);
   }
   return true;
+}
+
+/* -DC='c' defines a character, as with native drivers. */
+static const char kept_when_typed[] = "'", kept_when_stored[] = "'\"";
+
+const char *options_without_quotes(Compilation *c, const char *text, bool is_stored) {
+  Words words = {0};
+  if (!text || !split(c, text, is_stored ? kept_when_stored : kept_when_typed, &words)) return text;
+  Buffer out = {.c = c};
+  for (uint32_t i = 0; i < words.count; i++) {
+    /* A space would be escaped by a word that ends in a backslash. */
+    if (i) buffer_byte(&out, '\n');
+    if (!*words.items[i]) buffer_text(&out, "\"\"");
+    for (const char *p = words.items[i]; *p; p++)
+      buffer_format(&out, strchr("\"' ", *p) ? "\\%c" : is_blank(*p) ? "\"%c\"" : "%c", *p);
+  }
+  return buffer_string(&out);
 }
 
 static bool refuse(Compilation *c, const char *what, const char *word) {
@@ -120,7 +152,7 @@ static bool is_vendor_option(const char *word) {
 bool options_parse(Compilation *c, const char *text, OptionsUse use, Options *options) {
   *options = (Options){.language_version = 120};
   Words words = {0}, ignored = {0};
-  if (text && !split(c, text, &words)) return refuse(c, "a quote is not closed in the options", text);
+  if (text && !split(c, text, kept_when_typed, &words)) return refuse(c, "a quote is not closed in the options", text);
   bool enables_link_options = false;
   for (uint32_t i = 0; i < words.count; i++) {
     char *word = words.items[i];

@@ -20,5 +20,8 @@ typedef enum OptionsUse { OPTIONS_COMPILE, OPTIONS_LINK } OptionsUse;
 
 /* `text` may be NULL. Returns false, with the reason in the log, when the options are invalid. */
 bool options_parse(Compilation *c, const char *text, OptionsUse use, Options *options);
+/* The same options, spelled with backslashes alone. In a program binary, unlike anywhere else, -DS="text" defines a
+ * string; this spelling has one meaning in both places. */
+const char *options_without_quotes(Compilation *c, const char *text, bool is_stored);
 
 #endif

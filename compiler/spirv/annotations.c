@@ -54,24 +54,14 @@ static void add_group(Decorations *to, const Decorations *group) {
   to->is_volatile |= group->is_volatile;
 }
 
-static void add_attribute(Reader *r, Entry *function, const char *attribute) {
-  const char *others = function->attributes;
-  function->attributes = others ? arena_format(r->c, "%.200s %s", others, attribute) : attribute;
-}
-
 static void read_execution_mode(Reader *r) {
   Entry *function = next_entry(r);
-  uint32_t mode = next_word(r), size[3];
+  uint32_t mode = next_word(r);
   if (mode == SpvExecutionModeInitializer || mode == SpvExecutionModeFinalizer)
     refuse(r, "program initializers and finalizers are not supported");
-  if (mode == SpvExecutionModeLocalSizeId) refuse(r, "the execution mode LocalSizeId is not supported");
-  if (mode != SpvExecutionModeLocalSize && mode != SpvExecutionModeLocalSizeHint) return;
-  for (int i = 0; i < 3; i++) size[i] = next_word(r);
-  const char *name = mode == SpvExecutionModeLocalSize ? "reqd_work_group_size" : "work_group_size_hint";
-  add_attribute(r, function, arena_format(r->c, "%s(%u,%u,%u)", name, size[0], size[1], size[2]));
-  if (mode != SpvExecutionModeLocalSize) return;
-  require(r, size[0] && size[1] && size[2], "a local size is 0");
-  memcpy(function->required_size, size, sizeof size);
+  r->module->forbids_contraction |= mode == SpvExecutionModeContractionOff;
+  if (mode == SpvExecutionModeLocalSize || mode == SpvExecutionModeLocalSizeId) function->required_size = r->cursor;
+  if (mode == SpvExecutionModeLocalSizeHint || mode == SpvExecutionModeLocalSizeHintId) function->size_hint = r->cursor;
 }
 
 static void read_entry_point(Reader *r) {

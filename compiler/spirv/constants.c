@@ -185,11 +185,8 @@ static void read_insertion(Reader *r, Entry *entry) {
 }
 
 /* The operation is emitted as it would be in a function, into one that is then dropped. */
-static void read_operation(Reader *r, Entry *entry) {
+static void evaluate_operation(Reader *r, Entry *entry) {
   enum { MAX_OPERANDS = 256 };
-  r->cursor.op = (SpvOp)(next_word(r) & SpvOpCodeMask);
-  if (r->cursor.op == SpvOpCompositeExtract) return read_extraction(r, entry);
-  if (r->cursor.op == SpvOpCompositeInsert) return read_insertion(r, entry);
   bool is_chain = r->cursor.op >= SpvOpAccessChain && r->cursor.op <= SpvOpInBoundsPtrAccessChain;
   bool is_arithmetic = r->cursor.op >= SpvOpConvertFToU && r->cursor.op <= SpvOpNot;
   if ((!is_chain && !is_arithmetic && r->cursor.op != SpvOpVectorShuffle) ||
@@ -201,6 +198,16 @@ static void read_operation(Reader *r, Entry *entry) {
   const IrValue *value = emit_value(r, entry->type, entry);
   check_emitted(r, NULL);
   for (uint32_t i = 0; i < value->type.lanes; i++) put_lane(r, entry, i, fold(r, value, i));
+}
+
+static void read_operation(Reader *r, Entry *entry) {
+  r->cursor.op = (SpvOp)(next_word(r) & SpvOpCodeMask);
+  switch (r->cursor.op) {
+  case SpvOpCompositeExtract: return read_extraction(r, entry);
+  case SpvOpCompositeInsert: return read_insertion(r, entry);
+  case SpvOpBitcast: return read_ahead(r, entry, evaluate_operation);
+  default: return evaluate_operation(r, entry);
+  }
 }
 
 static uint64_t read_literal(Reader *r, const Entry *entry) {

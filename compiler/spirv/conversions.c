@@ -34,6 +34,15 @@ static IrValue *points_into(Reader *r, IrValue *pointer, IrSpace space) {
   return ir_emit_immediate(&r->b, IR_IN_SPACE, IR_TYPE_BOOL, space, 1, &generic);
 }
 
+IrValue *to_space(Reader *r, IrValue *pointer, IrType type) {
+  IrValue *fits = points_into(r, pointer, type.space);
+  return ir_select(&r->b, fits, fitted(r, pointer, type), ir_constant(&r->b, type, 0));
+}
+
+IrValue *choose_by_space(Reader *r, IrValue *pointer, uint32_t if_local, uint32_t otherwise) {
+  return ir_select(&r->b, points_into(r, pointer, IR_LOCAL), ir_i32(&r->b, if_local), ir_i32(&r->b, otherwise));
+}
+
 static IrValue *address_of(Reader *r, IrValue *pointer) {
   return ir_convert(&r->b, IR_POINTER_TO_INT, IR_TYPE_I32, pointer);
 }
@@ -47,7 +56,6 @@ static IrValue *pointer_difference(Reader *r, const Type *type) {
 
 IrValue *emit_conversion(Reader *r, const Type *type, const Decorations *decorations) {
   IrBuilder *b = &r->b;
-  IrValue *pointer = NULL;
   Conversion conversion;
   switch (r->cursor.op) {
   case SpvOpConvertFToU: conversion = (Conversion){.op = IR_FTOU}; break;
@@ -66,14 +74,10 @@ IrValue *emit_conversion(Reader *r, const Type *type, const Decorations *decorat
   case SpvOpPtrCastToGeneric:
   case SpvOpGenericCastToPtr: return next_pointer(r);
   case SpvOpPtrDiff: return pointer_difference(r, type);
-  case SpvOpGenericCastToPtrExplicit: {
-    pointer = next_pointer(r);
-    IrValue *fits = points_into(r, pointer, type->ir.space);
-    return ir_select(b, fits, fitted(r, pointer, type->ir), ir_constant(b, type->ir, 0));
-  }
+  case SpvOpGenericCastToPtrExplicit: return to_space(r, next_pointer(r), type->ir);
   case SpvOpGenericPtrMemSemantics:
-    return ir_select(b, points_into(r, next_pointer(r), IR_LOCAL), ir_i32(b, SpvMemorySemanticsWorkgroupMemoryMask),
-                     ir_i32(b, SpvMemorySemanticsCrossWorkgroupMemoryMask));
+    return choose_by_space(r, next_pointer(r), SpvMemorySemanticsWorkgroupMemoryMask,
+                           SpvMemorySemanticsCrossWorkgroupMemoryMask);
   default: return NULL;
   }
   return convert_number(r, type, conversion, decorations);

@@ -65,10 +65,21 @@ static IrValue *multiply_add(Reader *r) {
   return ir_ternary(&r->b, IR_MAD, x, y, next_value(r));
 }
 
+/* The imports that Clang leaves for what is no function of the library. Gives NULL for any other. */
+static IrValue *call_intrinsic(Reader *r, const char *name, const Type *type) {
+  if (strstr(name, "cl.fmuladd.") == name) return multiply_add(r);
+  if (strstr(name, "_Z9get_fenceP") == name)
+    return choose_by_space(r, next_pointer(r), IR_FENCE_LOCAL, IR_FENCE_GLOBAL);
+  bool is_cast = !strcmp(name, "__to_global") || !strcmp(name, "__to_local") || !strcmp(name, "__to_private");
+  return is_cast ? to_space(r, next_pointer(r), type->ir) : NULL;
+}
+
 IrValue *emit_function_call(Reader *r, const Type *type) {
   const Entry *callee = next_of_kind(r, ENTRY_FUNCTION);
   if (callee->built_in) return call_built_in(r, *callee->built_in);
-  if (strncmp(callee->function->name, "cl.fmuladd.", strlen("cl.fmuladd.")) == 0) return multiply_add(r);
+  IrValue *intrinsic =
+      callee->function->linkage == IR_IMPORTED ? call_intrinsic(r, callee->function->name, type) : NULL;
+  if (intrinsic) return intrinsic;
   const Type *returned = callee->type->element;
   require(r, type->kind == returned->kind && type->size == returned->size, "a call's result has the wrong type");
   IrValueList arguments = {0};

@@ -91,6 +91,17 @@ static WclArgument describe_argument(const Reader *r, const Entry *parameter, ui
   return argument;
 }
 
+/* Reads a work-group size, if `mode` states one, and adds it to the kernel's attributes. */
+static void read_size(Reader *r, Cursor mode, const char *attribute, WclKernel *kernel, uint32_t size[3]) {
+  if (!mode.start) return;
+  r->cursor = mode;
+  for (int i = 0; i < 3; i++) size[i] = mode.op == SpvOpExecutionModeId ? next_constant_word(r) : next_word(r);
+  kernel->attributes = arena_format(r->c, "%s%s%s(%u,%u,%u)", kernel->attributes, *kernel->attributes ? " " : "",
+                                    attribute, size[0], size[1], size[2]);
+  require(r, size != kernel->required_size || (size[0] && size[1] && size[2]), "a local size is 0");
+  r->cursor = (Cursor){0};
+}
+
 void add_kernel(Reader *r, const EntryPoint *entry_point, const Options *options) {
   const Entry *function = entry_point->function;
   require(r, function->kind == ENTRY_FUNCTION && function->function->body.first,
@@ -101,12 +112,13 @@ void add_kernel(Reader *r, const EntryPoint *entry_point, const Options *options
   require(r, !*namesake, "two entry points have the same name");
   WclKernel *kernel = *namesake = NEW(r->c, WclKernel);
   *kernel = (WclKernel){.name = entry_point->name,
-                        .attributes = function->attributes ? function->attributes : "",
+                        .attributes = "",
                         .arguments = NEW_ARRAY(r->c, WclArgument, function->parameters.count),
                         .argument_count = function->parameters.count,
                         .needs_uniform_groups = options->uniform_work_groups,
                         .has_argument_info = true};
-  memcpy(kernel->required_size, function->required_size, sizeof kernel->required_size);
+  read_size(r, function->required_size, "reqd_work_group_size", kernel, kernel->required_size);
+  read_size(r, function->size_hint, "work_group_size_hint", kernel, (uint32_t[3]){0});
   const char *types = map_get(&r->argument_types, entry_point->name, name_length);
   for (uint32_t i = 0; i < kernel->argument_count; i++) {
     kernel->arguments[i] = describe_argument(r, function->parameters.items[i], i);

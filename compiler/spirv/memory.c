@@ -85,10 +85,12 @@ static IrValue *step_by(Reader *r, IrValue *pointer, uint32_t stride) {
   return ir_is_bits(index, 0) || !stride ? pointer : ir_offset(&r->b, pointer, index, stride);
 }
 
-static IrValue *follow_chain(Reader *r, bool has_element) {
+static IrValue *follow_chain(Reader *r, const Type *result, bool has_element) {
+  bool counts_bytes = has_element && is_byte_offset(r, result);
   Operand base = next_operand(r);
   const Type *type = pointee_of(r, base.type);
   IrValue *pointer = has_element ? step_by(r, base.value, type->size) : base.value;
+  if (counts_bytes) return step_by(r, pointer, 1);
   while (has_more(r)) {
     if (type->kind == TYPE_STRUCT) {
       uint32_t offset = 0;
@@ -108,9 +110,9 @@ IrValue *emit_memory_value(Reader *r, const Type *type, const Entry *result) {
   case SpvOpVariable: return declare_variable(r, type, result);
   case SpvOpLoad: return load(r, type);
   case SpvOpAccessChain:
-  case SpvOpInBoundsAccessChain: return follow_chain(r, false);
+  case SpvOpInBoundsAccessChain: return follow_chain(r, type, false);
   case SpvOpPtrAccessChain:
-  case SpvOpInBoundsPtrAccessChain: return follow_chain(r, true);
+  case SpvOpInBoundsPtrAccessChain: return follow_chain(r, type, true);
   case SpvOpSizeOf: return ir_i32(&r->b, pointee_of(r, next_operand(r).type)->size);
   default: return NULL;
   }

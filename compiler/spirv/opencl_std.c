@@ -1,5 +1,6 @@
 /* The extended instruction set OpenCL.std, as calls of the library's functions. */
 #include <spirv/unified1/OpenCL.std.h>
+#include <string.h>
 
 #include "compiler/front/printf/printf.h"
 #include "compiler/spirv/reader.h"
@@ -70,6 +71,14 @@ static IrValue *store_vector(Reader *r, const char *name, bool is_half) {
   return emit_call(r, &call);
 }
 
+/* The string at the start of a constant, or NULL. */
+static const char *constant_text(const IrValue *pointer) {
+  while (pointer->op == IR_POINTER_CAST) pointer = pointer->operands[0];
+  const IrVariable *variable = pointer->op == IR_ADDRESS ? pointer->variable : NULL;
+  return variable && variable->initial && memchr(variable->initial, 0, variable->size) ? (char *)variable->initial
+                                                                                       : NULL;
+}
+
 static IrValue *print(Reader *r) {
   IrValueList arguments = {0};
   LIST_PUSH(r->c, arguments, next_pointer(r));
@@ -77,7 +86,7 @@ static IrValue *print(Reader *r) {
     IrValue *argument = next_value(r);
     LIST_PUSH(r->c, arguments, argument->type.kind == IR_BOOL ? ir_resize(&r->b, argument, IR_I32, false) : argument);
   }
-  return printf_emit(&r->b, arguments.count, arguments.items);
+  return printf_emit(&r->b, constant_text(arguments.items[0]), arguments.count, arguments.items);
 }
 
 IrValue *emit_extended(Reader *r, const Type *type) {

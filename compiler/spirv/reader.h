@@ -83,6 +83,12 @@ typedef enum EntryKind {
   ENTRY_VALUE
 } EntryKind;
 
+/* The instruction being read, as indices of words. */
+typedef struct Cursor {
+  SpvOp op;
+  uint32_t start, at, end;
+} Cursor;
+
 /* What a block hands to a phi of a successor, through the phi's variable. */
 typedef struct Handover {
   struct Entry *phi;
@@ -110,21 +116,16 @@ typedef struct Entry {
   LIST(struct Entry *) parameters;
   /* Of an imported function that the library has: a call that lacks only its values. */
   const struct Call *built_in;
-  /* Of an entry point. */
-  uint32_t required_size[3];
-  const char *attributes;
+  /* Of an entry point: the operands of its execution modes, which may name constants that come later. */
+  Cursor required_size, size_hint;
+  /* Where an instruction in a function defines it: see read_ahead. */
+  uint32_t defined_at;
 } Entry;
 
 typedef struct EntryPoint {
   Entry *function;
   const char *name;
 } EntryPoint;
-
-/* The instruction being read, as indices of words. */
-typedef struct Cursor {
-  SpvOp op;
-  uint32_t start, at, end;
-} Cursor;
 
 typedef struct Reader {
   Compilation *c;
@@ -133,6 +134,7 @@ typedef struct Reader {
   const uint32_t *words;
   uint32_t word_count, bound;
   Cursor cursor;
+  bool declares_kernels, has_read_ahead;
   Map entries;
   LIST(EntryPoint) entry_points;
   /* By name: each WclKernel, and the OpenCL C types of its arguments where the producer left them. */
@@ -169,6 +171,12 @@ Entry *next_result(Reader *r);
 
 /* support.c: refuses a capability, an extension or a model that is not ours. Returns false for other instructions. */
 bool check_requirement(Reader *r);
+
+/* llvm_faults.c: what the SPIR-V target of LLVM 21 makes of a pointer in an initializer. */
+/* Whether the access chain at the cursor counts bytes where it should count elements. */
+bool is_byte_offset(Reader *r, const Type *result);
+/* Calls `read` on the constant cast at the cursor, with an operand that only a function computes defined meanwhile. */
+void read_ahead(Reader *r, Entry *result, void (*read)(Reader *, Entry *));
 
 /* annotations.c */
 bool read_annotation(Reader *r);
@@ -215,6 +223,10 @@ bool emit_memory_statement(Reader *r);
 IrValue *emit_synchronizing_value(Reader *r, const Type *type);
 bool emit_synchronizing_statement(Reader *r);
 IrValue *emit_image_value(Reader *r, const Type *type, Entry *result);
+
+/* conversions.c: OpenCL C's to_global, to_local and to_private, and get_fence. */
+IrValue *to_space(Reader *r, IrValue *pointer, IrType type);
+IrValue *choose_by_space(Reader *r, IrValue *pointer, uint32_t if_local, uint32_t otherwise);
 
 /* images.c */
 void emit_image_write(Reader *r);

@@ -5,7 +5,10 @@
 
 static const char not_a_kernel[] = "the module is a shader, for Vulkan or OpenGL; only OpenCL kernels are supported";
 
-static void check_capability(const Reader *r, uint32_t capability) {
+static void check_capability(Reader *r, uint32_t capability) {
+  r->declares_kernels |= capability == SpvCapabilityKernel;
+  /* Clang declares it for a flexible array member. */
+  if (capability == SpvCapabilityShader && r->declares_kernels) return;
 #define LACKING(Name) \
   case SpvCapability##Name: refuse(r, "the module needs the capability %s, which is not supported", #Name)
   switch (capability) {

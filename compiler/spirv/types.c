@@ -60,7 +60,7 @@ static uint32_t checked_size(const Reader *r, uint64_t size) {
 
 static Type read_array(Reader *r) {
   Type type = {.kind = TYPE_ARRAY, .ir = ir_pointer_type(IR_PRIVATE), .element = next_value_type(r)};
-  type.count = next_constant_word(r);
+  if (r->cursor.op == SpvOpTypeArray) type.count = next_constant_word(r);
   type.size = checked_size(r, (uint64_t)type.count * type.element->size);
   type.align = type.element->align;
   type.weight = type.element->weight;
@@ -132,7 +132,8 @@ static Type read_definition(Reader *r, const Entry *entry) {
   case SpvOpTypeInt:
   case SpvOpTypeFloat: return read_number(r);
   case SpvOpTypeVector: return read_vector(r);
-  case SpvOpTypeArray: return read_array(r);
+  case SpvOpTypeArray:
+  case SpvOpTypeRuntimeArray: return read_array(r);
   case SpvOpTypeStruct: return read_struct(r, entry->decorations.is_packed);
   case SpvOpTypePointer:
   case SpvOpTypeForwardPointer: return read_pointer(r);

@@ -4,6 +4,22 @@
 
 #include "compiler/support/compilation.h"
 
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define HAS_ASAN
+#endif
+#endif
+
+/* Under ASan only what was asked for may be touched, and a gap follows it. */
+#if defined(HAS_ASAN) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+enum { GAP = 16 };
+#else
+enum { GAP = 0 };
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
 enum { SMALLEST_CHUNK = 16 << 10, LARGEST_CHUNK = 1 << 20, ARENA_LIMIT = 1 << 30 };
 
 struct ArenaChunk {
@@ -13,37 +29,46 @@ struct ArenaChunk {
 
 static char *add_chunk(Compilation *c, Arena *arena, size_t size) {
   if (arena->total + size > ARENA_LIMIT) compilation_fail(c, "the program needs more than 1 GiB to compile");
+  compilation_probe_stack();
   ArenaChunk *chunk = malloc(sizeof *chunk + size);
   if (!chunk) compilation_stop(c, OUTCOME_OUT_OF_MEMORY);
   chunk->older = arena->chunks;
   arena->chunks = chunk;
   arena->total += size;
+  ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
   return chunk->bytes;
+}
+
+static void *hand_out(char *memory, size_t size) {
+  ASAN_UNPOISON_MEMORY_REGION(memory, size);
+  return memset(memory, 0, size);
 }
 
 void *arena_allocate(Compilation *c, Arena *arena, size_t count, size_t size) {
   if (c->cancelled && *c->cancelled) compilation_fail(c, "the compilation was cancelled");
   uint64_t wanted = count > ARENA_LIMIT ? ARENA_LIMIT + 1ULL : (uint64_t)count * size;
-  size_t bytes = wanted > ARENA_LIMIT ? (size_t)ARENA_LIMIT + 8 : ((size_t)wanted + 7) & ~(size_t)7;
+  size_t bytes = wanted > ARENA_LIMIT ? (size_t)ARENA_LIMIT + 8 : ((size_t)wanted + GAP + 7) & ~(size_t)7;
   if (!arena->next || bytes > (size_t)(arena->end - arena->next)) {
     size_t chunk_size = arena->total < SMALLEST_CHUNK ? SMALLEST_CHUNK : arena->total;
     if (chunk_size > LARGEST_CHUNK) chunk_size = LARGEST_CHUNK;
     /* A large request gets a chunk of its own, so that the rest of the current one stays in use. */
-    if (bytes > chunk_size / 4) return memset(add_chunk(c, arena, bytes), 0, bytes);
+    if (bytes > chunk_size / 4) return hand_out(add_chunk(c, arena, bytes), (size_t)wanted);
     arena->next = add_chunk(c, arena, chunk_size);
     arena->end = arena->next + chunk_size;
   }
   char *memory = arena->next;
   arena->next += bytes;
-  return memset(memory, 0, bytes);
+  return hand_out(memory, (size_t)wanted);
 }
 
 static void rewind_to(Arena *arena, Arena mark) {
   while (arena->chunks != mark.chunks) {
     ArenaChunk *older = arena->chunks->older;
+    compilation_probe_stack();
     free(arena->chunks);
     arena->chunks = older;
   }
+  ASAN_POISON_MEMORY_REGION(mark.next, (size_t)(mark.end - mark.next));
   *arena = mark;
 }
 

@@ -10,6 +10,15 @@ void compilation_destroy(Compilation *c) {
   *c = (Compilation){0};
 }
 
+__attribute__((noinline)) static void descend(volatile uint32_t *levels) {
+  if (!*levels) return;
+  --*levels;
+  descend(levels);
+  ++*levels;
+}
+
+void compilation_probe_stack(void) { descend(&(volatile uint32_t){128}); }
+
 void compilation_vlog(Compilation *c, const char *format, va_list arguments) {
   va_list measured;
   va_copy(measured, arguments);
@@ -18,6 +27,7 @@ void compilation_vlog(Compilation *c, const char *format, va_list arguments) {
   if (length <= 0) return;
   size_t needed = c->log_length + (size_t)length + 1;
   if (needed > c->log_capacity) {
+    compilation_probe_stack();
     char *grown = realloc(c->log, needed * 2);
     if (!grown) compilation_stop(c, OUTCOME_OUT_OF_MEMORY);
     c->log = grown;

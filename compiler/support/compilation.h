@@ -37,15 +37,19 @@ typedef struct Compilation {
   Outcome outcome;
 } Compilation;
 
-/* escape.c is linked on its own, so host programs see its names. */
+/* escape.c is linked on its own, so host programs see the names that it defines and uses. */
 #define compilation_run wcl_compilation_run
 #define compilation_stop wcl_compilation_stop
+#define compilation_fail wcl_compilation_fail
 
-/* Runs `work`, which may end early through compilation_stop, compilation_fail or a failed allocation. So `work`
- * holds no resource outside the arenas. */
+/* Runs `work`, which may end early through compilation_stop, compilation_fail, a failed allocation or the end of the
+ * engine's stack. So `work` holds no resource outside the arenas. */
 Outcome compilation_run(Compilation *c, void (*work)(Compilation *, void *), void *data);
 /* Frees both arenas and the log. */
 void compilation_destroy(Compilation *c);
+
+/* Comes before malloc and free, so that an engine's stack overflows here and not while the heap is locked. */
+void compilation_probe_stack(void);
 
 _Noreturn void compilation_stop(Compilation *c, Outcome outcome);
 /* Logs "error: MESSAGE" and stops. For limits that have no source position, and for the compiler's own faults. */

@@ -127,6 +127,18 @@ describeOnEachDevice('a binary', (cl, device) => {
     assert.deepEqual([...(await out.read())], [22223]);
   });
 
+  test('keeps the meaning that its options had', async () => {
+    const code = 'kernel void k(global int *out) { out[0] = sizeof(A); out[1] = sizeof(B); out[2] = sizeof(C); }';
+    const options = String.raw`-DA="1" -I back\ -DB="unsigned short" -I "" -DC=\"abcd\"`.replace('\\ ', '\\\t');
+    async function sizes(bytes) {
+      const out = cl.buffer(Int32Array, 3);
+      (await cl.build(bytes)).kernels.k({ global: 1 }, out);
+      return [...(await out.read())];
+    }
+    assert.deepEqual(await sizes(binaryOf([{ name: 'k.cl', code, options }])), [2, 2, 5]);
+    assert.deepEqual(await sizes((await cl.build(code, { options })).binary()), [4, 2, 5]);
+  });
+
   test('made under -Werror opens in a release that finds something to warn of', async () => {
     const code = '#warning new\nkernel void k() {}';
     await assert.rejects(cl.build(code, { options: '-Werror' }), /new/);

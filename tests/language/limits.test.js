@@ -6,7 +6,7 @@ import { describe, it } from 'node:test';
 import { openCheckoutPage } from '../support/browser.js';
 import { contextOn } from '../support/devices.js';
 import { temporaryFolder } from '../support/paths.js';
-import { succeeded, wasmcl } from '../support/programs.js';
+import { execute, succeeded, wasmcl } from '../support/programs.js';
 
 const cl = await contextOn('cpu');
 const times = (count, text, separator = '') => Array.from({ length: count }, (_, i) => text(i)).join(separator);
@@ -82,6 +82,15 @@ describe('nesting', () => {
       assert.equal(await page.evaluate(launchEach, nearLimit), 'no other error');
     });
   }
+});
+
+it('a program that overflows a small stack is refused, and the context lives', async () => {
+  const script = `
+    const cl = await (await import('wasmcl')).createContext({ device: 'cpu', threads: false });
+    for (const source of process.argv.slice(1)) console.log(await cl.build(source).then(() => 'built', (e) => e.log));`;
+  const sources = [NESTINGS.parentheses(490), NESTINGS.parentheses(2)];
+  const args = ['--stack-size=100', '--input-type=module', '-e', script, ...sources];
+  assert.match(succeeded(await execute(process.execPath, args)), /^error: .*nested too deeply.*\n+built\n$/);
 });
 
 const LONG = 5000;

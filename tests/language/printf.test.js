@@ -52,6 +52,15 @@ for (const device of DEVICES) {
       );
     });
 
+    it('prints text from every address space', async () => {
+      const body = `local char shared[3]; shared[0] = 'l'; shared[1] = 'o'; shared[2] = 0;
+        char own[] = "private", unended[2] = {'a', 'b'};
+        results[0] = 'g' | 'l' << 8;
+        printf("%s|%5s|%*d|%s|%.2s|%.*s|%s|%zu\\n", own + one, shared, 2, 7, (global char *)results, unended, one, own,
+               (global char *)0, 1UL << 40);`;
+      assert.deepEqual((await print(body, 1)).lines, ['rivate|   lo| 7|gl|ab|p|(null)|1099511627776']);
+    });
+
     it('prints whole records until the buffer is full, and then returns -1', async () => {
       const body = 'int i = get_global_id(0); results[i] = printf("%d %v16hld\\n", i, (int16)i);';
       const { results, lines } = await print(body, 100_000);

@@ -60,7 +60,11 @@ const BEYOND_LIMITS = {
     /included files exceed the limit of 256 MiB/,
   ],
   'a huge file': [' '.repeat(65 << 20), /larger than the limit of 64 MiB/],
-  'macros that double': [`#define M0(x)\n${doubling((m) => `${m}(x) ${m}(x)`)}M40(a)`, /macro expansion exceeds/],
+  'macros that double': [`#define M0(x)\n${doubling((m) => `${m}(x) ${m}(x)`)}M40(a)`, /for one use of a macro/],
+  'many large expansions': [
+    `#define M0(x)\n${doubling((m) => `${m}(x) ${m}(x)`)}${'M16(a) '.repeat(99)}`,
+    /macro expansion exceeds the limit of \d+ tokens in all/,
+  ],
   'arguments that double': [`#define M0(x) x\n${doubling((m) => `${m}(x x)`)}M40(a)`, /exceeds the limit of/],
   'a name that doubles': [`#define M0(x) x\n${doubling((m) => `${m}(x ## x)`)}M40(a)`, /macro expansion exceeds/],
   'a string that doubles': [`#define M0(x) x\n${doubling((m) => `${m}(#x)`)}M40(a)`, /macro expansion exceeds/],

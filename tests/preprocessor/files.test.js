@@ -50,7 +50,7 @@ test('a header is sought beside its includer, then in the -I folders in order', 
 
 test('a header name can be computed', async () => {
   const source = '#define S(x) #x\n#define ANGLED <d/a.h>\n#include S(d/a.h)\n#include ANGLED\n#include FILE';
-  await assertTokens(source, 'a a a', { files: { 'd/a.h': 'a' }, options: '-DFILE="d/a.h"' });
+  await assertTokens(source, 'a a a', { files: { 'd/a.h': 'a' }, options: String.raw`-DFILE=\"d/a.h\"` });
 });
 
 test('#pragma once holds for every path to the file', () =>
@@ -81,6 +81,11 @@ test('-D and -U count in their order, with any quoting', async () => {
   const options = String.raw`-DA -D B=2 -DC= -D"D=1 + 2" -DE="unsigned int" -DF=\"s\" -D'G(x)=x*x' -DH='c' -DI -UI`;
   await assertTokens('A B C D E F G(3) H I', `1 2 1 + 2 unsigned int "s" 3*3 'c' I`, { options });
   await assertTokens('A B', 'x 1', { options: '-DA=x//y\n-DB' });
+});
+
+test('quotes around a value go, and escaped ones make a string', async () => {
+  const options = String.raw`-DN="4" -D T="float" -DL="{1,2,3}" -DQ="" -DS=\"a b\" -DR="\"c d\"" -DU='"e"' "-DV=5"`;
+  await assertTokens('N T L [Q] S R U V', '4 float {1,2,3} [] "a b" "c d" "e" 5', { options });
 });
 
 test('options set their macros', async () => {

@@ -1,6 +1,7 @@
 // Instructions that the usual producers seldom or never emit, and modules that have to be refused.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { compileEach, folderWith } from '../support/compiler.js';
 import { describeOnEachDevice } from '../support/devices.js';
 import { assemble, kernelModule } from './assemble.js';
 
@@ -120,6 +121,22 @@ const REFUSALS = {
   ],
 };
 
+test('ContractionOff keeps a product from being fused on the GPU', async () => {
+  const body = `
+    %bits = OpLoad %uint %put0
+    %x = OpBitcast %float %bits
+    %square = OpFMul %float %x %x
+    %sum = OpFAdd %float %square %x
+    %result = OpBitcast %uint %sum
+    ${stores('result')}`;
+  const shaderOf = async (decorations) => {
+    const folder = folderWith({ 'k.spv': await assemble(kernelModule({ decorations, body })) });
+    return (await compileEach(folder, ['k.spv'], { flags: ['--emit', 'wgsl'] }))[0].output;
+  };
+  const [free, strict] = [await shaderOf(''), await shaderOf('OpExecutionMode %k ContractionOff')];
+  assert.ok(strict.length > free.length, strict);
+});
+
 describeOnEachDevice('SPIR-V instructions', (cl) => {
   async function assertWrites(code, expected) {
     const out = cl.buffer(Int32Array, 8);
@@ -129,6 +146,14 @@ describeOnEachDevice('SPIR-V instructions', (cl) => {
 
   for (const [name, { expected, ...parts }] of Object.entries(CASES))
     test(name, async () => assertWrites(await assemble(kernelModule(parts)), expected));
+
+  test('a work-group size may be given by constants', async () => {
+    const code = await assemble(kernelModule({ decorations: 'OpExecutionModeId %k LocalSizeId %n2 %n3 %n1' }));
+    const { k } = (await cl.build(code)).kernels;
+    const out = cl.buffer(Int32Array, 8);
+    await k({ global: [4, 3], local: [2, 3] }, out);
+    await assert.rejects(async () => k({ global: [4, 3], local: [4, 3] }, out), { code: 'CL_INVALID_WORK_GROUP_SIZE' });
+  });
 
   test('every version from 1.0 to 1.4 is read', async () => {
     for (const minor of [0, 1, 2, 3, 4]) await assertWrites(await assemble(plain, `1.${minor}`), [7]);

@@ -19,6 +19,22 @@ done:
   out[ID].x = total;
 }
 
+constant int primes[] = {2, 3, 5}, squares[] = {4, 9};
+constant struct { int n; char a, b, c, d; } letters = {1, 2, 3, 4, 5};
+constant int *global second_prime = primes + 1;
+constant char *global first_letter = &letters.a;
+constant int *constant rows[] = {primes, squares, primes + 2};
+
+KERNEL(pointers_in_initializers) { out[ID] = (int4)(*second_prime, *first_letter, *rows[ID % 3], 0); }
+
+int space_of(int *p) { return !!to_global(p) + 2 * !!to_local(p) + 4 * !!to_private(p); }
+
+KERNEL(address_space_queries) {
+  local int shared;
+  int own = 0, *any = &shared;
+  out[ID] = (int4)(space_of((global int *)out), space_of(&shared), space_of(&own), get_fence(any));
+}
+
 KERNEL(swapped_in_a_loop) {
   int a = in[ID], b = 1, c = 2;
   for (int i = 0; i < (in[ID] & 7); i++) {

@@ -30,6 +30,13 @@ async function run(cl, kernel) {
 }
 
 describeOnEachDevice('SPIR-V', async (cl) => {
+  test('from clang may have a flexible array member', async () => {
+    const source = 'struct L { int n, items[]; }; kernel void k(global struct L *l) { l->items[l->n] = sizeof *l; }';
+    const list = cl.buffer(Int32Array.of(1, 0, 0));
+    (await cl.build(await fromText('clang', source))).kernels.k({ global: 1 }, list);
+    assert.deepEqual([...(await list.read())], [1, 0, 4]);
+  });
+
   const reference = await cl.build(readFileSync(SOURCE, 'utf8'), { options: '-cl-std=CL3.0' });
   for (const producer of PRODUCERS) {
     describe(`from ${producer}`, async () => {

@@ -66,7 +66,9 @@ static IrValue *lower_node(Lowering *l, Expr *x, IrValue **operands) {
   case EXPR_OPERATION: lower_locate(l, x->location); return lower_operation(l, x, operands);
   case EXPR_CONDITIONAL: lower_locate(l, x->location); return lower_conditional(l, x, operands[0]);
   case EXPR_CALL: lower_locate(l, x->location); return lower_call(l, x, operands);
-  case EXPR_PRINTF: lower_locate(l, x->location); return printf_emit(&l->b, x->operand_count, operands);
+  case EXPR_PRINTF:
+    lower_locate(l, x->location);
+    return printf_emit(&l->b, data_text(x->operands[0]), x->operand_count, operands);
   default: return x->operand_count ? operands[x->operand_count - 1] : NULL;
   }
 }

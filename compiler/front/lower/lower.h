@@ -2,7 +2,7 @@
 #ifndef WCL_FRONT_LOWER_H
 #define WCL_FRONT_LOWER_H
 
-#include "compiler/front/state.h"
+#include "compiler/front/sema/sema.h"
 #include "compiler/ir/builder.h"
 
 /* Deeper than this, a chain of `else if` or `?:` goes on flat. */

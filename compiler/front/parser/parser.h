@@ -88,6 +88,8 @@ void token_expect_semicolon(Front *f, const char *after);
 /* After a syntax error, gives a name that nothing declares. */
 Name *token_expect_name(Front *f);
 bool token_accept_keyword(Front *f, Keyword keyword);
+/* Where `typeof` cannot be GNU's keyword it is the program's own name, and stays so. Returns whether it was met. */
+bool token_release_typeof(Front *f);
 /* From an opening parenthesis to behind its partner. */
 void token_skip_parentheses(Front *f);
 static inline Keyword token_keyword(const Token *token) {

@@ -130,7 +130,7 @@ Specifiers parse_specifiers(Front *f) {
   TypeWords words = {0};
   Location location = f->token.location;
   front_nest(f);
-  for (;;) {
+  while (!has_type(&words) || !token_release_typeof(f)) {
     Keyword keyword = token_keyword(&f->token);
     if (keyword && keyword <= KEYWORD_AUTO_TYPE) {
       specifiers.has_tag |= keyword >= KEYWORD_STRUCT && keyword <= KEYWORD_ENUM;

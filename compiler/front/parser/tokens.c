@@ -19,6 +19,12 @@ static Token fetch(Front *f) {
   }
 }
 
+bool token_release_typeof(Front *f) {
+  if (token_keyword(&f->token) != KEYWORD_TYPEOF || *f->token.name->text == '_') return false;
+  f->token.name->keyword = KEYWORD_NONE;
+  return true;
+}
+
 void token_start(Front *f, Preprocessor *preprocessor) {
   f->stream = (TokenStream){.preprocessor = preprocessor};
   f->token = fetch(f);
@@ -33,6 +39,7 @@ Token token_advance(Front *f) {
   stream->previous = left;
   f->token = stream->has_ahead ? stream->ahead : fetch(f);
   stream->has_ahead = false;
+  if (token_keyword(&f->token) == KEYWORD_TYPEOF && token_peek(f)->kind != '(') token_release_typeof(f);
   return left;
 }
 

@@ -81,7 +81,9 @@ Stmt *declare_variable(Front *f, const Specifiers *specifiers, const Declarator 
   Symbol *variable = symbol_new(f, SYMBOL_VARIABLE, declarator->name, placed_type(f, specifiers, type), f->location);
   variable->align = declarator->attributes.align;
   if (!f->current.symbol || specifiers->storage == KEYWORD_EXTERN) variable = link(f, variable, specifiers->storage);
-  if (declarator->attributes.is_weak && variable->linkage == IR_EXPORTED) variable->linkage = IR_WEAK;
+  /* A header defines its samplers in each program that includes it. */
+  bool may_be_repeated = declarator->attributes.is_weak || type->kind == TYPE_SAMPLER;
+  if (may_be_repeated && variable->linkage == IR_EXPORTED) variable->linkage = IR_WEAK;
   declare_once(f, variable);
 
   bool has_initializer = deduced || token_accept(f, '=');

@@ -98,9 +98,6 @@ static const char fixed_macros[] =
     /* Synchronization and samplers. */
     "#define CLK_LOCAL_MEM_FENCE 1\n"
     "#define CLK_GLOBAL_MEM_FENCE 2\n"
-    "#define CLK_IMAGE_MEM_FENCE 4\n"
-    "#define ATOMIC_VAR_INIT(value) (value)\n"
-    "#define ATOMIC_FLAG_INIT 0\n"
     "#define CLK_NORMALIZED_COORDS_FALSE 0\n"
     "#define CLK_NORMALIZED_COORDS_TRUE 1\n"
     "#define CLK_ADDRESS_NONE 0\n"
@@ -110,6 +107,27 @@ static const char fixed_macros[] =
     "#define CLK_ADDRESS_MIRRORED_REPEAT 8\n"
     "#define CLK_FILTER_NEAREST 0x10\n"
     "#define CLK_FILTER_LINEAR 0x20\n";
+
+/* Before OpenCL C 2.0 these names are the program's to take: see predefine_later_constants. */
+static const char macros_since_2_0[] = "#define CLK_IMAGE_MEM_FENCE 4\n"
+                                       "#define ATOMIC_VAR_INIT(value) (value)\n"
+                                       "#define ATOMIC_FLAG_INIT 0\n"
+                                       "#define CLK_sRGB 0x10BF\n"
+                                       "#define CLK_sRGBx 0x10C0\n"
+                                       "#define CLK_sRGBA 0x10C1\n"
+                                       "#define CLK_sBGRA 0x10C2\n"
+                                       "#define CLK_ABGR 0x10C3\n"
+                                       "#define CLK_UNORM_INT_101010_2 0x10E0\n";
+
+/* Clang has these as macros, and headers that are shared with the host ask for them with #ifndef. */
+static void define_reinterpretations(Buffer *out) {
+  static const char *const scalars[] = {"char", "uchar", "short", "ushort", "int",
+                                        "uint", "long",  "ulong", "float",  "double"};
+  static const char *const lengths[] = {"", "2", "3", "4", "8", "16"};
+  for (uint32_t i = 0; i < COUNT_OF(scalars); i++)
+    for (uint32_t k = 0; k < COUNT_OF(lengths); k++)
+      buffer_format(out, "#define as_%s%s as_%s%s\n", scalars[i], lengths[k], scalars[i], lengths[k]);
+}
 
 static void define_math_constants(Buffer *out) {
   static const char *const constants[][2] = {
@@ -133,15 +151,11 @@ static void define_sequence(Buffer *out, const char *names, uint32_t first) {
 }
 
 static void define_image_formats(Buffer *out) {
-  define_sequence(out,
-                  "R A RG RA RGB RGBA BGRA ARGB INTENSITY LUMINANCE Rx RGx RGBx DEPTH DEPTH_STENCIL sRGB sRGBx "
-                  "sRGBA sBGRA ABGR ",
-                  0x10B0);
+  define_sequence(out, "R A RG RA RGB RGBA BGRA ARGB INTENSITY LUMINANCE Rx RGx RGBx DEPTH DEPTH_STENCIL ", 0x10B0);
   define_sequence(out,
                   "SNORM_INT8 SNORM_INT16 UNORM_INT8 UNORM_INT16 UNORM_SHORT_565 UNORM_SHORT_555 "
                   "UNORM_INT_101010 SIGNED_INT8 SIGNED_INT16 SIGNED_INT32 UNSIGNED_INT8 UNSIGNED_INT16 UNSIGNED_INT32 "
-                  "HALF_FLOAT FLOAT "
-                  "UNORM_INT24 UNORM_INT_101010_2 ",
+                  "HALF_FLOAT FLOAT UNORM_INT24 ",
                   0x10D0);
 }
 
@@ -157,7 +171,10 @@ const char *predefined_macros(Sources *sources, Audience audience) {
   const WclTarget *target = &sources->module->target;
   const Options *options = sources->options;
   Buffer out = {.c = sources->c};
+  if (audience == FOR_LIBRARY || (audience == FOR_USER && options->language_version >= 200))
+    buffer_text(&out, macros_since_2_0);
   if (audience == FOR_USER) {
+    define_reinterpretations(&out);
     buffer_format(&out, "#define __OPENCL_C_VERSION__ %u\n", options->language_version);
     if (options->language_version >= 200) define_each(&out, wcl_features(target));
     define_if(&out, options->language_version < 200, "__opencl_c_int64");

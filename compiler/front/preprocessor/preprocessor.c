@@ -23,6 +23,7 @@ Token next_from_input(Preprocessor *pp) {
   for (;;) {
     Input *input = current_input(pp);
     Token token = lexer_next(&input->lexer);
+    pp->cost_at_last_token = pp->expansion_cost;
     if (token.kind == TOKEN_END) {
       end_input(pp, input);
       if (pp->inputs.count == 1) return token;

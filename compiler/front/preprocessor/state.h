@@ -92,6 +92,8 @@ struct Preprocessor {
   /* By name: what #pragma push_macro has saved. */
   Map saved_macros;
   uint64_t expansion_cost, inclusion_cost;
+  /* What expansion had cost when the last token came from a file. */
+  uint64_t cost_at_last_token;
   uint32_t expansion_depth, counter;
   /* Of the last token that came from a file. */
   Location last_location;

@@ -1,7 +1,12 @@
 /* The stack of contexts that tokens are read from, and the limits on it. */
 #include "compiler/front/preprocessor/state.h"
 
-enum { MAX_EXPANSION_COST = 64 << 20, MAX_LIST_TOKENS = 2 << 20, MAX_EXPANSION_DEPTH = 512 };
+enum {
+  MAX_EXPANSION_COST = 64 << 20,
+  MAX_COST_OF_ONE_USE = 8 << 20,
+  MAX_LIST_TOKENS = 2 << 20,
+  MAX_EXPANSION_DEPTH = 512
+};
 
 TokenList *take_list(Preprocessor *pp) {
   TokenList *list = pp->free_lists;
@@ -21,6 +26,9 @@ void charge_expansion(Preprocessor *pp, uint64_t cost) {
   if (pp->expansion_cost > MAX_EXPANSION_COST)
     diagnose(pp->sources, SEVERITY_FATAL, pp->last_location, "macro expansion exceeds the limit of %d tokens in all",
              MAX_EXPANSION_COST);
+  if (pp->expansion_cost - pp->cost_at_last_token > MAX_COST_OF_ONE_USE)
+    diagnose(pp->sources, SEVERITY_FATAL, pp->last_location,
+             "macro expansion exceeds the limit of %d tokens for one use of a macro", MAX_COST_OF_ONE_USE);
 }
 
 void append_token(Preprocessor *pp, TokenList *list, Token token) {

@@ -15,14 +15,94 @@ static void put_lane(IrBuilder *b, IrValue *record, uint32_t *offset, IrValue *l
     put_word(b, record, offset, ir_resize(b, ir_binary_bits(b, IR_USHR, lane, 32), IR_I32, false));
 }
 
-static void put_record(IrBuilder *b, IrValue *record, uint32_t size, uint32_t count, IrValue *const *arguments) {
-  uint32_t offset = 0;
-  put_word(b, record, &offset, ir_i32(b, size));
-  put_lane(b, record, &offset, arguments[0]);
+/* Opens a loop whose carried value counts from 0. */
+static IrValue *begin_counting(IrBuilder *b, IrValue **index) {
+  IrValue *loop = ir_begin_loop(b);
+  *index = ir_add_carried(b->function, loop, ir_i32(b, 0));
+  return loop;
+}
+
+static void break_if(IrBuilder *b, IrValue *condition, IrValue *loop, IrValue *result) {
+  IrValue *branch = ir_begin_if(b, condition);
+  ir_break(b, loop, result != NULL, &result);
+  ir_end(b, branch);
+}
+
+static void end_counting(IrBuilder *b, IrValue *loop, IrValue *index) {
+  ir_continue(b, loop, 1, (IrValue *[]){ir_binary_bits(b, IR_ADD, index, 1)});
+  ir_end(b, loop);
+}
+
+static IrValue *character_at(IrBuilder *b, IrValue *text, IrValue *index) {
+  return ir_resize(b, ir_load(b, ir_type(IR_I8, 1), ir_offset(b, text, index, 1), 1), IR_I32, false);
+}
+
+static IrValue *is_null(IrBuilder *b, IrValue *pointer) { return ir_binary_bits(b, IR_EQ, pointer, 0); }
+
+static IrValue *measure_text(IrBuilder *b, IrValue *text, IrValue *longest) {
+  longest = ir_select(b, is_null(b, text), ir_i32(b, 0), longest);
+  IrValue *index = NULL, *loop = begin_counting(b, &index);
+  break_if(b, ir_binary(b, IR_ULE, longest, index), loop, index);
+  break_if(b, ir_binary_bits(b, IR_EQ, character_at(b, text, index), 0), loop, index);
+  end_counting(b, loop, index);
+  return ir_add_result(b->function, loop, IR_TYPE_I32);
+}
+
+/* Returns the place behind the text. */
+static IrValue *put_text(IrBuilder *b, IrValue *record, uint32_t offset, IrValue *text, IrValue *length) {
+  put_word(b, record, &offset, ir_i32(b, PRINTF_TEXT));
+  put_word(b, record, &offset, ir_select(b, is_null(b, text), ir_i32(b, PRINTF_NO_TEXT), length));
+  IrValue *words = ir_offset_bytes(b, record, offset);
+  IrValue *index = NULL, *loop = begin_counting(b, &index);
+  break_if(b, ir_binary(b, IR_ULE, length, index), loop, NULL);
+  ir_store(b, ir_offset(b, words, index, 4), character_at(b, text, index), 4);
+  end_counting(b, loop, index);
+  return ir_offset(b, words, length, 4);
+}
+
+typedef struct Record {
+  uint32_t count;
+  IrValue *const *arguments;
+  /* By argument: the length of a text that is to be copied, or NULL. */
+  IrValue **lengths;
+  IrValue *size;
+} Record;
+
+/* Text that is as long as `capacity` does not fit, so its end need not be found. */
+static Record measure_record(IrBuilder *b, const char *format, uint32_t count, IrValue *const *arguments,
+                             IrValue *capacity) {
+  Record record = {count, arguments, NEW_ARRAY(b->function->module->c, IrValue *, count), ir_i32(b, 0)};
+  uint32_t fixed_size = PRINTF_RECORD_HEADER;
   for (uint32_t i = 1; i < count; i++) {
-    IrType type = arguments[i]->type;
-    put_word(b, record, &offset, ir_i32(b, type.kind | (uint32_t)type.lanes << PRINTF_LANES_SHIFT));
-    for (uint32_t lane = 0; lane < type.lanes; lane++) put_lane(b, record, &offset, ir_extract(b, arguments[i], lane));
+    IrValue *argument = arguments[i];
+    fixed_size += 4 + argument->type.lanes * printf_lane_size(argument->type);
+    int precision = 0;
+    bool is_literal = argument->op == IR_ADDRESS && argument->variable->space == IR_CONSTANT_SPACE;
+    if (argument->type.kind != IR_POINTER || is_literal || !format || !printf_takes_text(format, i - 1, &precision))
+      continue;
+    bool is_given = precision == PRINTF_PRECISION_BEFORE && ir_same_type(arguments[i - 1]->type, IR_TYPE_I32);
+    IrValue *longest = is_given ? arguments[i - 1] : ir_i32(b, (uint32_t)precision);
+    record.lengths[i] = measure_text(b, argument, ir_binary(b, IR_UMIN, longest, capacity));
+    record.size = ir_binary(b, IR_ADD, record.size, ir_binary_bits(b, IR_SHL, record.lengths[i], 2));
+  }
+  record.size = ir_binary_bits(b, IR_ADD, record.size, fixed_size);
+  return record;
+}
+
+static void put_record(IrBuilder *b, IrValue *place, const Record *record) {
+  uint32_t offset = 0;
+  put_word(b, place, &offset, record->size);
+  put_lane(b, place, &offset, record->arguments[0]);
+  for (uint32_t i = 1; i < record->count; i++) {
+    IrValue *argument = record->arguments[i];
+    if (record->lengths[i]) {
+      place = put_text(b, place, offset, argument, record->lengths[i]);
+      offset = 0;
+      continue;
+    }
+    put_word(b, place, &offset, ir_i32(b, argument->type.kind | (uint32_t)argument->type.lanes << PRINTF_LANES_SHIFT));
+    for (uint32_t lane = 0; lane < argument->type.lanes; lane++)
+      put_lane(b, place, &offset, ir_extract(b, argument, lane));
   }
 }
 
@@ -30,19 +110,18 @@ static IrValue *atomic(IrBuilder *b, IrOp op, IrValue *pointer, IrValue *operand
   return ir_emit(b, op, IR_TYPE_I32, operand ? 2 : 1, (IrValue *[]){pointer, operand});
 }
 
-IrValue *printf_emit(IrBuilder *b, uint32_t count, IrValue *const *arguments) {
-  uint32_t size = PRINTF_RECORD_HEADER;
-  for (uint32_t i = 1; i < count; i++) size += 4 + arguments[i]->type.lanes * printf_lane_size(arguments[i]->type);
+IrValue *printf_emit(IrBuilder *b, const char *format, uint32_t count, IrValue *const *arguments) {
   IrValue *used = ir_emit_immediate(b, IR_ARGUMENT, ir_pointer_type(IR_GLOBAL), WCL_BLOCK_PRINTF, 0, NULL);
   IrValue *capacity = ir_load(b, IR_TYPE_I32, ir_offset_bytes(b, used, offsetof(WclPrintfHeader, capacity)), 4);
+  Record contents = measure_record(b, format, count, arguments, capacity);
 
   /* Once the buffer is full `used` stays as it is, so that it never wraps. */
   IrValue *is_open = ir_begin_if(b, ir_binary(b, IR_ULE, atomic(b, IR_ATOMIC_LOAD, used, NULL), capacity));
-  IrValue *start = atomic(b, IR_ATOMIC_ADD, used, ir_i32(b, size));
+  IrValue *start = atomic(b, IR_ATOMIC_ADD, used, contents.size);
   IrValue *record =
       ir_offset(b, ir_offset_bytes(b, used, sizeof(WclPrintfHeader)), ir_binary_bits(b, IR_USHR, start, 2), 4);
-  IrValue *fits = ir_begin_if(b, ir_binary(b, IR_ULE, ir_binary_bits(b, IR_ADD, start, size), capacity));
-  put_record(b, record, size, count, arguments);
+  IrValue *fits = ir_begin_if(b, ir_binary(b, IR_ULE, ir_binary(b, IR_ADD, start, contents.size), capacity));
+  put_record(b, record, &contents);
   ir_break(b, is_open, 1, (IrValue *[]){ir_i32(b, 0)});
   ir_end(b, fits);
 

@@ -23,6 +23,8 @@ typedef struct Printer {
 typedef struct Argument {
   IrType type;
   uint64_t lanes[IR_MAX_LANES];
+  /* Of a pointer whose text was copied into the record. */
+  const char *text;
 } Argument;
 
 typedef struct Conversion {
@@ -43,8 +45,18 @@ static uint32_t take_word(Printer *p) {
   return word;
 }
 
+static const char *take_text(Printer *p) {
+  uint32_t length = take_word(p);
+  if (length > (size_t)(p->record_end - p->next) / 4) return "(null)";
+  char *text = NEW_ARRAY(p->text.c, char, length + 1);
+  for (uint32_t i = 0; i < length; i++) text[i] = (char)take_word(p);
+  return text;
+}
+
 static bool take_argument(Printer *p, Argument *argument) {
   uint32_t description = take_word(p);
+  *argument = (Argument){.type = ir_pointer_type(IR_GENERIC), .text = description == PRINTF_TEXT ? take_text(p) : NULL};
+  if (argument->text) return true;
   uint32_t kind = description % (1U << PRINTF_LANES_SHIFT);
   uint32_t lanes = description >> PRINTF_LANES_SHIFT;
   if (kind == IR_VOID || kind > IR_POINTER || !lanes || lanes > IR_MAX_LANES) return false;
@@ -91,13 +103,35 @@ static const char *read_conversion(Printer *p, const char *format, Conversion *c
   conversion->is_vector = *format == 'v';
   if (conversion->is_vector) format += 1 + strspn(format + 1, "0123456789");
   if (*format == 'h') conversion->kind = format[1] == 'h' ? IR_I8 : format[1] == 'l' ? IR_I32 : IR_I16;
-  if (*format == 'l') conversion->kind = IR_I64;
+  if (*format == 'l' || *format == 'z' || *format == 't') conversion->kind = IR_I64;
   format += strspn(format, "hlzt");
   conversion->letter = *format;
   return format;
 }
 
-static void print_lane(Printer *p, const Conversion *conversion, IrType type, uint64_t bits) {
+static bool takes_argument(const Conversion *conversion) {
+  return conversion->letter && strchr("diouxXfFeEgGaAcsp", conversion->letter);
+}
+
+bool printf_takes_text(const char *format, uint32_t index, int *precision) {
+  Printer without_arguments = {0};
+  uint32_t taken = 0;
+  for (const char *percent = NULL; taken <= index && (percent = strchr(format, '%')); format += *format != 0) {
+    Conversion conversion;
+    format = read_conversion(&without_arguments, percent + 1, &conversion);
+    *precision = conversion.precision;
+    for (const char *p = percent; p < format; p++) {
+      taken += *p == '*';
+      if (*p == '*' && p[-1] == '.') *precision = PRINTF_PRECISION_BEFORE;
+    }
+    if (takes_argument(&conversion) && taken++ == index) return conversion.letter == 's';
+  }
+  return false;
+}
+
+static void print_lane(Printer *p, const Conversion *conversion, const Argument *argument, uint32_t lane) {
+  IrType type = ir_lane_type(argument->type);
+  uint64_t bits = argument->lanes[lane];
   char letter = conversion->letter;
   bool is_integer = strchr("diouxX", letter);
   char format[sizeof conversion->flags + 8];
@@ -109,7 +143,7 @@ static void print_lane(Printer *p, const Conversion *conversion, IrType type, ui
     if (letter == 'd' || letter == 'i') bits = (uint64_t)ir_signed_bits(shown, bits);
     buffer_format(&p->text, format, width, conversion->precision, (unsigned long long)bits);
   } else if (letter == 's') {
-    const char *text = string_at(p, (uint32_t)bits);
+    const char *text = argument->text ? argument->text : string_at(p, (uint32_t)bits);
     buffer_format(&p->text, format, width, conversion->precision, text ? text : "(null)");
   } else if (letter == 'c' || letter == 'p') {
     if (strchr(conversion->flags, '-') && width > 0) width = -width;
@@ -131,12 +165,12 @@ static void print_record(Printer *p, const char *format) {
     format += *format != 0;
     if (conversion.letter == '%') {
       buffer_byte(&p->text, '%');
-    } else if (!conversion.letter || !strchr("diouxXfFeEgGaAcsp", conversion.letter) || !take_argument(p, &argument)) {
+    } else if (!takes_argument(&conversion) || !take_argument(p, &argument)) {
       buffer_append(&p->text, percent, (size_t)(format - percent));
     } else {
       for (uint32_t i = 0; i < argument.type.lanes; i++) {
         if (i) buffer_byte(&p->text, ',');
-        print_lane(p, &conversion, ir_lane_type(argument.type), argument.lanes[i]);
+        print_lane(p, &conversion, &argument, i);
       }
     }
   }

@@ -1,4 +1,7 @@
-/* Calls, and the choice between overloads. A program's own function competes with the built-ins of its name. */
+/* Calls, and the choice between overloads. A program's own function competes with the built-ins of its name, if its
+ * version of the language has them. */
+#include <string.h>
+
 #include "compiler/front/sema/sema.h"
 #include "compiler/support/buffer.h"
 
@@ -80,6 +83,47 @@ Expr *expr_call_builtin(Front *f, const char *name, const ExprList *arguments) {
   return builtin ? call_symbol(f, builtin, arguments) : report_no_choice(f, name, arguments, match);
 }
 
+/* The version of OpenCL C that took the name for a built-in. */
+static uint32_t version_of_builtin(const char *name) {
+  enum { EXTENSION = 999 };
+  static const struct {
+    uint16_t version;
+    const char *prefixes;
+  } additions[] = {
+      {EXTENSION, "sub_group_ get_sub_group_ get_max_sub_ get_num_sub_ get_enqueued_num_ bit_reverse bitfield_ dot_ "},
+      {200, "ctz work_group_ get_enqueued_ get_global_linear get_local_linear atomic_init atomic_load atomic_store "
+            "atomic_exchange atomic_compare_ atomic_fetch_ atomic_flag_ atomic_work_item_ "},
+      {120, "popcount get_image_array_size "},
+      {110, "atomic_ maxmag minmag shuffle get_global_offset async_work_group_strided_ "}};
+  for (size_t i = 0; i < COUNT_OF(additions); i++)
+    for (const char *prefix = additions[i].prefixes, *end; (end = strchr(prefix, ' ')); prefix = end + 1)
+      if (!strncmp(name, prefix, (size_t)(end - prefix))) return additions[i].version;
+  return 100;
+}
+
+/* The library spells size_t as uint. */
+static bool agrees_with_builtin(const Type *own, const Type *builtin) {
+  if (own->kind == TYPE_POINTER) return builtin->kind == TYPE_POINTER;
+  return type_same(own, builtin) || (own->is_address_sized && type_is_integer(builtin));
+}
+
+Stmt *stmt_forward_to_builtin(Front *f, const Symbol *prototype) {
+  const char *name = prototype->name->text;
+  ExprList parameters = {0};
+  for (uint32_t i = 0; i < prototype->type->signature->parameters.count; i++) {
+    Expr *parameter = expr_new(f, EXPR_PARAMETER, type_plain(f, parameter_type(prototype, i)), 0, NULL);
+    parameter->immediate = i;
+    SCRATCH_PUSH(f->c, parameters, parameter);
+  }
+  LibraryMatch match = LIBRARY_NO_MATCH;
+  Symbol *builtin = library_has(name) ? builtin_resolve(f, name, &parameters, &match) : NULL;
+  if (!builtin || !agrees_with_builtin(prototype->type->base, builtin->type->base)) return NULL;
+  for (uint32_t i = 0; i < parameters.count; i++)
+    if (!agrees_with_builtin(parameter_type(prototype, i), parameter_type(builtin, i))) return NULL;
+  Expr *call = expr_convert(f, call_symbol(f, builtin, &parameters), prototype->type->base);
+  return stmt_new(f, call->type->kind == TYPE_VOID ? STMT_EXPRESSION : STMT_RETURN, call);
+}
+
 Expr *expr_call(Front *f, Expr *function, const ExprList *arguments) {
   if (function->kind != EXPR_FUNCTION)
     return expr_error(f, "called object type '%s' is not a function", type_text(f, function->type));
@@ -90,7 +134,8 @@ Expr *expr_call(Front *f, Expr *function, const ExprList *arguments) {
   LibraryMatch match = LIBRARY_NO_MATCH;
   LibraryMatch builtin_match = LIBRARY_NO_MATCH;
   Symbol *best = choose_overload(own, arguments, &match);
-  Symbol *builtin = library_has(name) ? builtin_resolve(f, name, arguments, &builtin_match) : NULL;
+  bool competes = library_has(name) && (!best || version_of_builtin(name) <= f->version);
+  Symbol *builtin = competes ? builtin_resolve(f, name, arguments, &builtin_match) : NULL;
   if (builtin && (!best || is_better(builtin, best, arguments))) best = builtin;
   if (!best && !own->function->next_overload && !own->function->attributes.is_overloadable) best = own;
   return best ? call_symbol(f, best, arguments) : report_no_choice(f, name, arguments, match);

@@ -175,6 +175,7 @@ static const Intrinsic intrinsics[] = {
     {"to_local", to_space, 1, 1, IR_LOCAL, 0},
     {"to_private", to_space, 1, 1, IR_PRIVATE, 0},
     {"get_fence", get_fence, 1, 1, IR_LOCAL, 0},
+    {"ATOMIC_VAR_INIT", first_argument, 1, 1, TYPE_VOID, 0},
     {"__builtin_printf", call_printf, 1, UINT8_MAX, 0, 0},
     {"__builtin_inf", infinite, 0, 0, TYPE_DOUBLE, 0},
     {"__builtin_inff", infinite, 0, 0, TYPE_FLOAT, 0},

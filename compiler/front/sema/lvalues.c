@@ -86,12 +86,20 @@ Expr *expr_member(Front *f, Expr *x, Name *name) {
   }
 }
 
+/* Which lane of the whole vector a selection has at `index`. */
+static Expr *lane_of_selection(Front *f, const Expr *object, Expr *index) {
+  Type *type = type_of(f, object->selection >> 32 ? TYPE_ULONG : TYPE_UINT, 1);
+  Expr *place = expr_binary(f, '*', index, expr_int(f, 4));
+  Expr *shifted = expr_binary(f, TOKEN_SHIFT_RIGHT, expr_constant(f, type, object->selection), place);
+  return expr_binary(f, '&', shifted, expr_int(f, 15));
+}
+
 static Expr *subscript_vector(Front *f, Expr *vector, Expr *index) {
   Type *lane = type_of(f, vector->type->kind, 1);
-  bool is_in_memory = vector->kind == EXPR_OBJECT && !vector->is_selection;
   if (index->kind == EXPR_CONSTANT && index->bits[0] < vector->type->lanes)
     return expr_select_lanes(f, vector, index->bits[0], 1);
-  if (!is_in_memory) vector = expr_materialize(f, expr_value(f, vector));
+  if (vector->kind != EXPR_OBJECT) vector = expr_materialize(f, vector);
+  if (vector->is_selection) index = lane_of_selection(f, vector, index);
   Expr *first = expr_part(f, vector, lane, 0)->operands[0];
   Expr *element = object_at(f, expr_add_to_pointer(f, first, index, false), align_at(vector->align, type_size(lane)));
   element->is_temporary = vector->is_temporary;

@@ -43,16 +43,36 @@ static void predefine_numbers(Front *f) {
   }
 }
 
-static void predefine_memory_model(Front *f) {
-  static const struct {
-    const char *name;
-    uint8_t value;
-  } enumerators[] = {{"memory_order_relaxed", 0},        {"memory_order_acquire", 2}, {"memory_order_release", 3},
-                     {"memory_order_acq_rel", 4},        {"memory_order_seq_cst", 5}, {"memory_scope_work_item", 0},
-                     {"memory_scope_work_group", 1},     {"memory_scope_device", 2},  {"memory_scope_all_devices", 3},
-                     {"memory_scope_all_svm_devices", 3}};
-  for (size_t i = 0; i < COUNT_OF(enumerators); i++)
+typedef struct Enumerator {
+  const char *name;
+  uint16_t value;
+} Enumerator;
+
+static void predefine_enumerators(Front *f, const Enumerator *enumerators, size_t count) {
+  for (size_t i = 0; i < count; i++)
     predefine(f, SYMBOL_ENUMERATOR, enumerators[i].name, type_of(f, TYPE_INT, 1))->enumerator = enumerators[i].value;
+}
+
+/* Macros from OpenCL C 2.0 on. An earlier program may use them too, or have its own. */
+static void predefine_later_constants(Front *f) {
+  static const Enumerator constants[] = {{"CLK_IMAGE_MEM_FENCE", IR_FENCE_IMAGE},
+                                         {"ATOMIC_FLAG_INIT", 0},
+                                         {"CLK_sRGB", 0x10BF},
+                                         {"CLK_sRGBx", 0x10C0},
+                                         {"CLK_sRGBA", 0x10C1},
+                                         {"CLK_sBGRA", 0x10C2},
+                                         {"CLK_ABGR", 0x10C3},
+                                         {"CLK_UNORM_INT_101010_2", 0x10E0}};
+  predefine_enumerators(f, constants, COUNT_OF(constants));
+}
+
+static void predefine_memory_model(Front *f) {
+  static const Enumerator enumerators[] = {{"memory_order_relaxed", 0},     {"memory_order_acquire", 2},
+                                           {"memory_order_release", 3},     {"memory_order_acq_rel", 4},
+                                           {"memory_order_seq_cst", 5},     {"memory_scope_work_item", 0},
+                                           {"memory_scope_work_group", 1},  {"memory_scope_device", 2},
+                                           {"memory_scope_all_devices", 3}, {"memory_scope_all_svm_devices", 3}};
+  predefine_enumerators(f, enumerators, COUNT_OF(enumerators));
   predefine_alias(f, "memory_order", TYPE_INT);
   predefine_alias(f, "memory_scope", TYPE_INT);
   predefine_alias(f, "cl_mem_fence_flags", TYPE_UINT);
@@ -62,6 +82,7 @@ static void predefine_memory_model(Front *f) {
 void predefine_names(Front *f) {
   predefine_numbers(f);
   predefine_memory_model(f);
+  predefine_later_constants(f);
   for (TypeKind kind = TYPE_SAMPLER; kind <= TYPE_EVENT; kind++)
     predefine(f, SYMBOL_TYPEDEF, type_kind_name(kind), type_of(f, kind, 1));
   for (WclImageKind kind = WCL_IMAGE_1D; kind <= WCL_IMAGE_3D; kind++)

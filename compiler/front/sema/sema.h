@@ -101,6 +101,8 @@ Expr *expr_conditional(Front *f, Expr *condition, Expr *if_true, Expr *if_false)
 /* calls.c: the arguments are values. */
 Expr *expr_call(Front *f, Expr *function, const ExprList *arguments);
 Expr *expr_call_builtin(Front *f, const char *name, const ExprList *arguments);
+/* A body for a function that is only declared, if it repeats the declaration of a built-in. Else NULL. */
+Stmt *stmt_forward_to_builtin(Front *f, const Symbol *prototype);
 
 /* builtin_calls.c */
 /* NULL unless `match` is LIBRARY_FOUND. */
@@ -124,5 +126,7 @@ void data_copy(Front *f, StaticData *to, uint32_t offset, const StaticData *from
 void data_reserve(Front *f, StaticData *data, uint32_t size);
 /* The value that an address constant points to, or NULL when that is not known for good. */
 Expr *data_read(Front *f, const Expr *address, Type *type);
+/* The string at an address constant, or NULL. */
+const char *data_text(const Expr *address);
 
 #endif

@@ -46,7 +46,8 @@ static const StaticData *fixed_data(const Front *f, const Expr *address, uint32_
   const Symbol *variable = address->symbol;
   /* Nothing has run yet when a compound literal initializes a static variable. */
   bool is_fixed = type_is_read_only(variable->type) || (!variable->name && f->is_in_static_initializer);
-  if (!variable->data || variable->linkage == IR_WEAK || !is_fixed) return NULL;
+  bool may_be_replaced = variable->linkage == IR_WEAK && variable->type->kind != TYPE_SAMPLER;
+  if (!variable->data || may_be_replaced || !is_fixed) return NULL;
   return (uint64_t)address->immediate + size <= type_size(variable->type) ? variable->data : NULL;
 }
 
@@ -75,6 +76,14 @@ bool data_write(Front *f, StaticData *data, uint32_t offset, uint32_t size, cons
   for (uint32_t i = 0; i < type->lanes; i++)
     put_bits(data->bytes + offset + (size_t)i * lane_size, lane_size, value->bits[i]);
   return true;
+}
+
+const char *data_text(const Expr *address) {
+  if (address->kind != EXPR_ADDRESS || !address->symbol->data) return NULL;
+  uint32_t size = type_size(address->symbol->type);
+  if (address->immediate >= size) return NULL;
+  const char *text = (const char *)address->symbol->data->bytes + address->immediate;
+  return memchr(text, 0, size - address->immediate) ? text : NULL;
 }
 
 Expr *data_read(Front *f, const Expr *address, Type *type) {

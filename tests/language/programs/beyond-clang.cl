@@ -20,6 +20,10 @@ constant int saturated[] = {1e30f, -INFINITY};
 TEST(tolerated) {
   int8 v = V((int8)(0, 1, 2, 3, 4, 5, 6, 7));
   CHECK(v.hi[V(1)] == 5 && v.odd[2] == 5 && v.s456.hi.x == 6);
+  int16 w = 0;
+  w.odd.hi[V(2)] = 7;
+  w.sFEDCBA9876543210[V(14)] += 8;
+  CHECK(w.sD == 7 && w.s1 == 8 && w.s2 == 0 && w.even[V(6)] == 0);
   VECTOR_IS(v.lo.s00112233, int8, 0, 0, 1, 1, 2, 2, 3, 3);
   VECTOR_IS(folded, uint2, 0x01020305, 0x05050506);
   VECTOR_IS(V((float2)(2, 4)) * 0.5, float2, 1, 2);
