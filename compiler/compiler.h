@@ -17,6 +17,8 @@ typedef struct WclTarget {
   /* The engine takes relaxed SIMD instructions. */
   bool has_relaxed_simd;
   bool embedded_profile;
+  /* As on a 64-bit host, size_t has 64 bits and a stored pointer takes 8 bytes. Addresses still fit the low 4. */
+  bool is_lp64;
   /* Instruments every program, whatever its options, and leaves no trace in its binary. */
   bool checks_all, profiles_all;
 } WclTarget;

@@ -23,6 +23,7 @@ static const char usage[] =
     "  --width N      work-items at a step on the CPU device\n"
     "  --local X,Y,Z  specialize for this local size, with uniform groups, no offset and distinct buffers\n"
     "  --fma          the target has fused multiply-add and relaxed SIMD\n"
+    "  --lp64         size_t has 64 bits\n"
     "  --no-validate  as the runtime compiles\n"
     "  --list         print each file's name and exit status after its output\n"
     "  -o FILE        instead of the standard output\n";
@@ -120,7 +121,7 @@ static bool print_code(const Job *job, uint32_t index) {
 }
 
 static bool print_binary(const Job *job) {
-  Precompiled binary = precompile(&job->input, 1, NULL);
+  Precompiled binary = precompile(&job->input, 1, job->target.is_lp64, NULL);
   print_log(binary.log);
   if (!binary.bytes) return false;
   (void)fwrite(binary.bytes, 1, binary.size, stdout);
@@ -168,10 +169,11 @@ static void read_local_size(Specialization *known, char *text) {
 }
 
 static bool read_flags(Job *job, int count, char **words) {
-  static const struct option flags[] = {
-      {"emit", 1, NULL, 'e'},  {"gpu", 0, NULL, 'g'},         {"kernel", 1, NULL, 'k'},
-      {"width", 1, NULL, 'w'}, {"local", 1, NULL, 'l'},       {"fma", 0, NULL, 'f'},
-      {"list", 0, NULL, 's'},  {"no-validate", 0, NULL, 'n'}, {0}};
+  static const struct option flags[] = {{"emit", 1, NULL, 'e'},        {"gpu", 0, NULL, 'g'},
+                                        {"kernel", 1, NULL, 'k'},      {"width", 1, NULL, 'w'},
+                                        {"local", 1, NULL, 'l'},       {"fma", 0, NULL, 'f'},
+                                        {"list", 0, NULL, 's'},        {"lp64", 0, NULL, '6'},
+                                        {"no-validate", 0, NULL, 'n'}, {0}};
   for (int flag; (flag = getopt_long(count, words, "o:", flags, NULL)) != -1;) {
     switch (flag) {
     case 'e': job->stage = optarg; break;
@@ -180,6 +182,7 @@ static bool read_flags(Job *job, int count, char **words) {
     case 'w': job->wasm.width = (uint32_t)strtoul(optarg, NULL, 10); break;
     case 'l': read_local_size(&job->wasm.known, optarg); break;
     case 'f': job->target.has_fma = job->target.has_relaxed_simd = true; break;
+    case '6': job->target.is_lp64 = true; break;
     case 's': job->lists = true; break;
     case 'n': job->validates = false; break;
     default:

@@ -13,6 +13,7 @@ typedef void Receiver(const char *label, const void *bytes, size_t size);
 static WclInput *inputs;
 static uint32_t input_count;
 static Precompiled binary;
+static bool is_lp64;
 
 void add_input(const char *name, const char *options, const void *bytes, size_t length, bool is_spirv,
                FileReader *read) {
@@ -27,8 +28,9 @@ static void send_text(Receiver *receive, const char *label, const char *text) {
   if (text) receive(label, text, strlen(text));
 }
 
-void make_binary(WasmOptimizer *optimize, Receiver *receive) {
-  binary = precompile(inputs, input_count, optimize);
+void make_binary(bool for_lp64, WasmOptimizer *optimize, Receiver *receive) {
+  is_lp64 = for_lp64;
+  binary = precompile(inputs, input_count, is_lp64, optimize);
   send_text(receive, "log", binary.log);
   if (binary.bytes) receive("binary", binary.bytes, binary.size);
 }
@@ -89,7 +91,8 @@ static void show_program(Compilation *c, void *data) {
 
 /* `what` is "ir", "wasm", "wgsl", "report" or "signatures". */
 bool show(const char *what, Receiver *receive) {
-  WclTarget target = {!strcmp(what, "wgsl") ? WCL_WGSL : WCL_WASM, .has_fma = true, .has_relaxed_simd = true};
+  WclTarget target = {!strcmp(what, "wgsl") ? WCL_WGSL : WCL_WASM, .has_fma = true, .has_relaxed_simd = true,
+                      .is_lp64 = is_lp64};
   WclResult result = wcl_load_binary(&target, binary.bytes, binary.size);
   Compilation c = {0};
   bool is_shown =

@@ -21,6 +21,7 @@ typedef struct Variant {
 
 typedef struct Job {
   WasmOptimizer *optimize;
+  bool is_lp64;
   uint32_t count;
   Recording *recordings;
   WclInput *inputs;
@@ -120,11 +121,13 @@ static void work(Compilation *c, void *data) {
   Job *job = data;
   job->inputs = NEW_ARRAY(c, WclInput, job->count);
   for (uint32_t i = 0; i < job->count; i++) job->inputs[i] = job->recordings[i].input;
-  for (const WclTarget *target = targets; target < targets + COUNT_OF(targets); target++) {
-    WclResult result = make_program(target, WCL_EXECUTABLE, build, job);
+  for (uint32_t i = 0; i < COUNT_OF(targets); i++) {
+    WclTarget target = targets[i];
+    target.is_lp64 = job->is_lp64;
+    WclResult result = make_program(&target, WCL_EXECUTABLE, build, job);
     job->program = result.program;
     job->log = result.log;
-    bool is_built = check(c, job, target, result.status);
+    bool is_built = check(c, job, &target, result.status);
     release_code(job);
     if (is_built) add_variant(c, job);
     wcl_free_program(job->program);
@@ -138,8 +141,8 @@ static void work(Compilation *c, void *data) {
   job->result.bytes = seal_container(WCL_EXECUTABLE, buffer_bytes(&units), buffer_bytes(&sections), &job->result.size);
 }
 
-Precompiled precompile(const WclInput *inputs, uint32_t count, WasmOptimizer *optimize) {
-  Job job = {.optimize = optimize, .count = count, .recordings = calloc(count, sizeof(Recording))};
+Precompiled precompile(const WclInput *inputs, uint32_t count, bool is_lp64, WasmOptimizer *optimize) {
+  Job job = {.optimize = optimize, .is_lp64 = is_lp64, .count = count, .recordings = calloc(count, sizeof(Recording))};
   if (!job.recordings) return job.result;
   for (uint32_t i = 0; i < count; i++) recording_start(&job.recordings[i], &inputs[i]);
   Compilation c = {0};

@@ -17,6 +17,6 @@ typedef struct Precompiled {
 
 /* Links the inputs into one executable. A program that only the CPU device can run gets a warning. `optimize` may be
  * NULL. */
-Precompiled precompile(const WclInput *inputs, uint32_t count, WasmOptimizer *optimize);
+Precompiled precompile(const WclInput *inputs, uint32_t count, bool is_lp64, WasmOptimizer *optimize);
 
 #endif

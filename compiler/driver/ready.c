@@ -12,7 +12,8 @@ enum { LARGEST = 1 << 30 };
 
 uint32_t ready_target_bit(const WclTarget *target) {
   bool is_wasm = target->back_end == WCL_WASM;
-  return 1U << (is_wasm << 2 | (is_wasm ? target->has_relaxed_simd : target->embedded_profile) << 1 | target->has_fma);
+  bool variant = is_wasm ? target->has_relaxed_simd : target->embedded_profile;
+  return 1U << (target->is_lp64 << 3 | is_wasm << 2 | variant << 1 | target->has_fma);
 }
 
 static const char *code_name(Codec *codec, const char *name) {

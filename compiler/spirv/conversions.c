@@ -24,9 +24,11 @@ static IrValue *convert_number(Reader *r, const Type *type, Conversion conversio
 static IrValue *cast_bits(Reader *r, IrValue *x, IrType type) {
   IrBuilder *b = &r->b;
   if (x->type.kind == IR_POINTER && type.kind == IR_POINTER) return x;
-  if (x->type.kind == IR_POINTER) x = ir_convert(b, IR_POINTER_TO_INT, IR_TYPE_I32, x);
+  IrType stored = r->pointer_size == 8 ? IR_TYPE_I64 : IR_TYPE_I32;
+  if (x->type.kind == IR_POINTER)
+    x = ir_resize(b, ir_convert(b, IR_POINTER_TO_INT, IR_TYPE_I32, x), stored.kind, false);
   if (type.kind != IR_POINTER) return ir_convert(b, IR_BITCAST, type, x);
-  return ir_convert(b, IR_INT_TO_POINTER, type, ir_convert(b, IR_BITCAST, IR_TYPE_I32, x));
+  return ir_convert(b, IR_INT_TO_POINTER, type, ir_resize(b, ir_convert(b, IR_BITCAST, stored, x), IR_I32, false));
 }
 
 static IrValue *points_into(Reader *r, IrValue *pointer, IrSpace space) {

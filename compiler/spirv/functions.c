@@ -51,12 +51,12 @@ static IrValue *pass(Reader *r, const Entry *parameter) {
   return copy;
 }
 
-static IrValue *call_built_in(Reader *r, Call call) {
+static IrValue *call_built_in(Reader *r, Call call, const Type *type) {
   for (uint32_t i = 0; i < call.count; i++) {
     call.values[i] = next_value(r);
     call.types[i].space = call.types[i].is_pointer ? call.values[i]->type.space : IR_PRIVATE;
   }
-  return emit_call(r, &call);
+  return fitted_size(r, emit_call(r, &call), type->ir);
 }
 
 /* LLVM's llvm.fmuladd, which `wasmcl compile` hides too, or it would become an fma that has to be exact. */
@@ -76,7 +76,7 @@ static IrValue *call_intrinsic(Reader *r, const char *name, const Type *type) {
 
 IrValue *emit_function_call(Reader *r, const Type *type) {
   const Entry *callee = next_of_kind(r, ENTRY_FUNCTION);
-  if (callee->built_in) return call_built_in(r, *callee->built_in);
+  if (callee->built_in) return call_built_in(r, *callee->built_in, type);
   IrValue *intrinsic =
       callee->function->linkage == IR_IMPORTED ? call_intrinsic(r, callee->function->name, type) : NULL;
   if (intrinsic) return intrinsic;

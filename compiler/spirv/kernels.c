@@ -23,8 +23,9 @@ static void write_layout(const Reader *r, Buffer *out, const Type *type) {
     }
     buffer_text(out, "],\"union\":false");
   } else {
+    const char *bits = type->size == 8 ? "long" : "int";
     const char *scalar =
-        type->kind != TYPE_NUMBER ? "int" : number_type_name(r, type->element ? type->element : type, true);
+        type->kind != TYPE_NUMBER ? bits : number_type_name(r, type->element ? type->element : type, true);
     buffer_format(out, "{\"scalar\":\"%s\",\"lanes\":%u,\"signless\":true", scalar, type->ir.lanes);
   }
   buffer_format(out, ",\"size\":%u}", type->size);

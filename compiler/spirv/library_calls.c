@@ -61,7 +61,8 @@ IrValue *emit_call(Reader *r, const Call *call) {
     IrType wanted = callee->parameters.items[i]->type;
     IrValue *value = call->values[i];
     /* Producers pass a scalar where OpenCL C widens one. */
-    arguments[i] = fitted(r, value->type.lanes == 1 ? ir_splat(&r->b, value, wanted.lanes) : value, wanted);
+    if (value->type.lanes == 1) value = ir_splat(&r->b, value, wanted.lanes);
+    arguments[i] = (value->type.kind == IR_I64 ? fitted_size : fitted)(r, value, wanted);
   }
   return ir_call(&r->b, callee, call->count, arguments);
 }

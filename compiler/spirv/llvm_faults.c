@@ -1,9 +1,9 @@
-/* The SPIR-V target of LLVM 21 writes `table + 1` in an initializer in one of two wrong ways:
+/* LLVM's two producers write `table + 1` in an initializer in three wrong ways, which are read as they were meant:
  *
- *   %p = OpSpecConstantOp %byte_pointer InBoundsPtrAccessChain %table %0 %4    ; 4 is in bytes
- *   %p = OpSpecConstantOp %byte_pointer Bitcast %later                         ; a function computes %later
- *
- * Both are read as they were meant. */
+ *   %p = OpSpecConstantOp %byte_pointer PtrAccessChain %table %4               ; llvm-spirv 19: 4 is in bytes
+ *   %p = OpSpecConstantOp %byte_pointer InBoundsPtrAccessChain %table %0 %4    ; Clang 21: likewise
+ *   %p = OpSpecConstantOp %byte_pointer Bitcast %later                         ; Clang 21: a function computes %later
+ */
 #include "compiler/spirv/reader.h"
 
 enum { AT_GENERATOR = 2, LLVM_GENERATOR = 43, LAST_FAULTY_VERSION = 21, LONGEST_CHAIN = 8 };
@@ -14,7 +14,9 @@ static bool is_byte(const Type *type) { return type && type->kind == TYPE_NUMBER
 
 bool is_byte_offset(Reader *r, const Type *result) {
   bool is_constant = !r->function;
-  if (!is_from_llvm(r) || !is_constant || !is_byte(result->element) || r->cursor.end - r->cursor.at != 3) return false;
+  uint32_t index_count = r->cursor.end - r->cursor.at - 1;
+  if (!is_constant || !is_byte(result->element)) return false;
+  if (index_count != 2 || !is_from_llvm(r)) return index_count == 1;
   /* Only a struct has bytes that are not at their own index, so only there can a later version mean otherwise. */
   const Entry *base = entry_of(r, r->words[r->cursor.at]);
   if (base->kind != ENTRY_CONSTANT) return false;

@@ -89,8 +89,8 @@ static IrValue *follow_chain(Reader *r, const Type *result, bool has_element) {
   bool counts_bytes = has_element && is_byte_offset(r, result);
   Operand base = next_operand(r);
   const Type *type = pointee_of(r, base.type);
-  IrValue *pointer = has_element ? step_by(r, base.value, type->size) : base.value;
-  if (counts_bytes) return step_by(r, pointer, 1);
+  IrValue *pointer = has_element ? step_by(r, base.value, counts_bytes ? 1 : type->size) : base.value;
+  if (counts_bytes) return has_more(r) ? step_by(r, pointer, 1) : pointer;
   while (has_more(r)) {
     if (type->kind == TYPE_STRUCT) {
       uint32_t offset = 0;
@@ -113,7 +113,7 @@ IrValue *emit_memory_value(Reader *r, const Type *type, const Entry *result) {
   case SpvOpInBoundsAccessChain: return follow_chain(r, type, false);
   case SpvOpPtrAccessChain:
   case SpvOpInBoundsPtrAccessChain: return follow_chain(r, type, true);
-  case SpvOpSizeOf: return ir_i32(&r->b, pointee_of(r, next_operand(r).type)->size);
+  case SpvOpSizeOf: return fitted_size(r, ir_i32(&r->b, pointee_of(r, next_operand(r).type)->size), type->ir);
   default: return NULL;
   }
 }

@@ -134,6 +134,8 @@ typedef struct Reader {
   const uint32_t *words;
   uint32_t word_count, bound;
   Cursor cursor;
+  /* Of a stored pointer. The low 4 bytes hold the address, and any others are 0. */
+  uint32_t pointer_size;
   bool declares_kernels, has_read_ahead;
   Map entries;
   LIST(EntryPoint) entry_points;
@@ -172,7 +174,7 @@ Entry *next_result(Reader *r);
 /* support.c: refuses a capability, an extension or a model that is not ours. Returns false for other instructions. */
 bool check_requirement(Reader *r);
 
-/* llvm_faults.c: what the SPIR-V target of LLVM 21 makes of a pointer in an initializer. */
+/* llvm_faults.c: what LLVM's producers make of a pointer in an initializer. */
 /* Whether the access chain at the cursor counts bytes where it should count elements. */
 bool is_byte_offset(Reader *r, const Type *result);
 /* Calls `read` on the constant cast at the cursor, with an operand that only a function computes defined meanwhile. */
@@ -206,6 +208,8 @@ IrValue *next_pointer(Reader *r);
 IrValue *next_index(Reader *r);
 /* Casts a pointer to the space of `type`. Any other value has to have that type. */
 IrValue *fitted(Reader *r, IrValue *value, IrType type);
+/* The same, but for a size_t, which the library and the IR have in 32 bits. */
+IrValue *fitted_size(Reader *r, IrValue *value, IrType type);
 IrValue *new_temporary(Reader *r, const Type *type);
 IrValue *load_value(Reader *r, const Type *type, IrValue *pointer, uint32_t align);
 void store_value(Reader *r, IrValue *pointer, Operand operand, uint32_t align);

@@ -63,9 +63,9 @@ static void check_extension(const Reader *r, const char *name) {
 static void check_models(Reader *r) {
   uint32_t addressing = next_word(r);
   if (next_word(r) != SpvMemoryModelOpenCL) refuse(r, not_a_kernel);
-  if (addressing == SpvAddressingModelPhysical64)
-    refuse(r, "the module has 64-bit addresses; compile it for a 32-bit target, such as spirv32");
-  if (addressing != SpvAddressingModelPhysical32) refuse(r, "the addressing model is not Physical32");
+  if (addressing != SpvAddressingModelPhysical32 && addressing != SpvAddressingModelPhysical64)
+    refuse(r, "the addressing model is not Physical32 or Physical64");
+  r->pointer_size = addressing == SpvAddressingModelPhysical64 ? 8 : 4;
 }
 
 static void import_instructions(Reader *r) {

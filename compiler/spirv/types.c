@@ -100,6 +100,7 @@ static Type read_pointer(Reader *r) {
   default: refuse(r, "storage class %u is not supported", storage);
   }
   Type type = scalar(TYPE_POINTER, ir_pointer_type(space));
+  type.size = type.align = r->pointer_size;
   if (r->cursor.op == SpvOpTypePointer) type.element = next_type(r);
   return type;
 }

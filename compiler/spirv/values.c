@@ -35,6 +35,11 @@ IrValue *fitted(Reader *r, IrValue *value, IrType type) {
   return value;
 }
 
+IrValue *fitted_size(Reader *r, IrValue *value, IrType type) {
+  bool are_integers = ir_is_integer(value->type) && ir_is_integer(type);
+  return fitted(r, are_integers ? ir_resize(&r->b, value, type.kind, false) : value, type);
+}
+
 IrValue *new_temporary(Reader *r, const Type *type) {
   return ir_address(&r->b, ir_new_private(r->b.function, NULL, type->size ? type->size : 1, type->align));
 }
@@ -57,6 +62,8 @@ void store_value(Reader *r, IrValue *pointer, Operand operand, uint32_t align) {
              align);
   else if (type->size)
     ir_copy(&r->b, pointer, operand.value, type->size, align < type->align ? align : type->align);
+  if (type->kind == TYPE_POINTER && type->size == 8)
+    ir_store(&r->b, ir_offset_bytes(&r->b, pointer, 4), ir_i32(&r->b, 0), align < 4 ? align : 4);
 }
 
 static IrValue *dispatch(Reader *r, const Type *type, Entry *result) {

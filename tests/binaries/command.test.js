@@ -36,6 +36,27 @@ test('inputs in different languages link into one binary', async () => {
   }
 });
 
+test("a header's sampler may be in two inputs, and a prototype of a built-in may be defined in another", async () => {
+  const header = 'const sampler_t s = FILTER | CLK_ADDRESS_CLAMP_TO_EDGE; uint ctz(uint); float between(image2d_t);';
+  const files = {
+    'shared.h': header,
+    'a.cl': `#define FILTER CLK_FILTER_NEAREST\n#include "shared.h"
+      kernel void k(global float *out, image2d_t image) {
+        vstore3((float3)(read_imagef(image, s, (float2)(1, 0.5f)).x, between(image), ctz(8)), 0, out);
+      }`,
+    'b.cl': `#define FILTER CLK_FILTER_LINEAR\n#include "shared.h"
+      uint ctz(uint x) { return 77; }
+      float between(image2d_t image) { return read_imagef(image, s, (float2)(1, 0.5f)).x; }`,
+  };
+  const result = await compile(files, ['a.cl', 'b.cl', '--no-binaryen']);
+  succeeded(result);
+  const cl = await contextOn(DEVICES[0]);
+  const image = cl.image({ width: 2, height: 1, channels: 'r', type: 'float32', data: Float32Array.of(2, 4) });
+  const out = cl.buffer(Float32Array, 3);
+  (await cl.build(readFileSync(join(result.cwd, 'a.clbin')))).kernels.k({ global: 1 }, out, image);
+  assert.deepEqual([...(await out.read())], [4, 3, 77]);
+});
+
 test('an error gives a diagnostic and exit code 1, and leaves an earlier binary alone', async () => {
   const { status, stderr, cwd } = await compile({ 'k.cl': '\nkernel void k() { x; }', 'k.clbin': 'earlier' }, ['k.cl']);
   assert.equal(status, 1);

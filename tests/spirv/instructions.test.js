@@ -107,7 +107,7 @@ const CASES = {
 
 const plain = kernelModule({ body: stores('n7') });
 const REFUSALS = {
-  'a 64-bit module': [plain.replace('Physical32', 'Physical64'), /64-bit addresses/],
+  'a module without addresses': [plain.replace('Physical32', 'Logical'), /not Physical32 or Physical64/],
   'a Vulkan shader': ['OpCapability Shader\nOpMemoryModel Logical GLSL450', /is a shader, for Vulkan/],
   'a capability that is lacking': [kernelModule({ requirements: 'OpCapability Pipes' }), /capability Pipes/],
   'an unknown extension': [kernelModule({ requirements: 'OpExtension "SPV_X_y"' }), /extension SPV_X_y/],

@@ -19,15 +19,15 @@ done:
   out[ID].x = total;
 }
 
-constant int primes[] = {2, 3, 5}, squares[] = {4, 9};
+constant int evens[] = {2, 4, 6}, odds[] = {7, 9};
 constant struct { int n; char a, b, c, d; } letters = {1, 2, 3, 4, 5};
-constant int *global second_prime = primes + 1;
+constant int *global second_even = evens + 1;
 constant char *global first_letter = &letters.a;
-constant int *constant rows[] = {primes, squares, primes + 2};
+constant int *constant rows[] = {evens, odds, evens + 2};
 
-KERNEL(pointers_in_initializers) { out[ID] = (int4)(*second_prime, *first_letter, *rows[ID % 3], 0); }
+KERNEL(pointers_in_initializers) { out[ID] = (int4)(*second_even, *first_letter, *rows[ID % 3], 0); }
 
-int space_of(int *p) { return !!to_global(p) + 2 * !!to_local(p) + 4 * !!to_private(p); }
+__attribute__((noinline)) int space_of(int *p) { return !!to_global(p) + 2 * !!to_local(p) + 4 * !!to_private(p); }
 
 KERNEL(address_space_queries) {
   local int shared;

@@ -12,15 +12,19 @@ const SOURCE = inPackage('tests/spirv/kernels.cl');
 const INPUT = Int32Array.from({ length: 64 }, (_, i) => Math.imul(i + 1, 0x9e3779b1) >> (i % 24));
 const NAMES = [...readFileSync(SOURCE, 'utf8').matchAll(/^KERNEL\((\w+)\)/gm)].map((match) => match[1]);
 
-async function produce(producer, path) {
-  const { code, log } = await produceSpirv(producer, path, ['-cl-std=CL2.0']);
+/** Each producer, with 32 and with 64 address bits. */
+const SETTINGS = PRODUCERS.flatMap((producer) => [producer, `${producer} -m64`]);
+
+async function produce(setting, path) {
+  const [producer, ...flags] = setting.split(' ');
+  const { code, log } = await produceSpirv(producer, path, ['-cl-std=CL2.0', ...flags]);
   assert.ok(code, log);
   return code;
 }
 
 const fromText = (producer, text) => produce(producer, join(folderWith({ 'k.cl': text }), 'k.cl'));
 const modules = Object.fromEntries(
-  await Promise.all(PRODUCERS.map(async (each) => [each, await produce(each, SOURCE)])),
+  await Promise.all(SETTINGS.map(async (each) => [each, await produce(each, SOURCE)])),
 );
 
 async function run(cl, kernel) {
@@ -38,11 +42,28 @@ describeOnEachDevice('SPIR-V', async (cl) => {
   });
 
   const reference = await cl.build(readFileSync(SOURCE, 'utf8'), { options: '-cl-std=CL3.0' });
-  for (const producer of PRODUCERS) {
+  for (const producer of SETTINGS) {
     describe(`from ${producer}`, async () => {
       const { kernels } = await cl.build(modules[producer], { options: '-wasmcl-validate' });
       for (const name of NAMES)
         test(name, async () => assert.deepEqual(await run(cl, kernels[name]), await run(cl, reference.kernels[name])));
+
+      test('size_t and stored pointers are as wide as the module says', async () => {
+        const source = `
+          struct Link { global long *to; char tag; };
+          kernel void k(global long *out, global struct Link *link) {
+            link->to = out + 2;
+            link->tag = 9;
+            out[0] = get_global_id(0) - 1;
+            out[1] = ((global size_t *)link)[0] - (size_t)out;
+            *link->to = link->to - (out + 5);
+          }`;
+        const [out, link] = [cl.buffer(BigInt64Array, 3), cl.buffer(Uint8Array.from({ length: 16 }, () => 0xff))];
+        (await cl.build(await fromText(producer, source))).kernels.k({ global: 1 }, out, link);
+        const isWide = producer.endsWith('64');
+        assert.deepEqual([...(await out.read())], [isWide ? -1n : 0xffffffffn, 16n, -3n]);
+        assert.equal((await link.read())[isWide ? 8 : 4], 9);
+      });
 
       test('arguments of every kind arrive', async () => {
         const source = `

@@ -33,12 +33,13 @@ const hideBuiltIns = (llvm: string): string =>
   );
 
 /**
- * `options` are OpenCL's build options, as separate words. Clang does not optimize, as that can miscompile private
+ * `options` are OpenCL's build options, as separate words, and -m64. Clang does not optimize, as that can miscompile private
  * arrays: wasmcl's optimizer does. There is no `code` when the source has errors.
  */
 export function compileWithClang(source: string, options: string[]): { code?: Buffer; log: string } {
+  const target = options.includes('-m64') ? '--target=spirv64' : '--target=spirv32';
   const clang = (args: string[], input?: Buffer): SpawnSyncReturns<Buffer> =>
-    spawnSync(findClang(), ['--no-default-config', '--target=spirv32', '-O0', '-o', '-', ...args], {
+    spawnSync(findClang(), ['--no-default-config', target, '-O0', '-o', '-', ...args], {
       input,
       maxBuffer: Infinity,
     });
@@ -46,7 +47,7 @@ export function compileWithClang(source: string, options: string[]): { code?: Bu
   const front = clang([
     ...[...language, '-S', '-emit-llvm', '-fno-discard-value-names'],
     ...['-Xclang', '-cl-ext=-cl_khr_fp16,-cl_khr_subgroups,-cl_intel_subgroups,-__opencl_c_subgroups'],
-    ...[...options, '--', source],
+    ...[...options.filter((word) => word !== '-m64'), '--', source],
   ]);
   if (front.status !== 0) return { log: front.stderr.toString() };
   // With the extension, templates and inline functions may be in several inputs.

@@ -11,7 +11,7 @@ interface Module {
   UTF8ToString(address: number): string;
   _malloc(size: number): number;
   _add_input(name: number, options: number, bytes: number, size: number, isSpirv: boolean, read: number): void;
-  _make_binary(optimize: number, receive: number): void;
+  _make_binary(isLp64: boolean, optimize: number, receive: number): void;
   _show(what: number, receive: number): number;
 }
 
@@ -45,7 +45,7 @@ function isFile(path: string): boolean {
   }
 }
 
-export async function precompile(inputs: Input[], optimize?: WasmOptimizer): Promise<Precompiled> {
+export async function precompile(inputs: Input[], isLp64: boolean, optimize?: WasmOptimizer): Promise<Precompiled> {
   const start = createRequire(import.meta.url)(inPackage('dist/cli/precompiler.cjs')) as () => Promise<Module>;
   const c = await start();
   const bytesAt = (address: number, size: number): Buffer => Buffer.from(c.HEAPU8.subarray(address, address + size));
@@ -71,7 +71,7 @@ export async function precompile(inputs: Input[], optimize?: WasmOptimizer): Pro
 
   for (const { name, options, bytes, isSpirv } of inputs)
     c._add_input(c.stringToNewUTF8(name), c.stringToNewUTF8(options), copyIn(bytes), bytes.length, isSpirv, read);
-  c._make_binary(optimizer, receive);
+  c._make_binary(isLp64, optimizer, receive);
   const { log, binary } = Object.fromEntries(pieces.map(({ label, bytes }) => [label, bytes]));
   return {
     log: log?.toString() ?? '',

@@ -14,6 +14,7 @@ Compiles OpenCL C (.cl), C++ for OpenCL (.clcpp) and SPIR-V (.spv) into one prog
   -o FILE             the binary; by default, the first input's name with .clbin
   -D NAME[=VALUE], -U NAME, -I FOLDER, -cl-*, -w, -Werror
                       build options, as clBuildProgram takes them
+  -m64                ready code for C and C++ programs, where size_t has 64 bits; -m32, the default, is for JavaScript
   --clang             compile .cl files with Clang
   --emit ir|wat|wgsl  print the generated code
   --report            print each kernel's width, and the lines that gather, diverge or stay scalar
@@ -38,7 +39,7 @@ const FLAGS = {
 const COMMENT_MARKS: Record<string, string> = { ir: ';', wat: ';;', wgsl: '//' };
 
 /** These have one dash and many letters, which parseArgs would take apart. */
-const isBuildFlag = (word: string): boolean => /^-(cl-|wasmcl-|W|w$|g$)/.test(word);
+const isBuildFlag = (word: string): boolean => /^-(cl-|wasmcl-|W|w$|g$|m32$|m64$)/.test(word);
 
 /** As compiler/front/options.c reads words. */
 const escapeWord = (word: string): string => word.replace(/\s/g, ' ').replace(/["' ]/g, '\\$&');
@@ -61,7 +62,11 @@ function readInput(name: string, allOptions: string[], usesClang: boolean): Inpu
   );
   if (!['.cl', '.clcpp', '.spv'].includes(extension)) throw new Failure(`${name} is not a .cl, .clcpp or .spv file`, 2);
   if (!statSync(name, { throwIfNoEntry: false })?.isFile()) throw new Failure(`there is no file ${name}`);
-  const ownOptions = (words: string[]): string => words.map(escapeWord).join(' ');
+  const ownOptions = (words: string[]): string =>
+    words
+      .filter((word) => word !== '-m64')
+      .map(escapeWord)
+      .join(' ');
   if (extension === '.cl' && !usesClang)
     return { name, options: ownOptions(options), bytes: readFileSync(name), isSpirv: false };
   const bytes = extension === '.spv' ? readFileSync(name) : spirvFromClang(name, options);
@@ -119,13 +124,13 @@ export async function compile(args: string[]): Promise<void> {
       ? [`-${token.name[0]?.toUpperCase()}${token.value}`]
       : [],
   );
-  options.push(...args.filter(isBuildFlag));
+  options.push(...args.filter((word) => isBuildFlag(word) && word !== '-m32'));
   const inputs = files.map((file) => readInput(file, options, flags.clang ?? false));
   const optimizes = !flags['no-binaryen'] && (output !== undefined || flags.emit === 'wat');
   const tools = optimizes || flags.emit === 'wat' ? await findBinaryen() : undefined;
   if (flags.emit === 'wat' && !tools) throw new Failure('--emit wat needs Binaryen: run `npm install binaryen`');
 
-  const program = await precompile(inputs, optimizes ? tools?.optimize : undefined);
+  const program = await precompile(inputs, options.includes('-m64'), optimizes ? tools?.optimize : undefined);
   process.stderr.write(program.log);
   if (!program.binary)
     throw new Failure(program.log.includes('error') ? 'no binary was made' : 'there is not enough memory to compile');

@@ -16,6 +16,10 @@ Type *type_of(Front *f, TypeKind kind, uint32_t lanes) {
   return *type;
 }
 
+Type *type_address_sized(Front *f, bool is_signed) {
+  return type_of(f, (f->module->target.is_lp64 ? TYPE_ULONG : TYPE_UINT) - is_signed, 1);
+}
+
 Type *type_image(Front *f, WclImageKind kind, WclAccess access) {
   Type *type = new_type(f, TYPE_IMAGE, NULL);
   type->image_kind = kind;
@@ -25,7 +29,7 @@ Type *type_image(Front *f, WclImageKind kind, WclAccess access) {
 
 static uint32_t lane_size(const Type *type) {
   static const uint8_t sizes[] = {1, 1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8, 4, 4, 4, 4, 0, 0, 1};
-  return sizes[type->kind];
+  return type->kind == TYPE_POINTER ? type->pointer_size : sizes[type->kind];
 }
 
 Type *type_signed_like(Front *f, const Type *type) {
@@ -71,6 +75,7 @@ Type *type_pointer(Front *f, Type *pointee) {
   if (!pointee->qualifiers.has_space)
     pointee = type_qualify(f, pointee, qualifiers_in(f->has_generic_space ? IR_GENERIC : IR_PRIVATE));
   if (!pointee->pointer) pointee->pointer = new_type(f, TYPE_POINTER, pointee);
+  pointee->pointer->pointer_size = f->module->target.is_lp64 ? 8 : 4;
   return pointee->pointer;
 }
 

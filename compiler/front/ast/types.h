@@ -1,4 +1,4 @@
-/* The types of OpenCL C, laid out as Clang lays them out for 32-bit SPIR. */
+/* The types of OpenCL C, laid out as Clang lays them out for SPIR, with 32 or 64 address bits. */
 #ifndef WCL_FRONT_AST_TYPES_H
 #define WCL_FRONT_AST_TYPES_H
 
@@ -77,7 +77,7 @@ struct Type {
   bool is_atomic;
   /* size_t and its kin, which no kernel may take. */
   bool is_address_sized;
-  uint8_t image_kind, access;
+  uint8_t image_kind, access, pointer_size;
   uint16_t depth;
   /* A typedef's own alignment, or 0. */
   uint32_t align;
@@ -117,6 +117,8 @@ static inline bool is_vector_length(uint64_t lanes) { return lanes <= IR_MAX_LAN
 
 /* Any kind up to TYPE_EVENT. */
 Type *type_of(Front *f, TypeKind kind, uint32_t lanes);
+/* The integers that are as wide as a stored pointer: ptrdiff_t and size_t. */
+Type *type_address_sized(Front *f, bool is_signed);
 Type *type_image(Front *f, WclImageKind kind, WclAccess access);
 /* The signed integers of a type's shape, which comparing two vectors gives. */
 Type *type_signed_like(Front *f, const Type *type);

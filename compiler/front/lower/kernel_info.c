@@ -7,7 +7,7 @@
 /* Nested unions could make a layout grow exponentially. */
 enum { LONGEST_LAYOUT = 1 << 20 };
 
-/* Returns false when the type has no layout. A pointer is its 32 bits. */
+/* Returns false when the type has no layout. A pointer is an unsigned integer. */
 static bool write_layout(Buffer *json, const Type *type) {
   if (!type_is_complete(type) || json->length > LONGEST_LAYOUT) return false;
   if (type->kind == TYPE_ARRAY) {
@@ -28,7 +28,8 @@ static bool write_layout(Buffer *json, const Type *type) {
     if (type->alias || type->record->tag)
       buffer_format(json, ",\"name\":\"%s\"", type->alias ? type->alias : type->record->tag->text);
   } else {
-    TypeKind kind = type->kind == TYPE_BOOL ? TYPE_UCHAR : type_has_numbers(type) ? type->kind : TYPE_UINT;
+    TypeKind bits = type_size(type) == 8 ? TYPE_ULONG : TYPE_UINT;
+    TypeKind kind = type->kind == TYPE_BOOL ? TYPE_UCHAR : type_has_numbers(type) ? type->kind : bits;
     buffer_format(json, "{\"scalar\":\"%s\",\"lanes\":%d", type_kind_name(kind), type->lanes);
   }
   buffer_format(json, ",\"size\":%u}", type_size(type));

@@ -82,7 +82,7 @@ static Expr *parse_measure(Front *f) {
   if (keyword == KEYWORD_VEC_STEP) return expr_int(f, type->lanes == 3 ? 4 : type->lanes);
   if (!type_is_complete(type))
     return expr_error(f, "invalid application of '%s' to an incomplete type '%s'", word.name->text, type_text(f, type));
-  return expr_constant(f, type_of(f, TYPE_UINT, 1),
+  return expr_constant(f, type_address_sized(f, false),
                        keyword == KEYWORD_SIZEOF ? type_size(type) : alignment_of(x, type));
 }
 

@@ -30,7 +30,7 @@ static Expr *parse_offsetof(Front *f) {
       token_expect(f, ']');
     }
   } while (token_accept(f, '.'));
-  return expr_cast(f, expr_address_of(f, object), type_of(f, TYPE_UINT, 1));
+  return expr_cast(f, expr_address_of(f, object), type_address_sized(f, false));
 }
 
 static Expr *parse_types_compatible(Front *f) {

@@ -23,8 +23,6 @@ static const char fixed_macros[] =
     "#define __ORDER_LITTLE_ENDIAN__ 1234\n"
     "#define __ORDER_BIG_ENDIAN__ 4321\n"
     "#define __BYTE_ORDER__ 1234\n"
-    "#define __SIZEOF_POINTER__ 4\n"
-    "#define __SIZEOF_SIZE_T__ 4\n"
     "#define __CHAR_BIT__ 8\n"
     "#define __IMAGE_SUPPORT__ 1\n"
     "#define __kernel_exec(X, T) __kernel __attribute__((work_group_size_hint(X, 1, 1), vec_type_hint(T)))\n"
@@ -75,10 +73,6 @@ static const char fixed_macros[] =
     "#define DBL_MIN 0x1.0p-1022\n"
     "#define DBL_EPSILON 0x1.0p-52\n"
     /* Clang's names, from which headers that are shared with the host make their own. */
-    "#define __SIZE_TYPE__ unsigned int\n"
-    "#define __PTRDIFF_TYPE__ int\n"
-    "#define __INTPTR_TYPE__ int\n"
-    "#define __UINTPTR_TYPE__ unsigned int\n"
     "#define __INT8_TYPE__ char\n"
     "#define __UINT8_TYPE__ unsigned char\n"
     "#define __INT16_TYPE__ short\n"
@@ -127,6 +121,15 @@ static void define_reinterpretations(Buffer *out) {
   for (uint32_t i = 0; i < COUNT_OF(scalars); i++)
     for (uint32_t k = 0; k < COUNT_OF(lengths); k++)
       buffer_format(out, "#define as_%s%s as_%s%s\n", scalars[i], lengths[k], scalars[i], lengths[k]);
+}
+
+static void define_address_types(Buffer *out, bool is_lp64) {
+  const char *size = is_lp64 ? "8" : "4", *type = is_lp64 ? "long" : "int";
+  buffer_format(out,
+                "#define __SIZEOF_POINTER__ %s\n#define __SIZEOF_SIZE_T__ %s\n"
+                "#define __SIZE_TYPE__ unsigned %s\n#define __PTRDIFF_TYPE__ %s\n"
+                "#define __INTPTR_TYPE__ %s\n#define __UINTPTR_TYPE__ unsigned %s\n%s",
+                size, size, type, type, type, type, is_lp64 ? "#define __LP64__ 1\n#define _LP64 1\n" : "");
 }
 
 static void define_math_constants(Buffer *out) {
@@ -184,6 +187,7 @@ const char *predefined_macros(Sources *sources, Audience audience) {
     define_if(&out, target->has_fma, "__WASMCL_FMA__");
   } else {
     buffer_text(&out, fixed_macros);
+    define_address_types(&out, target->is_lp64);
     define_math_constants(&out);
     define_image_formats(&out);
     define_each(&out, wcl_extensions(target));

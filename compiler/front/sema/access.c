@@ -92,7 +92,7 @@ static Expr *store_selection(Front *f, const Expr *object, Expr *value) {
   return expr_new(f, EXPR_SEQUENCE, type_of(f, TYPE_VOID, 1), count, steps);
 }
 
-/* The value is evaluated before the address, as Clang does it. */
+/* The value is evaluated before the address, as Clang does it. A pointer of 8 bytes has its address in the low 4. */
 Expr *expr_store(Front *f, Expr *object, Expr *value) {
   if (object->is_selection) return store_selection(f, object, value);
   bool is_copy = type_is_aggregate(object->type);
@@ -102,7 +102,9 @@ Expr *expr_store(Front *f, Expr *object, Expr *value) {
                                  (Expr *[]){value, object->operands[0]});
   store->is_rotated = true;
   if (is_copy && value->align && value->align < store->align) store->align = value->align;
-  return store;
+  if (object->type->kind != TYPE_POINTER || type_size(object->type) == 4) return store;
+  Expr *high_half = expr_part(f, object, type_of(f, TYPE_UINT, 1), 4);
+  return expr_then(f, store, expr_store(f, high_half, expr_constant(f, type_of(f, TYPE_UINT, 1), 0)));
 }
 
 Expr *expr_clear(Front *f, Expr *object) {

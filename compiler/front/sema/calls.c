@@ -5,8 +5,21 @@
 #include "compiler/front/sema/sema.h"
 #include "compiler/support/buffer.h"
 
+/* Each of `prefixes` has a space after it. */
+static bool has_prefix_among(const char *name, const char *prefixes) {
+  for (const char *end; (end = strchr(prefixes, ' ')); prefixes = end + 1)
+    if (!strncmp(name, prefixes, (size_t)(end - prefixes))) return true;
+  return false;
+}
+
 static Type *parameter_type(const Symbol *function, uint32_t index) {
   return function->type->signature->parameters.items[index]->type;
+}
+
+/* The library spells size_t as uint. */
+static bool gives_size(const char *builtin) {
+  return has_prefix_among(builtin,
+                          "get_global_ get_local_ get_group_id get_num_groups get_enqueued_local_ get_image_array_ ");
 }
 
 /* An aggregate goes as a pointer to a copy, and comes back through a pointer that is passed first. */
@@ -77,10 +90,15 @@ static Expr *report_no_choice(Front *f, const char *name, const ExprList *argume
   return expr_error(f, "no matching function for call to '%s' with arguments (%s)", name, buffer_string(&types));
 }
 
+static Expr *call_builtin(Front *f, const char *name, Symbol *builtin, const ExprList *arguments) {
+  Expr *call = call_symbol(f, builtin, arguments);
+  return !f->is_library && gives_size(name) ? expr_convert(f, call, type_address_sized(f, false)) : call;
+}
+
 Expr *expr_call_builtin(Front *f, const char *name, const ExprList *arguments) {
   LibraryMatch match = LIBRARY_NO_MATCH;
   Symbol *builtin = builtin_resolve(f, name, arguments, &match);
-  return builtin ? call_symbol(f, builtin, arguments) : report_no_choice(f, name, arguments, match);
+  return builtin ? call_builtin(f, name, builtin, arguments) : report_no_choice(f, name, arguments, match);
 }
 
 /* The version of OpenCL C that took the name for a built-in. */
@@ -96,12 +114,10 @@ static uint32_t version_of_builtin(const char *name) {
       {120, "popcount get_image_array_size "},
       {110, "atomic_ maxmag minmag shuffle get_global_offset async_work_group_strided_ "}};
   for (size_t i = 0; i < COUNT_OF(additions); i++)
-    for (const char *prefix = additions[i].prefixes, *end; (end = strchr(prefix, ' ')); prefix = end + 1)
-      if (!strncmp(name, prefix, (size_t)(end - prefix))) return additions[i].version;
+    if (has_prefix_among(name, additions[i].prefixes)) return additions[i].version;
   return 100;
 }
 
-/* The library spells size_t as uint. */
 static bool agrees_with_builtin(const Type *own, const Type *builtin) {
   if (own->kind == TYPE_POINTER) return builtin->kind == TYPE_POINTER;
   return type_same(own, builtin) || (own->is_address_sized && type_is_integer(builtin));
@@ -136,7 +152,7 @@ Expr *expr_call(Front *f, Expr *function, const ExprList *arguments) {
   Symbol *best = choose_overload(own, arguments, &match);
   bool competes = library_has(name) && (!best || version_of_builtin(name) <= f->version);
   Symbol *builtin = competes ? builtin_resolve(f, name, arguments, &builtin_match) : NULL;
-  if (builtin && (!best || is_better(builtin, best, arguments))) best = builtin;
+  if (builtin && (!best || is_better(builtin, best, arguments))) return call_builtin(f, name, builtin, arguments);
   if (!best && !own->function->next_overload && !own->function->attributes.is_overloadable) best = own;
   return best ? call_symbol(f, best, arguments) : report_no_choice(f, name, arguments, match);
 }

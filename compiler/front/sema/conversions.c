@@ -226,8 +226,8 @@ Expr *expr_cast(Front *f, Expr *x, Type *type) {
 Expr *expr_reinterpret(Front *f, Expr *x, Type *type) {
   x = expr_value(f, x);
   type = type_plain(f, type);
-  if (type->kind == TYPE_POINTER) return expr_convert(f, expr_reinterpret(f, x, type_of(f, TYPE_UINT, 1)), type);
-  if (x->type->kind == TYPE_POINTER) x = expr_convert(f, x, type_of(f, TYPE_UINT, 1));
+  if (type->kind == TYPE_POINTER) return expr_convert(f, expr_reinterpret(f, x, type_address_sized(f, false)), type);
+  if (x->type->kind == TYPE_POINTER) x = expr_convert(f, x, type_address_sized(f, false));
   if (x->type->kind == TYPE_BOOL) x = expr_convert(f, x, type_of(f, TYPE_UCHAR, 1));
   if (x->type->kind == TYPE_SAMPLER) x = expr_retype(f, x, type_of(f, TYPE_UINT, 1));
   bool has_bits = type_has_numbers(type) && type->kind != TYPE_BOOL && type->kind != TYPE_HALF;

@@ -101,7 +101,8 @@ static Expr *pointer_arithmetic(Front *f, int op, Expr *x, Expr *y) {
   if (op == '+' && type_is_integer(x->type)) return expr_add_to_pointer(f, y, x, true);
   if (op == '-' && type_is_integer(y->type))
     return expr_add_to_pointer(f, x, expr_unary(f, '-', expr_convert(f, y, type_of(f, TYPE_INT, 1))), false);
-  if (op == '-' && x->type->kind == y->type->kind) return pointer_difference(f, x, y);
+  if (op == '-' && x->type->kind == y->type->kind)
+    return expr_convert(f, pointer_difference(f, x, y), type_address_sized(f, true));
   return invalid_operands(f, x, y);
 }
 

@@ -4,13 +4,10 @@
 
 #include "compiler/front/state.h"
 
-typedef struct NamedKind {
+static const struct {
   const char *name;
-  TypeKind kind;
-} NamedKind;
-
-static const NamedKind address_sized[] = {
-    {"size_t", TYPE_UINT}, {"ptrdiff_t", TYPE_INT}, {"intptr_t", TYPE_INT}, {"uintptr_t", TYPE_UINT}};
+  bool is_signed;
+} address_sized[] = {{"size_t", false}, {"ptrdiff_t", true}, {"intptr_t", true}, {"uintptr_t", false}};
 
 static Symbol *predefine(Front *f, SymbolKind kind, const char *name, Type *type) {
   Symbol *symbol = symbol_new(f, kind, sources_name(f->sources, name, strlen(name)), type, 0);
@@ -38,8 +35,9 @@ static void predefine_numbers(Front *f) {
         predefine(f, SYMBOL_TYPEDEF, arena_format(f->c, "%s%u", name, lanes), type_of(f, kind, lanes));
   }
   for (size_t i = 0; i < COUNT_OF(address_sized); i++) {
-    predefine_alias(f, address_sized[i].name, address_sized[i].kind)->is_address_sized = true;
-    predefine_atomic(f, address_sized[i].name, address_sized[i].kind);
+    TypeKind kind = type_address_sized(f, address_sized[i].is_signed)->kind;
+    predefine_alias(f, address_sized[i].name, kind)->is_address_sized = true;
+    predefine_atomic(f, address_sized[i].name, kind);
   }
 }
 
@@ -91,7 +89,7 @@ void predefine_names(Front *f) {
 
 Type *predefined_number_type(Front *f, const char *name) {
   for (size_t i = 0; i < COUNT_OF(address_sized); i++)
-    if (!strcmp(name, address_sized[i].name)) return type_of(f, address_sized[i].kind, 1);
+    if (!strcmp(name, address_sized[i].name)) return type_address_sized(f, address_sized[i].is_signed);
   for (TypeKind kind = TYPE_CHAR; kind <= TYPE_DOUBLE; kind++) {
     size_t length = strlen(type_kind_name(kind));
     if (kind == TYPE_HALF || strncmp(name, type_kind_name(kind), length) != 0) continue;

@@ -51,14 +51,17 @@ static const StaticData *fixed_data(const Front *f, const Expr *address, uint32_
   return (uint64_t)address->immediate + size <= type_size(variable->type) ? variable->data : NULL;
 }
 
+static bool keeps_address(const Expr *x) {
+  return x->operand_count == 1 && (x->kind == EXPR_SEQUENCE || x->op == IR_POINTER_TO_INT || x->op == IR_ZEXT);
+}
+
 bool data_write(Front *f, StaticData *data, uint32_t offset, uint32_t size, const Expr *value) {
   data_reserve(f, data, offset + size);
   memset(data->bytes + offset, 0, size);
   for (uint32_t i = 0; i < size && data->targets.count; i++) set_target(f, data, offset + i, NULL);
   if (!value) return true;
   const Type *type = value->type;
-  while (value->operand_count == 1 && (value->kind == EXPR_SEQUENCE || value->op == IR_POINTER_TO_INT))
-    value = value->operands[0];
+  while (keeps_address(value)) value = value->operands[0];
   if (type_is_aggregate(type)) {
     const StaticData *from = fixed_data(f, value, size);
     if (from) data_copy(f, data, offset, from, value->immediate, size);
