@@ -17,6 +17,8 @@ typedef struct DeviceInfo {
   /* Commands of one priority run in the order of their submission. So the runtime may submit one as soon as it has
    * submitted all that it waits for to this device; it cancels the command if one of those fails. */
   bool runs_in_order;
+  /* In nanoseconds, of a clock of its own that it times commands by; else 0. */
+  uint32_t timer_resolution;
   WclTarget target;
 } DeviceInfo;
 
@@ -101,7 +103,7 @@ struct DeviceCommand {
   int priority;
   /* The submitter is about to wait, and will call `help`: waking a worker for a small command would be a waste. */
   bool caller_will_help;
-  /* Asks for the two times, in nanoseconds of host_now. */
+  /* Asks for the two times, in nanoseconds of host_now. They may be equal, on a coarse clock. */
   bool timed;
   uint64_t start_time, end_time;
   /* Set by the runtime at any time, to stop the command early. Kernels poll it. */

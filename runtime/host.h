@@ -49,5 +49,7 @@ uint64_t host_memory_limit(void);
 
 /* Nanoseconds on one clock for all threads. */
 uint64_t host_now(void);
+/* Its step, which browsers coarsen. The first call takes a few steps to measure it. */
+uint32_t host_timer_resolution(void);
 
 #endif

@@ -10,7 +10,7 @@ async function gpuEntryPoint() {
   });
   // Dawn shuts down when this object is collected.
   // With the extension, SwiftShader takes seconds to compile the zeroing of a few kilobytes of local memory.
-  const unwanted = 'timestamp_quantization,use_vulkan_zero_initialize_workgroup_memory_extension';
+  const unwanted = 'use_vulkan_zero_initialize_workgroup_memory_extension';
   return (gpuState.dawn ??= webgpu.create([`disable-dawn-features=${unwanted}`]));
 }
 
@@ -65,6 +65,31 @@ async function gpuHasFusedMultiplyAdd(device) {
 }
 
 /**
+ * The step to which timestamps are coarsened, in nanoseconds; 0 if there are none, or if empty passes get none.
+ * @param {GPUDevice} device
+ */
+async function gpuTimestampStep(device) {
+  if (!device.features.has('timestamp-query')) return 0;
+  const [count, size, queryResults, staging] = [4, 32, 0x204, 0x9];
+  const querySet = device.createQuerySet({ type: 'timestamp', count });
+  const resolved = device.createBuffer({ size, usage: queryResults });
+  const result = device.createBuffer({ size, usage: staging });
+  const encoder = device.createCommandEncoder();
+  for (let first = 0; first < count; first += 2) {
+    const timestampWrites = { querySet, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 };
+    encoder.beginComputePass({ timestampWrites }).end();
+  }
+  encoder.resolveQuerySet(querySet, 0, count, resolved, 0);
+  encoder.copyBufferToBuffer(resolved, 0, result, 0, size);
+  device.queue.submit([encoder.finish()]);
+  await result.mapAsync(1);
+  const stamps = [...new BigUint64Array(result.getMappedRange())];
+  for (const object of [querySet, resolved, result]) object.destroy();
+  const dividesAll = (/** @type {number} */ step) => stamps.every((stamp) => stamp && stamp % BigInt(step) === 0n);
+  return [100_000, 65_536, 20_000, 1000, 1].find(dividesAll) ?? 0;
+}
+
+/**
  * Fills in a GpuFacts.
  * @param {GPUDevice} device
  * @param {number} facts
@@ -74,6 +99,7 @@ async function gpuDescribe(device, facts) {
   const { vendor, architecture, description } = adapterInfo;
   const name = adapterInfo.device || description || `${vendor} ${architecture}`.trim();
   const isSoftware = adapterInfo.isFallbackAdapter || /swiftshader|llvmpipe/i.test(`${name} ${architecture}`);
+  const [timestampStep, hasFma] = await Promise.all([gpuTimestampStep(device), gpuHasFusedMultiplyAdd(device)]);
   const words = Uint32Array.of(
     Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize, 2 ** 31),
     limits.maxStorageBuffersPerShaderStage,
@@ -83,8 +109,8 @@ async function gpuDescribe(device, facts) {
     limits.maxComputeWorkgroupSizeY,
     limits.maxComputeWorkgroupSizeZ,
     Number(isSoftware),
-    Number(device.features.has('timestamp-query')),
-    Number(await gpuHasFusedMultiplyAdd(device)),
+    timestampStep,
+    Number(hasFma),
   );
   const [nameSize, vendorSize] = [128, 64];
   hostBytes(facts, words.byteLength).set(new Uint8Array(words.buffer));
@@ -125,10 +151,11 @@ addToLibrary({
   $gpuEntryPoint: gpuEntryPoint,
   $gpuRequestDevice: gpuRequestDevice,
   $gpuHasFusedMultiplyAdd: gpuHasFusedMultiplyAdd,
+  $gpuTimestampStep: gpuTimestampStep,
   $gpuDescribe: gpuDescribe,
   wcl_gpu_open,
   wcl_gpu_open__deps: [
     ...['$gpuEntryPoint', '$gpuRequestDevice', '$gpuHasFusedMultiplyAdd', '$gpuDescribe', '$gpuSettle'],
-    ...['$hostBytes', '$stringToUTF8'],
+    ...['$gpuTimestampStep', '$hostBytes', '$stringToUTF8'],
   ],
 });

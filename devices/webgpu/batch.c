@@ -3,32 +3,36 @@
 #include "devices/launch.h"
 #include "devices/webgpu/queue.h"
 #include "devices/webgpu/shader.h"
+#include "devices/webgpu/timing.h"
 #include "devices/webgpu/transfer.h"
 #include "runtime/host.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Closing a long batch lets the GPU start on it while the next is recorded. */
-enum { MAX_COMMANDS = 1024, MAX_PENDING_BATCHES = 4 };
+enum { MAX_COMMANDS = 1024, MAX_PENDING_BATCHES = 4, STAMPS_OF_A_SLICE = 4 };
 
 typedef struct Batch {
   GpuWaiter done;
   DeviceCommand *first, *last;
-  uint32_t command_count, stamp_count, generation;
-  /* The command that goes on in the next batch, what its slice was expected to take, and what that brings. */
+  uint32_t command_count, generation;
+  /* The batches that were pending when it was closed. */
+  uint32_t ahead;
+  /* The command that goes on in the next batch, and its part of this one. */
   Work *sliced;
-  float sliced_nanoseconds_per_item;
-  Download sliced_download;
-  float expected_nanoseconds;
-  uint64_t opened;
-  Staging stamps;
+  Slice slice;
+  double expected_time;
+  BatchTimes times;
 } Batch;
 
 static struct {
   Batch *open;
   /* Of the batches that are closed and have not settled. */
   uint32_t pending;
-  double expected_nanoseconds;
+  double expected_time;
+  /* Nothing is recorded until they all have. */
+  bool is_draining;
   uint64_t last_end;
   /* A range of the host's memory that holds the places of all unfinished downloads. */
   uint32_t downloads;
@@ -44,25 +48,29 @@ void work_finish(Work *work) {
   outcome_clear(&outcome);
 }
 
-/* The GPU's clock has its own origin, so its times are placed within the span that the host saw. */
-static void set_times(const Batch *batch, const Work *work, uint64_t start, uint64_t end) {
-  DeviceCommand *command = work->command;
-  if (!command->start_time) command->start_time = start;
-  command->end_time = end;
-  uint64_t origin = 0, stamps[2] = {0};
-  if (!work->end_stamp || !wcl_gpu_read(batch->stamps.buffer, 0, &origin, sizeof origin) ||
-      !wcl_gpu_read(batch->stamps.buffer, (work->end_stamp - 1) * sizeof *stamps, stamps, sizeof stamps))
-    return;
-  if (stamps[0] < origin || stamps[1] < stamps[0]) return;
-  command->start_time = min_u64(start + (stamps[0] - origin), end);
-  command->end_time = min_u64(start + (stamps[1] - origin), end);
+/* When the event loop is late it reports several batches at once, and the later ones would seem to take no time. */
+static double time_taken(const Batch *batch) {
+  /* A coarse clock may not have moved at all. */
+  const uint64_t least = 100000;
+  const BatchTimes *times = &batch->times;
+  return fmax((double)max_u64(times->end - times->start, least),
+              (double)(times->end - times->opened) / (batch->ahead + 1));
 }
 
-static void end_download(const Download *download, Work *work, bool batch_succeeded) {
-  if (!download->staging.buffer) return;
+static void end_slice(const Batch *batch, Work *work, const Slice *slice, const GpuOutcome *outcome) {
+  outcome_merge(&work->outcome, outcome);
+  /* It may have been waiting for a command that has just failed. */
+  if (work->command->cancelled) outcome_fail(&work->outcome, DEVICE_CANCELLED, "the command was cancelled");
+  if (work->shader && outcome->status == DEVICE_OK) {
+    double time = time_taken(batch);
+    pace_learn(&work->shader->pace, slice->cost, slice->items, time, time / batch->expected_time);
+  }
+  if (work->command->timed) timing_add_slice(&batch->times, work, slice);
+  if (!slice->download.staging.buffer) return;
   batches.downloads--;
-  if (work->outcome.status == DEVICE_OK) transfer_deliver(download, &work->outcome);
-  pool_return(download->staging, batch_succeeded);
+  if (work->outcome.status == DEVICE_OK) transfer_deliver(&slice->download, &work->outcome);
+  pool_return(slice->download.staging, outcome->status == DEVICE_OK);
+  if (work->command->timed) work->command->end_time = host_now();
 }
 
 static void on_done(GpuWaiter *waiter, DeviceStatus status, const char *message) {
@@ -74,33 +82,22 @@ static void on_done(GpuWaiter *waiter, DeviceStatus status, const char *message)
     outcome_fail(&outcome, status, "WebGPU reported an error: %s", message);
     pool_discard();
   }
-  bool succeeded = outcome.status == DEVICE_OK;
-  uint64_t end = host_now(), start = max_u64(batch->opened, batches.last_end);
-  float slowdown = (float)(end - start) / (batch->expected_nanoseconds + 1);
-  batches.last_end = end;
+  batch->times.start = max_u64(batch->times.opened, batches.last_end);
+  batch->times.end = batches.last_end = host_now();
+  timing_align_clocks(&batch->times);
   while (batch->first) {
-    DeviceCommand *command = batch->first;
-    Work *work = command->state;
-    batch->first = command->next;
-    outcome_merge(&work->outcome, &outcome);
-    /* It may have been waiting for a command that has just failed. */
-    if (command->cancelled) outcome_fail(&work->outcome, DEVICE_CANCELLED, "the command was cancelled");
-    if (work->shader) shader_learn(work->shader, work->nanoseconds_per_item, slowdown);
-    end_download(&work->download, work, succeeded);
-    if (command->timed) set_times(batch, work, start, end);
+    Work *work = batch->first->state;
+    batch->first = batch->first->next;
+    end_slice(batch, work, &work->slice, &outcome);
     work_finish(work);
   }
-  Work *sliced = batch->sliced;
-  if (sliced) {
-    outcome_merge(&sliced->outcome, &outcome);
-    if (sliced->command->cancelled) outcome_fail(&sliced->outcome, DEVICE_CANCELLED, "the command was cancelled");
-    if (sliced->shader) shader_learn(sliced->shader, batch->sliced_nanoseconds_per_item, slowdown);
-    if (!sliced->command->start_time) sliced->command->start_time = start;
-    end_download(&batch->sliced_download, sliced, succeeded);
+  if (batch->sliced) end_slice(batch, batch->sliced, &batch->slice, &outcome);
+  pool_return(batch->times.stamps, outcome.status == DEVICE_OK);
+  batches.expected_time -= batch->expected_time;
+  if (!--batches.pending) {
+    batches.is_draining = false;
+    pool_trim();
   }
-  pool_return(batch->stamps, succeeded);
-  batches.expected_nanoseconds -= batch->expected_nanoseconds;
-  if (!--batches.pending) pool_trim();
   outcome_clear(&outcome);
   free(batch);
   queue_resume();
@@ -110,15 +107,22 @@ bool batch_open(void) {
   if (batches.open) return true;
   batches.open = malloc(sizeof(Batch));
   if (!batches.open) return false;
-  *batches.open = (Batch){.done = {on_done}, .generation = gpu.generation, .opened = host_now()};
+  *batches.open = (Batch){.done = {on_done}, .generation = gpu.generation, .times.opened = host_now()};
   wcl_gpu_begin();
   return true;
 }
 
 void batch_time_pass(Work *work) {
-  wcl_gpu_begin_timed_pass(pool_query_set(), batches.open->stamp_count);
-  work->end_stamp = batches.open->stamp_count + 1;
-  batches.open->stamp_count += 2;
+  uint32_t *count = &batches.open->times.stamp_count;
+  wcl_gpu_begin_timed_pass(pool_query_set(), *count);
+  if (!work->slice.last_stamp) work->slice.first_stamp = *count;
+  work->slice.last_stamp = *count + 1;
+  *count += 2;
+}
+
+void batch_time_point(Work *work) {
+  batch_time_pass(work);
+  wcl_gpu_end_pass();
 }
 
 static void note_download(const Download *download) {
@@ -130,43 +134,41 @@ static void note_download(const Download *download) {
   if (is_first || end > batches.download_end) batches.download_end = end;
 }
 
-void batch_add(Work *work, float expected_nanoseconds) {
+void batch_add(Work *work, bool is_last, bool then_waits) {
   Batch *batch = batches.open;
   DeviceCommand *command = work->command;
-  command->next = NULL;
-  *(batch->first ? &batch->last->next : &batch->first) = command;
-  batch->last = command;
-  batch->expected_nanoseconds += expected_nanoseconds;
-  note_download(&work->download);
-  if (++batch->command_count == MAX_COMMANDS || batch->stamp_count == POOL_TIMESTAMPS ||
-      batch->expected_nanoseconds > (float)BATCH_TIME / 2)
+  if (is_last) {
+    command->next = NULL;
+    *(batch->first ? &batch->last->next : &batch->first) = command;
+    batch->last = command;
+  } else {
+    batch->sliced = work;
+    batch->slice = work->slice;
+  }
+  batch->expected_time += work->slice.expected_time;
+  note_download(&work->slice.download);
+  batches.is_draining |= then_waits;
+  if (!is_last || then_waits || ++batch->command_count == MAX_COMMANDS ||
+      batch->times.stamp_count + STAMPS_OF_A_SLICE > POOL_TIMESTAMPS || 2 * batch->expected_time > BATCH_TIME)
     batch_close();
-}
-
-void batch_add_slice(Work *work, float expected_nanoseconds) {
-  batches.open->sliced = work;
-  batches.open->sliced_nanoseconds_per_item = work->nanoseconds_per_item;
-  batches.open->sliced_download = work->download;
-  note_download(&work->download);
-  batches.open->expected_nanoseconds += expected_nanoseconds;
-  batch_close();
 }
 
 void batch_close(void) {
   Batch *batch = batches.open;
   if (!batch) return;
-  if (batch->stamp_count) batch->stamps = pool_stage_timestamps(batch->stamp_count);
+  if (batch->times.stamp_count) batch->times.stamps = pool_stage_timestamps(batch->times.stamp_count);
   pool_flush();
   wcl_gpu_end(&batch->done);
   batches.open = NULL;
-  batches.pending++;
-  batches.expected_nanoseconds += batch->expected_nanoseconds;
+  batch->ahead = batches.pending++;
+  batches.expected_time += batch->expected_time;
 }
 
 bool batch_none_pending(void) { return !batches.open && !batches.pending; }
 
 bool batch_enough_pending(void) {
-  return batches.pending >= MAX_PENDING_BATCHES || (batches.pending > 1 && batches.expected_nanoseconds > BATCH_TIME);
+  return batches.is_draining || batches.pending >= MAX_PENDING_BATCHES ||
+         (batches.pending > 1 && batches.expected_time > BATCH_TIME);
 }
 
 bool batch_may_write_host(const uint8_t *start, size_t size) {

@@ -4,18 +4,15 @@
 
 #include "devices/webgpu/work.h"
 
-/* How long a batch should keep the GPU, in nanoseconds: far below a watchdog's patience, and far above the cost of
- * one more batch. */
-enum { BATCH_TIME = 100000000 };
-
 /* Opens a batch to record into, unless one is open. False when memory runs out. */
 bool batch_open(void);
-/* Puts the next dispatches, up to wcl_gpu_end_pass, between two timestamps. */
+/* Each extends the timestamps of the work's slice: over the next dispatches, up to wcl_gpu_end_pass, or to this point.
+ */
 void batch_time_pass(Work *work);
-/* The work's last part has been recorded: it finishes with this batch. */
-void batch_add(Work *work, float expected_nanoseconds);
-/* A slice of the work has been recorded, and more will follow. Closes the batch. */
-void batch_add_slice(Work *work, float expected_nanoseconds);
+void batch_time_point(Work *work);
+/* A slice of the work has been recorded. If it `is_last`, the work finishes with this batch. With `then_waits`, nothing
+ * more is recorded until the batch has ended. */
+void batch_add(Work *work, bool is_last, bool then_waits);
 void batch_close(void);
 
 bool batch_none_pending(void);

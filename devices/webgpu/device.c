@@ -44,6 +44,7 @@ static void report_found(void) {
                      .global_memory_size = min_u64(4ULL * facts->max_buffer_size, -(uint32_t)WGSL_BUFFERS_ADDRESS),
                      .max_allocation_size = facts->max_buffer_size,
                      .runs_in_order = true,
+                     .timer_resolution = facts->timestamp_step,
                      .target = {.back_end = WCL_WGSL,
                                 .has_fma = facts->has_fma,
                                 .embedded_profile = facts->workgroup_storage < FULL_PROFILE_LOCAL_BYTES}};
@@ -66,7 +67,8 @@ static void on_opened(GpuWaiter *waiter, DeviceStatus status, const char *messag
   }
   is_open = true;
   gpu.generation++;
-  gpu.facts.max_buffer_size = (uint32_t)min_u64(gpu.facts.max_buffer_size, MAX_ALLOCATION);
+  /* Allocations are padded, and the largest has to fit a binding even so. */
+  gpu.facts.max_buffer_size = (uint32_t)min_u64(gpu.facts.max_buffer_size, MAX_ALLOCATION) & -WGSL_OFFSET_ALIGN;
   outcome_clear(&gpu.loss);
   report_found();
 }

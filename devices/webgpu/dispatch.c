@@ -6,28 +6,20 @@
 #include "devices/webgpu/plan.h"
 #include "devices/webgpu/shader.h"
 
-/* A smaller slice would leave part of a large GPU idle. */
-enum { HARDWARE_SLICE_ITEMS = 1 << 18, SOFTWARE_SLICE_ITEMS = 1 << 12, SCRATCH_BYTES = 64 << 20 };
+#include <math.h>
 
-static uint32_t least_slice_items(void) { return gpu.facts.is_software ? SOFTWARE_SLICE_ITEMS : HARDWARE_SLICE_ITEMS; }
+enum { SCRATCH_BYTES = 64 << 20 };
 
 static uint32_t group_items(const Work *work) {
   return work->launch.local_size[0] * work->launch.local_size[1] * work->launch.local_size[2];
 }
 
-/* A shader that has not run is taken to be so slow that it gets the smallest slice. */
-static float nanoseconds_per_item(const Shader *shader) {
-  return shader->nanoseconds_per_item > 0 ? shader->nanoseconds_per_item
-                                          : (float)BATCH_TIME / (float)least_slice_items();
-}
-
+/* What is left goes in equal slices, since a short last one would leave the GPU half idle. */
 static uint32_t slice_groups(const Work *work) {
-  float items = BATCH_TIME / nanoseconds_per_item(work->shader);
-  uint64_t bounded = items < (float)UINT32_MAX ? max_u64((uint64_t)items, least_slice_items()) : UINT32_MAX;
-  return (uint32_t)divide_up(bounded, group_items(work));
+  double groups = ceil(pace_slice_items(&work->shader->pace, work->slice.cost) / group_items(work));
+  uint64_t slices = divide_up(work->groups_left, (uint64_t)fmin(groups, UINT32_MAX));
+  return (uint32_t)divide_up(work->groups_left, slices);
 }
-
-bool dispatch_fits_one_slice(const Work *work) { return !work->has_started && work->groups_left <= slice_groups(work); }
 
 /* Gives each binding its buffer. A packed binding ends where the last buffer in it does. */
 static void choose_buffers(const Work *work, GpuHandle *buffers) {
@@ -81,25 +73,29 @@ static void dispatch_box(Work *work, const GpuHandle *buffers) {
   wcl_gpu_dispatch(shader->pipeline, bind_group, uniforms.offset, groups[0], groups[1], groups[2]);
 }
 
-float dispatch_slice(Work *work, bool with_timestamps) {
+void dispatch_slice(Work *work, bool with_timestamps) {
   GpuHandle buffers[WGSL_MAX_BINDINGS];
-  uint32_t wanted = (uint32_t)min_u64(slice_groups(work), work->groups_left), done = 0;
+  work->slice.cost = pace_predict(&work->shader->pace, &work->command->launch);
+  uint32_t wanted = slice_groups(work), done = 0, dispatches = 0;
   uint32_t at_once = bind_scratch(work, wanted, buffers);
-  if (!at_once) return 0;
+  if (!at_once) return;
   choose_buffers(work, buffers);
   copy_packed(work, buffers, false);
   if (with_timestamps) {
-    pool_make_room(POOL_PASS_UNIFORMS);
+    pool_make_room(wgsl_uniform_size(work->launch.kernel) + POOL_UNIFORM_ALIGN);
     batch_time_pass(work);
   }
   while (done < wanted && work->outcome.status == DEVICE_OK &&
          wgsl_next_dispatch(&work->launch, (uint32_t)min_u64(at_once, wanted - done), &work->last_dispatch)) {
     dispatch_box(work, buffers);
+    dispatches++;
     done += work->last_dispatch.groups[0] * work->last_dispatch.groups[1] * work->last_dispatch.groups[2];
   }
   if (with_timestamps) wcl_gpu_end_pass();
+  /* Making room for more uniforms may have ended the timed pass early. */
+  if (with_timestamps && dispatches > 1) batch_time_point(work);
   copy_packed(work, buffers, true);
   work->groups_left -= done;
-  work->nanoseconds_per_item = nanoseconds_per_item(work->shader);
-  return work->nanoseconds_per_item * (float)done * (float)group_items(work);
+  work->slice.items = (double)done * group_items(work);
+  work->slice.expected_time = work->slice.items * work->slice.cost.item_time;
 }

@@ -18,7 +18,8 @@ void wcl_gpu_settle(GpuWaiter *waiter, DeviceStatus status, const char *message)
 /* glue.js writes these in this order. */
 typedef struct GpuFacts {
   uint32_t max_buffer_size, storage_buffers, workgroup_storage, max_group_size, max_group_dimensions[3];
-  uint32_t is_software, has_timestamps, has_fma;
+  /* `timestamp_step` is in nanoseconds, and 0 where there are no timestamps. */
+  uint32_t is_software, timestamp_step, has_fma;
   char name[128], vendor[64];
 } GpuFacts;
 

@@ -7,10 +7,12 @@
 
 enum { GROUP_ITEMS = 256, SIMD_ITEMS = 32, LONG_ROW = 1 << 20 };
 
+static uint32_t power_of_two_within(uint32_t limit) { return 1U << (31 - __builtin_clz(limit)); }
+
 /* A long row fills any GPU with groups of twice the size too, and those take half as long to start. */
 static uint32_t group_room(const WclKernel *kernel, const uint32_t global_size[3]) {
   bool is_long_row = !kernel->sees_groups && global_size[0] >= LONG_ROW && global_size[1] == 1 && global_size[2] == 1;
-  return (uint32_t)min_u64(is_long_row ? 2 * GROUP_ITEMS : GROUP_ITEMS, gpu.facts.max_group_size);
+  return (uint32_t)min_u64(is_long_row ? 2 * GROUP_ITEMS : GROUP_ITEMS, power_of_two_within(gpu.facts.max_group_size));
 }
 
 void plan_choose_local_size(const WclKernel *kernel, uint32_t dimensions, const uint32_t global_size[3],
@@ -20,7 +22,8 @@ void plan_choose_local_size(const WclKernel *kernel, uint32_t dimensions, const 
   for (int i = 0; i < 3; i++) {
     /* Neighbours in the next rows often share data, so a tile beats a long row. */
     bool is_tile = !i && (uint64_t)global_size[1] * global_size[2] >= room / SIMD_ITEMS;
-    uint32_t limit = (uint32_t)min_u64(is_tile ? SIMD_ITEMS : room, gpu.facts.max_group_dimensions[i]);
+    uint32_t limit =
+        (uint32_t)min_u64(is_tile ? SIMD_ITEMS : room, power_of_two_within(gpu.facts.max_group_dimensions[i]));
     local_size[i] = choose_extent(kernel, global_size[i], limit, i ? 1 : SIMD_ITEMS);
     room /= local_size[i];
   }

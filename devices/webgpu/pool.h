@@ -5,8 +5,7 @@
 #include "compiler/wgsl/wgsl.h"
 #include "devices/webgpu/device.h"
 
-/* Making room ends a pass, so a timed one starts with room for POOL_PASS_UNIFORMS bytes. */
-enum { POOL_UNIFORM_ALIGN = 256, POOL_PASS_UNIFORMS = 64 << 10, POOL_TIMESTAMPS = 512 };
+enum { POOL_UNIFORM_ALIGN = 256, POOL_TIMESTAMPS = 512 };
 
 /* Small data that travels with the commands: uniform blocks, patterns and short uploads. */
 typedef struct Uniforms {
@@ -17,7 +16,7 @@ typedef struct Uniforms {
 
 /* Fill `bytes` before the next call into the pool. They stay on the GPU until the pool next has to make room. */
 Uniforms pool_uniforms(uint32_t size);
-/* So that the next `size` bytes of uniforms can be had without making room. */
+/* So that the next `size` bytes of uniforms can be had without making room, which ends a pass. */
 void pool_make_room(uint32_t size);
 /* Submits what has been recorded, with its uniforms. */
 void pool_flush(void);

@@ -31,7 +31,7 @@ static DeviceMemory *memory_at(const DeviceCommand *command, uint32_t index) {
 static void take_in(DeviceCommand *command) {
   Work *work = command->kind == DEVICE_LAUNCH ? plan_launch(command) : calloc(1, sizeof(Work));
   command->state = work;
-  command->start_time = 0;
+  command->start_time = command->end_time = 0;
   command->next = NULL;
   *(first ? &last->next : &first) = command;
   last = command;
@@ -64,28 +64,36 @@ static bool fail_first(void) {
   return true;
 }
 
+static void record_transfer(Work *work, bool with_timestamps) {
+  if (with_timestamps) batch_time_point(work);
+  transfer_record(work);
+  if (with_timestamps) batch_time_point(work);
+}
+
+/* Whether the host's clock has to tell when the work ends, which it can only while nothing else is behind it. */
+static bool ends_by_host_clock(const Work *work) {
+  return work->command->timed && (!gpu.facts.timestamp_step || work->slice.download.staging.buffer);
+}
+
 static void record(Work *work) {
   DeviceCommand *command = work->command;
-  bool is_launch = command->kind == DEVICE_LAUNCH;
-  /* Where the host's clock has to time a command, it gets batches of its own. */
-  bool stamped = command->timed && is_launch && gpu.facts.has_timestamps && dispatch_fits_one_slice(work);
-  bool alone = command->timed && !stamped;
-  if (alone) batch_close();
+  bool with_timestamps = command->timed && gpu.facts.timestamp_step;
+  /* A guess at a new shader's time would spoil what the batch tells of the others. */
+  bool is_new = work->shader && !pace_is_known(&work->shader->pace);
+  if (is_new || (command->timed && !with_timestamps)) batch_close();
   if (!batch_open()) {
     outcome_fail(&work->outcome, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while sending a command to the GPU");
     return;
   }
   if (!work->has_started && command->started) command->started(command);
   work->has_started = true;
-  float expected_nanoseconds = is_launch ? dispatch_slice(work, stamped) : transfer_record(work);
+  work->slice = (Slice){0};
+  (work->shader ? dispatch_slice : record_transfer)(work, with_timestamps);
   if (work->outcome.status != DEVICE_OK) return;
-  if (work->groups_left || work->bytes_left) {
-    batch_add_slice(work, expected_nanoseconds);
-    return;
-  }
-  first = command->next;
-  batch_add(work, expected_nanoseconds);
-  if (alone) batch_close();
+  bool is_last = !work->groups_left && !work->bytes_left;
+  if (is_last) first = command->next;
+  bool sizes_next_slice = !is_last && work->shader && !work->shader->pace.is_steady;
+  batch_add(work, is_last, is_new || sizes_next_slice || (is_last && ends_by_host_clock(work)));
 }
 
 /* Takes the first command a step further, or returns false if it has to wait. */

@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Two batches may be reported at once, which makes the second look instantaneous. */
-enum { MAX_SPEEDUP_AT_ONCE = 32 };
-
 static void settle(Shader *shader) {
   free(shader->code.text);
   free(shader->code.log);
@@ -139,9 +136,4 @@ GpuHandle shader_bind_group(Shader *shader, GpuHandle uniforms, uint32_t uniform
   oldest->uniforms = uniforms;
   memcpy(oldest->buffers, buffers, size);
   return oldest->group;
-}
-
-void shader_learn(Shader *shader, float assumed, float slowdown) {
-  const float least_slowdown = 1.0F / MAX_SPEEDUP_AT_ONCE;
-  shader->nanoseconds_per_item = assumed * (slowdown > least_slowdown ? slowdown : least_slowdown);
 }

@@ -22,8 +22,7 @@ struct Shader {
   WgslShader code;
   GpuHandle pipeline;
   uint32_t generation;
-  /* Learnt from its batches; 0 at first. */
-  float nanoseconds_per_item;
+  Pace pace;
   BindGroup groups[SHADER_BIND_GROUPS];
   uint32_t next_group;
 };
@@ -33,7 +32,5 @@ void shader_request(Work *work);
 /* False until the pipeline exists or has failed. If it has failed, so does `outcome`. */
 bool shader_is_settled(const Shader *shader, GpuOutcome *outcome);
 GpuHandle shader_bind_group(Shader *shader, GpuHandle uniforms, uint32_t uniform_size, const GpuHandle *buffers);
-/* A batch took `slowdown` times as long as expected, when `assumed` was expected of each work-item. */
-void shader_learn(Shader *shader, float assumed, float slowdown);
 
 #endif

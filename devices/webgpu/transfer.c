@@ -189,7 +189,7 @@ static size_t record_copy(Work *work, DeviceCopy copy) {
   if (!copy.to.memory && !copy.from.memory)
     copy_on_host(&copy.to, &copy.from, region);
   else if (!copy.to.memory)
-    work->download = start_download(copy.to, location_of(&copy.from), region);
+    work->slice.download = start_download(copy.to, location_of(&copy.from), region);
   else if (copy.from.memory)
     copy_on_gpu(location_of(&copy.to), location_of(&copy.from), region);
   else if (byte_count(region) <= SHORT_UPLOAD)
@@ -223,9 +223,9 @@ bool transfer_must_wait(const DeviceCommand *command) {
   return batch_may_write_host(copy->from.host + copy->from.offset, location_extent(&copy->from, copy->region));
 }
 
-float transfer_record(Work *work) {
+void transfer_record(Work *work) {
   const DeviceCommand *command = work->command;
   pool_make_room(TRANSFER_UNIFORMS);
   size_t size = command->kind == DEVICE_FILL ? record_fill(command->fill) : record_copy(work, next_slice(work));
-  return (float)size / BYTES_PER_NANOSECOND;
+  work->slice.expected_time = (double)size / BYTES_PER_NANOSECOND;
 }

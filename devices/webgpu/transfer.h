@@ -6,8 +6,8 @@
 
 /* Whether the command reads bytes of the host that an earlier download has yet to bring. */
 bool transfer_must_wait(const DeviceCommand *command);
-/* Records the next slice of the transfer, or fails the work. Returns the nanoseconds that it is expected to take. */
-float transfer_record(Work *work);
+/* Records the next slice of the transfer, or fails the work. */
+void transfer_record(Work *work);
 /* Ends a download whose batch is done. */
 void transfer_deliver(const Download *download, GpuOutcome *outcome);
 

@@ -3,6 +3,7 @@
 #ifndef WCL_WEBGPU_WORK_H
 #define WCL_WEBGPU_WORK_H
 
+#include "devices/webgpu/pacing.h"
 #include "devices/webgpu/pool.h"
 
 typedef struct Shader Shader;
@@ -22,16 +23,29 @@ typedef struct Download {
   size_t region[3];
 } Download;
 
+/* The part of a command that is in one batch. */
+typedef struct Slice {
+  /* In nanoseconds. */
+  double expected_time;
+  /* Of a launch. */
+  Cost cost;
+  double items;
+  Download download;
+  /* Among its batch's timestamps. The last is 0 when it has none. */
+  uint32_t first_stamp, last_stamp;
+} Slice;
+
 /* DeviceCommand.state, from calloc. */
 typedef struct Work {
   DeviceCommand *command;
   GpuOutcome outcome;
   bool has_started;
-  /* The index of the second of its two timestamps in its batch, or 0. */
-  uint32_t end_stamp;
+  /* The latest. */
+  Slice slice;
+  /* When it began, on the GPU's clock; 0 until that is known. */
+  uint64_t first_stamp;
 
-  /* Of a transfer: what its latest slice brings, and what the slices after that have to move. */
-  Download download;
+  /* Of a transfer: what the slices after the latest have to move. */
   size_t bytes_left;
 
   /* Of a launch. */
@@ -43,8 +57,6 @@ typedef struct Work {
   uint32_t packed_bindings;
   WgslDispatch last_dispatch;
   uint64_t groups_left;
-  /* What its latest slice was expected to take. */
-  float nanoseconds_per_item;
 } Work;
 
 #endif

@@ -30,7 +30,6 @@ static const Fact facts[] = {
     FACT(CL_DEVICE_MEM_BASE_ADDR_ALIGN, cl_uint, 8 * MEMORY_ALIGNMENT),
     FACT(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, MEMORY_ALIGNMENT),
     FACT(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, PRINTF_BUFFER_SIZE),
-    FACT(CL_DEVICE_PROFILING_TIMER_RESOLUTION, size_t, TIMER_RESOLUTION),
     FACT(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_bitfield,
          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
     FACT(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
@@ -177,6 +176,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
   /* The format has no way to say "none", other than a date before any release of the tests. */
   case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return reply_text(reply, "v0000-01-01-00");
   case CL_DEVICE_AVAILABLE: return reply_uint(reply, !found->is_lost);
+  case CL_DEVICE_PROFILING_TIMER_RESOLUTION:
+    return reply_size(reply, info->timer_resolution > host_timer_resolution() ? info->timer_resolution
+                                                                              : host_timer_resolution());
   case CL_DEVICE_MAX_COMPUTE_UNITS: return reply_uint(reply, info->compute_units);
   case CL_DEVICE_MAX_WORK_GROUP_SIZE: return reply_size(reply, info->max_group_size);
   case CL_DEVICE_MAX_WORK_ITEM_SIZES: return reply_sizes(reply, info->max_group_dimensions);

@@ -2,45 +2,26 @@
 #include "runtime/api/image.h"
 #include "runtime/api/request.h"
 
-#include <stdlib.h>
-
-static Mapping **find_mapping(Memory *memory, const void *pointer) {
-  Mapping **link = &memory->mappings;
-  while (*link && (*link)->pointer != pointer) link = &(*link)->next;
-  return link;
-}
-
-static void drop_mapping(Memory *memory, Mapping **link) {
-  Mapping *mapping = *link;
-  *link = mapping->next;
-  memory->map_count--;
-  free(mapping);
-}
-
 static cl_int map(const Request *request, Location place, const size_t region[3], cl_map_flags flags, void **pointer) {
   Memory *memory = place.memory;
   TRY(check_map_flags(flags));
   TRY(check_host_access(memory, flags & CL_MAP_READ, flags & ~(cl_map_flags)CL_MAP_READ));
   uint8_t *host = memory_host(memory);
   if (!host) return fail_no_room(memory);
-  Mapping *mapping = malloc(sizeof *mapping);
-  Command *command = mapping ? new_migration(request, 1, SIDE_HOST) : NULL;
-  if (!command) {
-    free(mapping);
-    return fail_out_of_memory();
-  }
   *pointer = host + place.offset;
-  *mapping = (Mapping){*pointer, location_range(&place, region), flags != CL_MAP_READ, memory->mappings};
-  memory->mappings = mapping;
-  memory->map_count++;
+  Range range = location_range(&place, region);
+  bool writes = flags != CL_MAP_READ;
+  if (!mappings_add(&memory->mappings, *pointer, range, writes)) return fail_out_of_memory();
+  Command *command = new_migration(request, 1, SIDE_HOST);
   bool discards = flags == CL_MAP_WRITE_INVALIDATE_REGION && location_is_dense(&place, region);
-  command->gives_results = !discards;
-  command_use(command, memory_access(memory, mapping->range, !discards, mapping->writes));
+  if (command) {
+    command->gives_results = !discards;
+    command_use(command, memory_access(memory, range, !discards, writes));
+  }
 
   object_retain(memory);
   cl_int status = command_enqueue(command, request);
-  Mapping **link = find_mapping(memory, *pointer);
-  if (status != CL_SUCCESS && *link) drop_mapping(memory, link);
+  if (status != CL_SUCCESS) mappings_remove(&memory->mappings, *pointer);
   object_release(memory);
   return status;
 }
@@ -100,13 +81,13 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
                    event_wait_list, event));
   Memory *memory = NULL;
   TRY(request_memory(&request, memobj, &memory));
-  Mapping **link = find_mapping(memory, mapped_ptr);
-  if (!*link) return fail(CL_INVALID_VALUE, "mapped_ptr is not a mapping of this memory object");
+  const Mapping *mapping = mappings_find(&memory->mappings, mapped_ptr);
+  if (!mapping) return fail(CL_INVALID_VALUE, "mapped_ptr is not a mapping of this memory object");
   Command *command = new_migration(&request, 1, SIDE_HOST);
   if (!command) return fail_out_of_memory();
   /* The GPU may have fetched the range, with the rest of the buffer, before the user had written it. */
-  command_use(command, memory_access(memory, (*link)->range, false, (*link)->writes));
+  command_use(command, memory_access(memory, mapping->range, false, mapping->writes));
   TRY(command_enqueue(command, &request));
-  drop_mapping(memory, link);
+  mappings_remove(&memory->mappings, mapped_ptr);
   return CL_SUCCESS;
 }

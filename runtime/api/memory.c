@@ -89,7 +89,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_va
   case CL_MEM_FLAGS: return reply_ulong(reply, memory->flags);
   case CL_MEM_SIZE: return reply_size(reply, memory->size);
   case CL_MEM_HOST_PTR: return reply_pointer(reply, host_ptr);
-  case CL_MEM_MAP_COUNT: return reply_uint(reply, memory->map_count);
+  case CL_MEM_MAP_COUNT: return reply_uint(reply, memory->mappings.count);
   case CL_MEM_REFERENCE_COUNT: return reply_uint(reply, memory->object.user_references);
   case CL_MEM_CONTEXT: return reply_object(reply, memory->object.context);
   case CL_MEM_ASSOCIATED_MEMOBJECT: return reply_object(reply, memory->parent);

@@ -1,5 +1,6 @@
 /* The platform, and finding its devices. */
 #include "runtime/api/names.h"
+#include "runtime/host.h"
 
 static cl_int check_listing(cl_uint capacity, const void *items, const cl_uint *count) {
   if (items && !capacity) return fail(CL_INVALID_VALUE, "num_entries is 0, but there is a list to fill");
@@ -28,7 +29,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name, s
   case CL_PLATFORM_VENDOR: return reply_text(reply, "wasmcl");
   case CL_PLATFORM_EXTENSIONS: return reply_extensions(reply, NULL, false);
   case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return reply_extensions(reply, NULL, true);
-  case CL_PLATFORM_HOST_TIMER_RESOLUTION: return reply_ulong(reply, TIMER_RESOLUTION);
+  case CL_PLATFORM_HOST_TIMER_RESOLUTION: return reply_ulong(reply, host_timer_resolution());
   default: return fail_unknown_query(param_name);
   }
 }

@@ -236,3 +236,19 @@ uint64_t host_now(void) {
   double now = emscripten_get_now(), whole = floor(now);
   return (uint64_t)whole * 1000000 + (uint32_t)((now - whole) * 1e6);
 }
+
+uint32_t host_timer_resolution(void) {
+  /* A clock that a page has frozen must not hang the caller. */
+  enum { STEPS = 4, MAX_READINGS = 1 << 20, COARSEST = 100000000 };
+  static _Atomic uint32_t known;
+  if (known) return known;
+  uint64_t least = COARSEST, previous = host_now();
+  for (uint32_t steps = 0, readings = 0; steps < STEPS && readings < MAX_READINGS; readings++) {
+    uint64_t now = host_now();
+    if (now <= previous) continue;
+    if (now - previous < least) least = now - previous;
+    previous = now;
+    steps++;
+  }
+  return known = (uint32_t)least;
+}

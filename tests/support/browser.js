@@ -12,6 +12,8 @@ const WEBGPU_ON_SWIFTSHADER = [
   '--use-vulkan=swiftshader',
   '--use-angle=swiftshader',
   '--use-webgpu-adapter=swiftshader',
+  // A stock Chrome coarsens timestamps, and the first flag would stop that.
+  '--enable-dawn-features=timestamp_quantization',
   // With this extension SwiftShader takes seconds to compile a kernel that has much local memory.
   '--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension',
 ];

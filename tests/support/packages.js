@@ -1,6 +1,7 @@
 // Outside programs and data for tests and benchmarks, kept in the per-user cache.
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import which from 'which';
 import { cachedFolder } from '../../dist/cli/cache.js';
 import { announce, run } from '../../dist/cli/process.js';
 
@@ -17,4 +18,12 @@ export function debianFiles(name, patterns = []) {
     run('bash', ['-c', extract, archive, ...patterns], { cwd: folder });
     rmSync(join(folder, archive));
   });
+}
+
+/** Installs a package on the machine, where this process may. Returns whether it did. */
+export function installOnDebian(name) {
+  if (process.getuid?.() !== 0 || !which.sync('apt-get', { nothrow: true })) return false;
+  run('apt-get', ['update']);
+  run('apt-get', ['install', '--yes', '--no-install-recommends', name]);
+  return true;
 }

@@ -52,9 +52,9 @@ static DeviceBinding bind_argument(Command *command, const Argument *argument, c
   if (slot->space == WCL_LOCAL) return (DeviceBinding){.size = argument->size};
   if (!argument->memory) return bind_address(command->event.object.context, argument->offset);
   Memory *memory = object_lookup(&memory_class, argument->memory);
-  bool writes = slot->writes && !(memory->flags & CL_MEM_READ_ONLY);
+  /* Programs do write to CL_MEM_READ_ONLY buffers, and native drivers let them. */
   DeviceBinding binding =
-      bind_storage(command, memory_access(memory, memory_range(memory), slot->reads || slot->writes, writes));
+      bind_storage(command, memory_access(memory, memory_range(memory), slot->reads || slot->writes, slot->writes));
   binding.offset += argument->offset;
   binding.size -= argument->offset;
   return binding;

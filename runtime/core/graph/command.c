@@ -69,11 +69,8 @@ static void record_times(Command *command) {
   raise_time(&times[TIME_SUBMITTED], times[TIME_QUEUED]);
   raise_time(&times[TIME_STARTED], times[TIME_SUBMITTED]);
   raise_time(&times[TIME_STARTED], command->work.start_time);
-  uint64_t duration = command->work.end_time > command->work.start_time
-                          ? command->work.end_time - command->work.start_time
-                      : now > times[TIME_STARTED] ? now - times[TIME_STARTED]
-                                                  : 0;
-  times[TIME_ENDED] = times[TIME_STARTED] + duration;
+  bool is_measured = command->work.end_time;
+  times[TIME_ENDED] = is_measured ? times[TIME_STARTED] + command->work.end_time - command->work.start_time : now;
   if (times[TIME_ENDED] > now) times[TIME_ENDED] = now;
   raise_time(&times[TIME_ENDED], times[TIME_STARTED]);
 }

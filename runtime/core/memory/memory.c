@@ -1,7 +1,5 @@
 #include "runtime/core/memory/memory.h"
 
-#include <stdlib.h>
-
 static void destroy_memory(Object *object) {
   Memory *memory = (Memory *)object;
   if (memory->has_device_address && !memory->parent) {
@@ -9,10 +7,7 @@ static void destroy_memory(Object *object) {
     const AddressRange *range = address_map_find(addresses, memory_host(memory));
     if (range && range->buffer == memory) address_map_remove(addresses, range);
   }
-  for (Mapping *mapping = memory->mappings, *next; mapping; mapping = next) {
-    next = mapping->next;
-    free(mapping);
-  }
+  mappings_destroy(&memory->mappings);
   destructors_run(memory->destructors, object->handle);
   if (memory->parent)
     object_release(memory->parent);

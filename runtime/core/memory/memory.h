@@ -2,17 +2,10 @@
 #ifndef WCL_CORE_MEMORY_MEMORY_H
 #define WCL_CORE_MEMORY_MEMORY_H
 
+#include "runtime/core/memory/mappings.h"
 #include "runtime/core/platform/context.h"
 
 enum { MAX_MEMORY_PROPERTIES = 3, MAX_SAMPLER_PROPERTIES = 7 };
-
-typedef struct Mapping {
-  void *pointer;
-  /* In the object. */
-  Range range;
-  bool writes;
-  struct Mapping *next;
-} Mapping;
 
 typedef struct ImageLayout {
   cl_image_format format;
@@ -35,8 +28,7 @@ struct Memory {
   size_t offset, size;
   ImageLayout image;
   bool has_device_address;
-  Mapping *mappings;
-  cl_uint map_count;
+  Mappings mappings;
   Destructor *destructors;
 };
 

@@ -5,14 +5,23 @@
 
 enum { BOTH_SIDES = 1 << SIDE_HOST | 1 << SIDE_GPU };
 
+/* Copying this many bytes more is quicker than another round trip to the GPU. */
+enum { BRIDGED_GAP = 64 << 10 };
+
 void storage_init(Storage *storage, Object *owner, size_t size, void *host) {
   *storage = (Storage){.copies = {{.size = size, .host = host}, {.size = size}},
                        .alignment = MEMORY_ALIGNMENT,
                        .owner = owner,
-                       .spans = &storage->whole,
-                       .whole = {size, host ? 1 << SIDE_HOST : BOTH_SIDES},
-                       .span_count = 1,
-                       .span_capacity = 1};
+                       .spans = &storage->first_span.node,
+                       .first_span.current = host ? 1 << SIDE_HOST : BOTH_SIDES};
+}
+
+/* Of those that start after `start`, up to and at `end`. */
+static void remove_spans(Storage *storage, size_t start, size_t end) {
+  for (TreeNode *node; (node = tree_next(storage->spans, start)) && node->key <= end;) {
+    tree_remove(&storage->spans, node);
+    free(node);
+  }
 }
 
 void storage_destroy(Storage *storage) {
@@ -20,7 +29,7 @@ void storage_destroy(Storage *storage) {
   for (Side side = 0; side < SIDE_COUNT; side++)
     if (storage->copies[side].state) device_drivers[side]->release_memory(&storage->copies[side]);
   if (storage->owns_host_copy) free(storage->copies[SIDE_HOST].host);
-  if (storage->spans != &storage->whole) free(storage->spans);
+  remove_spans(storage, 0, SIZE_MAX);
   monitor_lock();
 }
 
@@ -31,70 +40,67 @@ uint8_t *storage_host(Storage *storage) {
   copy->host = aligned_alloc(storage->alignment, padded);
   if (!copy->host) return NULL;
   storage->owns_host_copy = true;
-  if (storage->span_count > 1 || storage->spans->current & 1 << SIDE_HOST) memset(copy->host, 0, padded);
+  if (tree_next(storage->spans, 0) || storage->first_span.current & 1 << SIDE_HOST) memset(copy->host, 0, padded);
   return copy->host;
 }
 
 uint8_t *storage_host_to_fill(Storage *storage) {
   /* What is out of date is not cleared. */
-  storage->whole.current = 1 << SIDE_GPU;
+  storage->first_span.current = 1 << SIDE_GPU;
   uint8_t *host = storage_host(storage);
-  storage->whole.current = 1 << SIDE_HOST;
+  storage->first_span.current = 1 << SIDE_HOST;
   return host;
 }
 
-/* The span that holds the byte. */
-static uint32_t span_at(const Storage *storage, size_t offset) {
-  uint32_t low = 0, high = storage->span_count - 1;
-  while (low < high) {
-    uint32_t middle = (low + high) / 2;
-    if (storage->spans[middle].end > offset)
-      high = middle;
-    else
-      low = middle + 1;
-  }
-  return low;
+static uint32_t current_at(const Storage *storage, size_t offset) {
+  return ((const Span *)tree_floor(storage->spans, offset))->current;
 }
 
-static size_t span_start(const Storage *storage, uint32_t index) { return index ? storage->spans[index - 1].end : 0; }
+/* Where the span that holds the byte ends, or else `limit`. */
+static size_t span_end(const Storage *storage, size_t offset, size_t limit) {
+  const TreeNode *next = tree_next(storage->spans, offset);
+  return next && next->key < limit ? next->key : limit;
+}
 
 bool storage_find_stale(const Storage *storage, Side side, Range range, Range *stale) {
-  for (uint32_t i = span_at(storage, range.start); range.start < range.end; range.start = storage->spans[i++].end) {
-    const Span *span = &storage->spans[i];
-    if (span->current & 1U << side) continue;
-    *stale = (Range){range.start, span->end < range.end ? span->end : range.end};
-    return true;
+  bool found = false;
+  for (size_t start = range.start, end; start < range.end; start = end) {
+    uint32_t current = current_at(storage, start);
+    end = span_end(storage, start, range.end);
+    if (!(current & 1U << side)) {
+      *stale = (Range){found ? stale->start : start, end};
+      found = true;
+    } else if (found && (current != BOTH_SIDES || end - start > BRIDGED_GAP)) {
+      break;
+    }
   }
-  return false;
+  return found;
 }
 
-static bool reserve_spans(Storage *storage, uint32_t count) {
-  if (count <= storage->span_capacity) return true;
-  Span *spans = malloc(2 * count * sizeof *spans);
-  if (!spans) return false;
-  memcpy(spans, storage->spans, storage->span_count * sizeof *spans);
-  if (storage->spans != &storage->whole) free(storage->spans);
-  storage->spans = spans;
-  storage->span_capacity = 2 * count;
-  return true;
+static void add_span(Storage *storage, Span *span, size_t start, uint32_t current) {
+  if (!span) return;
+  *span = (Span){{.key = start}, current};
+  tree_insert(&storage->spans, &span->node);
 }
 
 static bool mark(Storage *storage, Range range, uint32_t current) {
   if (range.start == range.end) return true;
-  /* The spans that hold or touch the range give way to at most three. */
-  uint32_t first = span_at(storage, range.start ? range.start - 1 : 0), last = span_at(storage, range.end);
-  Span before = storage->spans[first], after = storage->spans[last], pieces[3];
-  uint32_t count = 0;
-  if (span_start(storage, first) < range.start && before.current != current)
-    pieces[count++] = (Span){range.start, before.current};
-  if (after.end == range.end || after.current != current) pieces[count++] = (Span){range.end, current};
-  if (after.end > range.end) pieces[count++] = after;
-
-  uint32_t later = storage->span_count - last - 1;
-  if (!reserve_spans(storage, first + count + later)) return false;
-  memmove(storage->spans + first + count, storage->spans + last + 1, later * sizeof(Span));
-  memcpy(storage->spans + first, pieces, count * sizeof(Span));
-  storage->span_count = first + count + later;
+  if (current_at(storage, range.start) == current && span_end(storage, range.start, range.end) == range.end)
+    return true;
+  size_t before = range.start ? range.start - 1 : 0;
+  uint32_t after = current_at(storage, range.end);
+  bool starts_span = range.start && current_at(storage, before) != current;
+  bool ends_span = range.end < storage_range(storage).end && after != current;
+  Span *own = starts_span ? malloc(sizeof *own) : NULL, *rest = ends_span ? malloc(sizeof *rest) : NULL;
+  if ((starts_span && !own) || (ends_span && !rest)) {
+    free(own);
+    free(rest);
+    return false;
+  }
+  remove_spans(storage, before, range.end);
+  if (!range.start) storage->first_span.current = current;
+  add_span(storage, own, range.start, current);
+  add_span(storage, rest, range.end, after);
   return true;
 }
 

@@ -4,13 +4,14 @@
 #ifndef WCL_CORE_MEMORY_STORAGE_H
 #define WCL_CORE_MEMORY_STORAGE_H
 
+#include "runtime/core/base/tree.h"
 #include "runtime/core/platform/platform.h"
 
 typedef struct Exchange Exchange;
 
-/* From the previous span's end to `end`, the sides in the bit set `current` are up to date. */
+/* From the node's key to the next span's, the sides in the bit set `current` are up to date. */
 typedef struct Span {
-  size_t end;
+  TreeNode node;
   uint32_t current;
 } Span;
 
@@ -21,9 +22,9 @@ typedef struct Storage {
   size_t alignment;
   /* The object that it is part of. */
   Object *owner;
-  /* Neighbours differ. `spans` points to `whole` until there are two. */
-  Span *spans, whole;
-  uint32_t span_count, span_capacity;
+  /* Neighbours differ. All but the first are from malloc. */
+  TreeNode *spans;
+  Span first_span;
   /* The unfinished copy between the sides. There is one at a time. */
   Exchange *exchange;
 } Storage;
@@ -41,7 +42,7 @@ uint8_t *storage_host(Storage *storage);
 /* The same for new storage whose contents the caller is about to write to the host's copy. */
 uint8_t *storage_host_to_fill(Storage *storage);
 
-/* Finds the first part of `range` that is out of date on `side`. */
+/* Finds the first part of `range` that is out of date on `side`. It may take in short gaps where both sides agree. */
 bool storage_find_stale(const Storage *storage, Side side, Range range, Range *stale);
 /* Record that `side` alone, or both sides, are up to date in the range. They fail when memory runs out, but never
  * for the whole allocation. */

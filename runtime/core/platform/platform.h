@@ -15,9 +15,7 @@ enum {
   MAX_IMAGE_3D_SIZE = 2048,
   MAX_IMAGE_LAYERS = 2048,
   MAX_IMAGE_BUFFER_SIZE = 1 << 23,
-  MAX_PIXEL_SIZE = 16,
-  /* In nanoseconds: that of performance.now in an isolated page. */
-  TIMER_RESOLUTION = 5000
+  MAX_PIXEL_SIZE = 16
 };
 
 /* A device as OpenCL sees it. It lives for ever; when it is lost, a new one takes its place. */

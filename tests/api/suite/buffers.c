@@ -299,3 +299,40 @@ TEST_ON(BOTH_DEVICES, data_moves_only_when_it_is_needed) {
   OK(clFinish(queue));
   EQUAL(host[0], 2);
 }
+
+static void write_to_read_only_buffer(cl_command_queue on) {
+  cl_mem buffer = MADE(clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, 4, &(cl_int){1}, &error));
+  cl_kernel kernel = new_kernel("kernel void k(global int *p) { *p += 2; }", NULL);
+  SET_ARG(kernel, 0, cl_mem, buffer);
+  run_kernel(on, kernel, 1);
+  OK(clFinish(on));
+  run_kernel(queue, kernel, 1);
+  EQUAL(read_int(buffer, 0), 5);
+}
+
+TEST(a_store_to_a_read_only_buffer_is_kept) { write_to_read_only_buffer(queue); }
+
+TEST_ON(BOTH_DEVICES, a_store_to_a_read_only_buffer_reaches_the_other_device) { write_to_read_only_buffer(gpu_queue); }
+
+TEST(thousands_of_mappings_are_open_at_once) {
+  enum { COUNT = 40000, STRIDE = 7919 };
+  static cl_int *mapped[COUNT], values[2 * COUNT];
+  cl_mem buffer = new_buffer(sizeof values, values);
+  cl_kernel kernel = new_kernel("kernel void k(global int *p) { p[get_global_id(0)] += 3; }", NULL);
+  SET_ARG(kernel, 0, cl_mem, buffer);
+  run_kernel(queue, kernel, COUNT_OF(values));
+  for (size_t i = 0; i < COUNT; i++)
+    mapped[i] = clEnqueueMapBuffer(queue, buffer, CL_FALSE, CL_MAP_WRITE_INVALIDATE_REGION, 8 * i, 4, NO_EVENTS, NULL);
+  OK(clFinish(queue));
+  EQUAL(INFO(cl_uint, clGetMemObjectInfo, buffer, CL_MEM_MAP_COUNT), COUNT);
+  for (size_t n = 0, i = 0; n < COUNT; n++, i = (i + STRIDE) % COUNT) {
+    *mapped[i] = (cl_int)i;
+    OK(clEnqueueUnmapMemObject(queue, buffer, mapped[i], NO_EVENTS));
+  }
+  EQUAL(INFO(cl_uint, clGetMemObjectInfo, buffer, CL_MEM_MAP_COUNT), 0);
+  for (size_t i = 0; i < 2; i++) EQUAL(read_int(buffer, COUNT + i), i ? 3 : COUNT / 2);
+  cl_int *twice[2];
+  for (int i = 0; i < 2; i++) twice[i] = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 8, NO_EVENTS, NULL);
+  for (int i = 0; i < 2; i++) OK(clEnqueueUnmapMemObject(queue, buffer, twice[i], NO_EVENTS));
+  EQUAL(clEnqueueUnmapMemObject(queue, buffer, twice[0], NO_EVENTS), CL_INVALID_VALUE);
+}

@@ -279,6 +279,13 @@ TEST(profiling_times_are_in_order) {
   EQUAL(clGetEventProfilingInfo(*events[0], 1, 0, NULL, NULL), CL_INVALID_VALUE);
 }
 
+TEST(the_timer_resolution_is_the_true_one) {
+  size_t step = INFO(size_t, clGetDeviceInfo, device, CL_DEVICE_PROFILING_TIMER_RESOLUTION);
+  /* Node's clock is fine, and Dawn coarsens the GPU's. */
+  CHECK(is_cpu ? step > 0 && step < 65536 : step == 65536);
+  CHECK(INFO(cl_ulong, clGetPlatformInfo, platform, CL_PLATFORM_HOST_TIMER_RESOLUTION) <= step);
+}
+
 TEST(everything_may_be_released_with_work_in_flight) {
   cl_context own = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
   cl_command_queue on = clCreateCommandQueue(own, device, 0, NULL);
