@@ -12,6 +12,14 @@ static inline const WclKernel *launch_kernel(const DeviceLaunch *launch) {
   return wcl_kernel(launch->program->program, launch->kernel_index);
 }
 
+/* Gives `command` the work of a recorded one. */
+static inline void take_work(DeviceCommand *command, const DeviceCommand *recorded) {
+  command->kind = recorded->kind;
+  if (recorded->kind == DEVICE_LAUNCH) command->launch = recorded->launch;
+  if (recorded->kind == DEVICE_COPY) command->copy = recorded->copy;
+  if (recorded->kind == DEVICE_FILL) command->fill = recorded->fill;
+}
+
 /* A local size of at most `limit` for one dimension, if possible a multiple of `multiple`. It divides `global_size`
  * unless the kernel cannot tell. */
 uint32_t choose_extent(const WclKernel *kernel, uint32_t global_size, uint32_t limit, uint32_t multiple);

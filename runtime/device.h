@@ -78,7 +78,17 @@ typedef struct DeviceLaunch {
   const DeviceBinding *bindings;
 } DeviceLaunch;
 
-typedef enum DeviceCommandKind { DEVICE_COPY, DEVICE_FILL, DEVICE_LAUNCH } DeviceCommandKind;
+typedef struct DeviceCommand DeviceCommand;
+
+/* Recorded commands, at least one, that run in order until one fails. Only their kinds and their unions are filled in.
+ * They come again and again, perhaps in several sequences at once, so the device may keep a plan in each one's `state`.
+ */
+typedef struct DeviceSequence {
+  DeviceCommand *const *commands;
+  uint32_t count;
+} DeviceSequence;
+
+typedef enum DeviceCommandKind { DEVICE_COPY, DEVICE_FILL, DEVICE_LAUNCH, DEVICE_SEQUENCE } DeviceCommandKind;
 
 typedef enum DeviceStatus {
   DEVICE_OK,
@@ -89,8 +99,6 @@ typedef enum DeviceStatus {
   DEVICE_LOST
 } DeviceStatus;
 
-typedef struct DeviceCommand DeviceCommand;
-
 /* The runtime owns the command, and keeps it and all that it points to alive until `finished`. */
 struct DeviceCommand {
   DeviceCommandKind kind;
@@ -98,6 +106,7 @@ struct DeviceCommand {
     DeviceCopy copy;
     DeviceFill fill;
     DeviceLaunch launch;
+    DeviceSequence sequence;
   };
   /* Higher runs sooner, where the device has a choice. */
   int priority;
@@ -137,6 +146,7 @@ typedef struct DeviceDriver {
   /* No unfinished command uses them. The device keeps no pointer to them after the call. */
   void (*release_memory)(DeviceMemory *memory);
   void (*release_program)(DeviceProgram *program);
+  void (*release_recorded)(DeviceCommand *recorded);
 } DeviceDriver;
 
 /* There is at most one live device on each side, and memory has a copy for each. */

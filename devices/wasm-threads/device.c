@@ -3,6 +3,7 @@
 #include "devices/wasm-threads/engine.h"
 #include "devices/wasm-threads/kernel.h"
 #include "devices/wasm-threads/scheduler.h"
+#include "devices/wasm-threads/sequence.h"
 #include "devices/wasm-threads/transfer.h"
 #include "runtime/host.h"
 
@@ -46,6 +47,8 @@ static uint32_t segment_address(WclSegmentKind kind, const DeviceMemory *memory)
 static void submit(DeviceCommand *command) {
   if (command->kind == DEVICE_LAUNCH)
     kernel_submit(command);
+  else if (command->kind == DEVICE_SEQUENCE)
+    sequence_submit(command);
   else
     transfer_submit(command);
 }
@@ -59,4 +62,5 @@ const DeviceDriver wasm_threads_driver = {.discover = discover,
                                           .help = scheduler_help,
                                           .drop_cancelled = scheduler_drop_cancelled,
                                           .release_memory = release_memory,
-                                          .release_program = code_cache_free};
+                                          .release_program = code_cache_free,
+                                          .release_recorded = sequence_release_recorded};

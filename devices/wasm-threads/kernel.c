@@ -84,6 +84,10 @@ static float group_items(const KernelJob *k) {
   return (float)(k->launch.local_size[0] * k->launch.local_size[1] * k->launch.local_size[2]);
 }
 
+static void bind_command(Job *job) {
+  ((KernelJob *)job)->launch.cancel = (uint32_t)(uintptr_t)&job->command->cancelled;
+}
+
 /* Fills in the slots, and all else that depends on the code. */
 static void bind(KernelJob *k) {
   const DeviceLaunch *launch = &k->job.command->launch;
@@ -98,7 +102,7 @@ static void bind(KernelJob *k) {
     memcpy(launch->arguments + slot->offset, &value, sizeof value);
   }
   k->launch.arguments = (uint32_t)(uintptr_t)launch->arguments;
-  k->launch.cancel = (uint32_t)(uintptr_t)&k->job.command->cancelled;
+  bind_command(&k->job);
   k->launch.local_end = align_up(local_end, WASM_SCRATCH_ALIGN);
   k->scratch_size = wasm_scratch_size(&k->code->needs, &k->launch);
   k->launch.scratch_size = (uint32_t)k->scratch_size;
@@ -162,16 +166,14 @@ static void end(Job *job) {
   code_release(&k->code->cached);
 }
 
-static const JobKind kernel_kind = {.prepare = prepare, .join = join, .run = run_groups, .end = end};
+static const JobKind kernel_kind = {
+    .prepare = prepare, .rebind = bind_command, .join = join, .run = run_groups, .end = end};
 
-void kernel_submit(DeviceCommand *command) {
+Job *kernel_new_job(DeviceCommand *command) {
   const DeviceLaunch *launch = &command->launch;
   const WclKernel *kernel = launch_kernel(launch);
   KernelJob *k = calloc(1, sizeof(KernelJob));
-  if (!k) {
-    command->finished(command, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while launching a kernel");
-    return;
-  }
+  if (!k) return NULL;
   k->job.kind = &kernel_kind;
   k->job.command = command;
   k->kernel = kernel;
@@ -184,5 +186,13 @@ void kernel_submit(DeviceCommand *command) {
   }
   k->job.prepared = k->code;
   if (k->code) bind(k);
-  scheduler_submit(&k->job);
+  return &k->job;
+}
+
+void kernel_submit(DeviceCommand *command) {
+  Job *job = kernel_new_job(command);
+  if (job)
+    scheduler_submit(job);
+  else
+    command->finished(command, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while launching a kernel");
 }

@@ -2,12 +2,14 @@
 #ifndef WCL_WASM_THREADS_KERNEL_H
 #define WCL_WASM_THREADS_KERNEL_H
 
-#include "runtime/device.h"
+#include "devices/wasm-threads/scheduler.h"
 
 enum { KERNEL_MAX_GROUP_SIZE = 1024 };
 
 void kernel_choose_local_size(const WclKernel *kernel, uint32_t dimensions, const uint32_t global_size[3],
                               uint32_t local_size[3]);
+/* NULL when memory runs out. */
+Job *kernel_new_job(DeviceCommand *command);
 void kernel_submit(DeviceCommand *command);
 
 #endif

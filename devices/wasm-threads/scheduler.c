@@ -54,6 +54,31 @@ bool job_fail(Job *job, DeviceStatus status, const char *format, ...) {
   return false;
 }
 
+const char *job_message(const Job *job) {
+  return job->message ? job->message : "the command failed, and memory ran out";
+}
+
+bool job_is_short(const Job *job) {
+  if (!job->prepared || job->is_unmeasured || job->units > MAX_CHUNK) return false;
+  return job->units == 1 || (float)job->units * job->nanoseconds_per_unit < 2 * SHARE_TIME;
+}
+
+bool job_run_alone(Job *job, WorkerSlot *worker, uint64_t *now) {
+  if ((job->kind->join && !job->kind->join(job, worker)) || !job->kind->run(job, worker, 0, (uint32_t)job->units))
+    return false;
+  uint64_t before = *now;
+  *now = host_now();
+  job->nanoseconds_per_unit = (float)(*now - before) / (float)job->units;
+  return true;
+}
+
+void job_discard(Job *job) {
+  if (!job) return;
+  if (job->kind->end) job->kind->end(job);
+  free(job->message);
+  free(job);
+}
+
 /* Posts up to `count` runners. Takes the lock held, and releases it. */
 static void unlock_and_recruit(uint32_t count) {
   HostTask *tasks = NULL;
@@ -127,8 +152,7 @@ static void finish(Job *job) {
   if (command->timed) command->end_time = host_now();
   job->nanoseconds_per_unit = (float)job->busy_nanoseconds / (float)job->units;
   if (job->kind->end) job->kind->end(job);
-  const char *message = job->message ? job->message : "the command failed, and memory ran out";
-  command->finished(command, job->status, job->status == DEVICE_OK ? NULL : message);
+  command->finished(command, job->status, job->status == DEVICE_OK ? NULL : job_message(job));
   free(job->message);
   free(job);
   pool.unfinished--;

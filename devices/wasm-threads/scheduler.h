@@ -21,6 +21,8 @@ typedef struct Job Job;
 typedef struct JobKind {
   /* For a job that is submitted unprepared: runs once, on a stack that is large enough for the compiler. */
   bool (*prepare)(Job *job);
+  /* For a job that is kept from one replay to the next: runs when it has been given another command. */
+  void (*rebind)(Job *job);
   /* Runs each time a thread turns to the job. */
   bool (*join)(Job *job, WorkerSlot *worker);
   bool (*run)(Job *job, WorkerSlot *worker, uint64_t first, uint32_t count);
@@ -57,6 +59,15 @@ void scheduler_submit(Job *job);
 bool scheduler_help(void);
 void scheduler_drop_cancelled(void);
 
+/* These three are for jobs that have not been submitted. A short one is known not to be worth a second thread. */
+bool job_is_short(const Job *job);
+/* Runs all of a short job on this thread, and leaves it fit to run again. Advances `now`, which is from host_now. */
+bool job_run_alone(Job *job, WorkerSlot *worker, uint64_t *now);
+/* Accepts NULL. */
+void job_discard(Job *job);
+
+/* Of a job that has failed. */
+const char *job_message(const Job *job);
 /* Stops the job, keeping the first failure's sentence. Returns false. */
 bool job_fail(Job *job, DeviceStatus status, const char *format, ...) __attribute__((format(printf, 3, 4)));
 

@@ -63,12 +63,17 @@ static Transfer plan_transfer(DeviceCommand *command) {
   return t;
 }
 
+Job *transfer_new_job(DeviceCommand *command) {
+  Transfer *transfer = malloc(sizeof *transfer);
+  if (transfer) *transfer = plan_transfer(command);
+  return (Job *)transfer;
+}
+
 void transfer_submit(DeviceCommand *command) {
   Transfer plan = plan_transfer(command);
-  Transfer *shared = plan.region[0] * plan.region[1] * plan.region[2] > BLOCK_BYTES ? malloc(sizeof plan) : NULL;
+  Job *shared = plan.region[0] * plan.region[1] * plan.region[2] > BLOCK_BYTES ? transfer_new_job(command) : NULL;
   if (shared) {
-    *shared = plan;
-    scheduler_submit(&shared->job);
+    scheduler_submit(shared);
     return;
   }
   if (command->timed) command->start_time = host_now();

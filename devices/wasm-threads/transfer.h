@@ -2,8 +2,10 @@
 #ifndef WCL_WASM_THREADS_TRANSFER_H
 #define WCL_WASM_THREADS_TRANSFER_H
 
-#include "runtime/device.h"
+#include "devices/wasm-threads/scheduler.h"
 
+/* NULL when memory runs out. */
+Job *transfer_new_job(DeviceCommand *command);
 void transfer_submit(DeviceCommand *command);
 
 #endif

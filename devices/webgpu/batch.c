@@ -60,7 +60,7 @@ static double time_taken(const Batch *batch) {
 static void end_slice(const Batch *batch, Work *work, const Slice *slice, const GpuOutcome *outcome) {
   outcome_merge(&work->outcome, outcome);
   /* It may have been waiting for a command that has just failed. */
-  if (work->command->cancelled) outcome_fail(&work->outcome, DEVICE_CANCELLED, "the command was cancelled");
+  if (*work->cancelled) outcome_fail(&work->outcome, DEVICE_CANCELLED, "the command was cancelled");
   if (work->shader && outcome->status == DEVICE_OK) {
     double time = time_taken(batch);
     pace_learn(&work->shader->pace, slice->cost, slice->items, time, time / batch->expected_time);

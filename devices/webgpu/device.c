@@ -8,6 +8,7 @@
 #include "devices/webgpu/plan.h"
 #include "devices/webgpu/pool.h"
 #include "devices/webgpu/queue.h"
+#include "devices/webgpu/sequence.h"
 #include "runtime/host.h"
 
 #include <string.h>
@@ -109,4 +110,5 @@ const DeviceDriver webgpu_driver = {.discover = discover,
                                     .segment_address = segment_address,
                                     .submit = queue_submit,
                                     .release_memory = gpu_memory_release,
-                                    .release_program = code_cache_free};
+                                    .release_program = code_cache_free,
+                                    .release_recorded = gpu_sequence_release_recorded};

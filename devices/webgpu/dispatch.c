@@ -69,7 +69,7 @@ static void dispatch_box(Work *work, const GpuHandle *buffers) {
     return;
   }
   const uint32_t *groups = work->last_dispatch.groups;
-  GpuHandle bind_group = shader_bind_group(shader, uniforms.buffer, size, buffers);
+  GpuHandle bind_group = shader_bind_group(work, uniforms.buffer, size, buffers);
   wcl_gpu_dispatch(shader->pipeline, bind_group, uniforms.offset, groups[0], groups[1], groups[2]);
 }
 

@@ -5,6 +5,7 @@
 #include "devices/webgpu/dispatch.h"
 #include "devices/webgpu/memory.h"
 #include "devices/webgpu/plan.h"
+#include "devices/webgpu/sequence.h"
 #include "devices/webgpu/shader.h"
 #include "devices/webgpu/transfer.h"
 #include "runtime/host.h"
@@ -28,8 +29,7 @@ static DeviceMemory *memory_at(const DeviceCommand *command, uint32_t index) {
 }
 
 /* Buffers and shaders are made while the commands ahead still wait for theirs. */
-static void take_in(DeviceCommand *command) {
-  Work *work = command->kind == DEVICE_LAUNCH ? plan_launch(command) : calloc(1, sizeof(Work));
+void queue_take_in(DeviceCommand *command, Work *work, const _Atomic uint32_t *cancelled) {
   command->state = work;
   command->start_time = command->end_time = 0;
   command->next = NULL;
@@ -37,16 +37,26 @@ static void take_in(DeviceCommand *command) {
   last = command;
   if (!work) return;
   work->command = command;
+  work->cancelled = cancelled;
   outcome_merge(&work->outcome, &gpu.loss);
   if (work->outcome.status != DEVICE_OK) return;
   for (uint32_t i = 0, count = memory_count(command); i < count; i++) gpu_memory_request(memory_at(command, i));
-  if (command->kind == DEVICE_LAUNCH) shader_request(work);
+  if (command->kind == DEVICE_LAUNCH && !work->shader) shader_request(work);
+}
+
+static void take_in(DeviceCommand *command) {
+  Work *work = NULL;
+  if (command->kind != DEVICE_SEQUENCE)
+    work = command->kind == DEVICE_LAUNCH ? plan_launch(command) : calloc(1, sizeof(Work));
+  else if (gpu_sequence_take_in(command))
+    return;
+  queue_take_in(command, work, &command->cancelled);
 }
 
 static bool is_settled(Work *work) {
   const DeviceCommand *command = work->command;
   outcome_merge(&work->outcome, &gpu.loss);
-  if (command->cancelled) outcome_fail(&work->outcome, DEVICE_CANCELLED, "the command was cancelled");
+  if (*work->cancelled) outcome_fail(&work->outcome, DEVICE_CANCELLED, "the command was cancelled");
   for (uint32_t i = 0, count = memory_count(command); i < count; i++)
     if (!gpu_memory_is_settled(memory_at(command, i), &work->outcome)) return false;
   return !work->shader || shader_is_settled(work->shader, &work->outcome);

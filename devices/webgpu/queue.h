@@ -2,10 +2,12 @@
 #ifndef WCL_WEBGPU_QUEUE_H
 #define WCL_WEBGPU_QUEUE_H
 
-#include "runtime/device.h"
+#include "devices/webgpu/work.h"
 
 /* For any thread. */
 void queue_submit(DeviceCommand *command);
+/* Puts the command at the end of the queue. `work` is NULL when memory has run out. */
+void queue_take_in(DeviceCommand *command, Work *work, const _Atomic uint32_t *cancelled);
 /* Something has settled: records as many commands as can be. */
 void queue_resume(void);
 

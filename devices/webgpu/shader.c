@@ -125,11 +125,14 @@ bool shader_is_settled(const Shader *shader, GpuOutcome *outcome) {
   return !shader->pending;
 }
 
-GpuHandle shader_bind_group(Shader *shader, GpuHandle uniforms, uint32_t uniform_size, const GpuHandle *buffers) {
+GpuHandle shader_bind_group(const Work *work, GpuHandle uniforms, uint32_t uniform_size, const GpuHandle *buffers) {
+  Shader *shader = work->shader;
+  BindGroup *groups = work->own_bind_group ? work->own_bind_group : shader->groups;
+  uint32_t count = work->own_bind_group ? 1 : SHADER_BIND_GROUPS;
   size_t size = shader->code.binding_count * sizeof *buffers;
-  for (const BindGroup *known = shader->groups; known < shader->groups + SHADER_BIND_GROUPS; known++)
+  for (const BindGroup *known = groups; known < groups + count; known++)
     if (known->uniforms == uniforms && memcmp(known->buffers, buffers, size) == 0) return known->group;
-  BindGroup *oldest = &shader->groups[shader->next_group++ % SHADER_BIND_GROUPS];
+  BindGroup *oldest = &groups[shader->next_group++ % count];
   wcl_gpu_release(oldest->group);
   oldest->group =
       wcl_gpu_create_bind_group(shader->pipeline, uniforms, uniform_size, buffers, shader->code.binding_count);

@@ -31,6 +31,6 @@ struct Shader {
 void shader_request(Work *work);
 /* False until the pipeline exists or has failed. If it has failed, so does `outcome`. */
 bool shader_is_settled(const Shader *shader, GpuOutcome *outcome);
-GpuHandle shader_bind_group(Shader *shader, GpuHandle uniforms, uint32_t uniform_size, const GpuHandle *buffers);
+GpuHandle shader_bind_group(const Work *work, GpuHandle uniforms, uint32_t uniform_size, const GpuHandle *buffers);
 
 #endif

@@ -38,6 +38,8 @@ typedef struct Slice {
 /* DeviceCommand.state, from calloc. */
 typedef struct Work {
   DeviceCommand *command;
+  /* The command's, or that of the sequence that it is part of. */
+  const _Atomic uint32_t *cancelled;
   GpuOutcome outcome;
   bool has_started;
   /* The latest. */
@@ -51,6 +53,8 @@ typedef struct Work {
   /* Of a launch. */
   WgslLaunch launch;
   Shader *shader;
+  /* Where a recorded launch keeps its bind group; else NULL. */
+  struct BindGroup *own_bind_group;
   BoundMemory *memories;
   uint32_t memory_count;
   /* Bit i is set when binding i is a temporary that holds copies of several buffers. */

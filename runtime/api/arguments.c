@@ -1,6 +1,6 @@
 /* Setting a kernel's arguments. */
+#include "runtime/api/launch.h"
 #include "runtime/api/request.h"
-#include "runtime/core/program/kernel.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -85,26 +85,28 @@ static cl_int set_local(Kernel *kernel, cl_uint index, size_t size, const void *
   return CL_SUCCESS;
 }
 
+cl_int set_kernel_arg(Kernel *kernel, cl_uint index, size_t size, const void *value) {
+  TRY(check_argument_index(kernel, index));
+  const WclArgument *argument = &kernel->signature->arguments[index];
+  if (argument->kind == WCL_ARGUMENT_LOCAL) return set_local(kernel, index, size, value);
+  if (!value && argument->kind != WCL_ARGUMENT_BUFFER)
+    return fail_argument(CL_INVALID_ARG_VALUE, kernel, index, "arg_value is NULL");
+  if (size != argument_size(argument)) {
+    char problem[64];
+    (void)snprintf(problem, sizeof problem, "it takes %zu bytes, but arg_size is %zu", argument_size(argument), size);
+    return fail_argument(CL_INVALID_ARG_SIZE, kernel, index, problem);
+  }
+  if (argument->kind == WCL_ARGUMENT_BUFFER) return set_buffer(kernel, index, value);
+  if (argument->kind == WCL_ARGUMENT_IMAGE) return set_image(kernel, index, value);
+  if (argument->kind == WCL_ARGUMENT_SAMPLER) return set_sampler(kernel, index, value);
+  memcpy(place_in_block(kernel, index), value, size);
+  kernel->arguments[index].is_set = true;
+  return CL_SUCCESS;
+}
+
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
   API_CALL;
-  Kernel *found = NULL;
-  TRY(find_argument(kernel, arg_index, &found));
-  const WclArgument *argument = &found->signature->arguments[arg_index];
-  if (argument->kind == WCL_ARGUMENT_LOCAL) return set_local(found, arg_index, arg_size, arg_value);
-  if (!arg_value && argument->kind != WCL_ARGUMENT_BUFFER)
-    return fail_argument(CL_INVALID_ARG_VALUE, found, arg_index, "arg_value is NULL");
-  if (arg_size != argument_size(argument)) {
-    char problem[64];
-    (void)snprintf(problem, sizeof problem, "it takes %zu bytes, but arg_size is %zu", argument_size(argument),
-                   arg_size);
-    return fail_argument(CL_INVALID_ARG_SIZE, found, arg_index, problem);
-  }
-  if (argument->kind == WCL_ARGUMENT_BUFFER) return set_buffer(found, arg_index, arg_value);
-  if (argument->kind == WCL_ARGUMENT_IMAGE) return set_image(found, arg_index, arg_value);
-  if (argument->kind == WCL_ARGUMENT_SAMPLER) return set_sampler(found, arg_index, arg_value);
-  memcpy(place_in_block(found, arg_index), arg_value, arg_size);
-  found->arguments[arg_index].is_set = true;
-  return CL_SUCCESS;
+  return set_kernel_arg(find_kernel(kernel), arg_index, arg_size, arg_value);
 }
 
 static cl_int check_takes_addresses(const Kernel *kernel) {
@@ -112,9 +114,8 @@ static cl_int check_takes_addresses(const Kernel *kernel) {
   return fail(CL_INVALID_OPERATION, "only the CPU device takes addresses");
 }
 
-static cl_int set_address(cl_kernel handle, cl_uint index, uint64_t address, cl_int not_a_pointer) {
-  Kernel *kernel = NULL;
-  TRY(find_argument(handle, index, &kernel));
+static cl_int set_address(Kernel *kernel, cl_uint index, uint64_t address, cl_int not_a_pointer) {
+  TRY(check_argument_index(kernel, index));
   TRY(check_takes_addresses(kernel));
   if (kernel->signature->arguments[index].kind != WCL_ARGUMENT_BUFFER)
     return fail_argument(not_a_pointer, kernel, index, "it is not a global or constant pointer");
@@ -131,14 +132,18 @@ static cl_int set_address(cl_kernel handle, cl_uint index, uint64_t address, cl_
   return CL_SUCCESS;
 }
 
+cl_int set_kernel_arg_svm_pointer(Kernel *kernel, cl_uint index, const void *pointer) {
+  return set_address(kernel, index, (uintptr_t)pointer, CL_INVALID_ARG_VALUE);
+}
+
 cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {
   API_CALL;
-  return set_address(kernel, arg_index, (uintptr_t)arg_value, CL_INVALID_ARG_VALUE);
+  return set_kernel_arg_svm_pointer(find_kernel(kernel), arg_index, arg_value);
 }
 
 cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_mem_device_address_ext arg_value) {
   API_CALL;
-  return set_address(kernel, arg_index, arg_value, CL_INVALID_ARG_INDEX);
+  return set_address(find_kernel(kernel), arg_index, arg_value, CL_INVALID_ARG_INDEX);
 }
 
 static cl_int set_indirect_buffers(Kernel *kernel, const cl_mem_device_address_ext *addresses, size_t count) {
@@ -160,22 +165,25 @@ static cl_int check_items(const void *items, size_t size, size_t item_size) {
   return fail(CL_INVALID_VALUE, "param_value_size is %zu, not a multiple of %zu", size, item_size);
 }
 
+cl_int set_kernel_exec_info(Kernel *kernel, cl_kernel_exec_info name, size_t size, const void *value) {
+  if (!kernel) return CL_INVALID_KERNEL;
+  TRY(check_takes_addresses(kernel));
+  kernel->reaches_anywhere = true;
+  switch (name) {
+  /* Kernels reach all of the host's memory anyway. */
+  case CL_KERNEL_EXEC_INFO_SVM_PTRS: return check_items(value, size, sizeof(void *));
+  case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+    if (size != sizeof(cl_bool)) return fail(CL_INVALID_VALUE, "the value has to be one cl_bool");
+    return check_not_null(value, "param_value");
+  case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
+    TRY(check_items(value, size, sizeof(cl_mem_device_address_ext)));
+    return set_indirect_buffers(kernel, value, size / sizeof(cl_mem_device_address_ext));
+  default: return fail(CL_INVALID_VALUE, "param_name 0x%X is not a setting of kernels", name);
+  }
+}
+
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
                            const void *param_value) {
   API_CALL;
-  Kernel *found = find_kernel(kernel);
-  if (!found) return CL_INVALID_KERNEL;
-  TRY(check_takes_addresses(found));
-  found->reaches_anywhere = true;
-  switch (param_name) {
-  /* Kernels reach all of the host's memory anyway. */
-  case CL_KERNEL_EXEC_INFO_SVM_PTRS: return check_items(param_value, param_value_size, sizeof(void *));
-  case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
-    if (param_value_size != sizeof(cl_bool)) return fail(CL_INVALID_VALUE, "the value has to be one cl_bool");
-    return check_not_null(param_value, "param_value");
-  case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
-    TRY(check_items(param_value, param_value_size, sizeof(cl_mem_device_address_ext)));
-    return set_indirect_buffers(found, param_value, param_value_size / sizeof(cl_mem_device_address_ext));
-  default: return fail(CL_INVALID_VALUE, "param_name 0x%X is not a setting of kernels", param_name);
-  }
+  return set_kernel_exec_info(find_kernel(kernel), param_name, param_value_size, param_value);
 }

@@ -1,5 +1,5 @@
 /* Reading, writing, copying and filling buffers. */
-#include "runtime/api/request.h"
+#include "runtime/api/recording.h"
 
 /* Bytes of one side of a rectangular transfer, as the user describes them. */
 typedef struct Rectangle {
@@ -105,6 +105,16 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue command_queue, cl_mem buffer, c
                             (Rectangle){host_origin, host_row_pitch, host_slice_pitch}, region, ptr);
 }
 
+static cl_int copy_range(const Request *request, cl_mem src_buffer, cl_mem dst_buffer, size_t src_offset,
+                         size_t dst_offset, size_t size) {
+  Location from = linear_location(NULL, NULL, src_offset, size), to = linear_location(NULL, NULL, dst_offset, size);
+  TRY(request_buffer(request, src_buffer, &from.memory));
+  TRY(request_buffer(request, dst_buffer, &to.memory));
+  TRY(check_range(from.memory, src_offset, size));
+  TRY(check_range(to.memory, dst_offset, size));
+  return enqueue_disjoint_copy(request, to, from, (size_t[]){size, 1, 1});
+}
+
 cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer, size_t src_offset,
                            size_t dst_offset, size_t size, cl_uint num_events_in_wait_list,
                            const cl_event *event_wait_list, cl_event *event) {
@@ -112,12 +122,33 @@ cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl
   Request request;
   TRY(open_request(&request, command_queue, CL_COMMAND_COPY_BUFFER, CL_FALSE, num_events_in_wait_list, event_wait_list,
                    event));
-  Location from = linear_location(NULL, NULL, src_offset, size), to = linear_location(NULL, NULL, dst_offset, size);
-  TRY(request_buffer(&request, src_buffer, &from.memory));
-  TRY(request_buffer(&request, dst_buffer, &to.memory));
-  TRY(check_range(from.memory, src_offset, size));
-  TRY(check_range(to.memory, dst_offset, size));
-  return enqueue_disjoint_copy(&request, to, from, (size_t[]){size, 1, 1});
+  return copy_range(&request, src_buffer, dst_buffer, src_offset, dst_offset, size);
+}
+
+cl_int clCommandCopyBufferKHR(cl_command_buffer_khr command_buffer, cl_command_queue command_queue,
+                              const cl_command_properties_khr *properties, cl_mem src_buffer, cl_mem dst_buffer,
+                              size_t src_offset, size_t dst_offset, size_t size, cl_uint num_sync_points_in_wait_list,
+                              const cl_sync_point_khr *sync_point_wait_list, cl_sync_point_khr *sync_point,
+                              cl_mutable_command_khr *mutable_handle) {
+  API_CALL;
+  Request request;
+  TRY(open_recording(&request, CL_COMMAND_COPY_BUFFER,
+                     (Recording){command_buffer, command_queue, properties, num_sync_points_in_wait_list,
+                                 sync_point_wait_list, sync_point, mutable_handle}));
+  return copy_range(&request, src_buffer, dst_buffer, src_offset, dst_offset, size);
+}
+
+static cl_int copy_rectangle(const Request *request, cl_mem src_buffer, cl_mem dst_buffer, const size_t *src_origin,
+                             const size_t *dst_origin, const size_t *region, size_t src_row_pitch,
+                             size_t src_slice_pitch, size_t dst_row_pitch, size_t dst_slice_pitch) {
+  Location from = {0}, to = {0};
+  TRY(request_buffer(request, src_buffer, &from.memory));
+  TRY(request_buffer(request, dst_buffer, &to.memory));
+  TRY(locate_rectangle(&from, (Rectangle){src_origin, src_row_pitch, src_slice_pitch}, region));
+  TRY(locate_rectangle(&to, (Rectangle){dst_origin, dst_row_pitch, dst_slice_pitch}, region));
+  if (from.memory == to.memory && from.row_pitch != to.row_pitch && from.slice_pitch != to.slice_pitch)
+    return fail(CL_INVALID_VALUE, "within one buffer, the source and the destination must have the same pitches");
+  return enqueue_disjoint_copy(request, to, from, region);
 }
 
 cl_int clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer,
@@ -129,14 +160,33 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer
   Request request;
   TRY(open_request(&request, command_queue, CL_COMMAND_COPY_BUFFER_RECT, CL_FALSE, num_events_in_wait_list,
                    event_wait_list, event));
-  Location from = {0}, to = {0};
-  TRY(request_buffer(&request, src_buffer, &from.memory));
-  TRY(request_buffer(&request, dst_buffer, &to.memory));
-  TRY(locate_rectangle(&from, (Rectangle){src_origin, src_row_pitch, src_slice_pitch}, region));
-  TRY(locate_rectangle(&to, (Rectangle){dst_origin, dst_row_pitch, dst_slice_pitch}, region));
-  if (from.memory == to.memory && from.row_pitch != to.row_pitch && from.slice_pitch != to.slice_pitch)
-    return fail(CL_INVALID_VALUE, "within one buffer, the source and the destination must have the same pitches");
-  return enqueue_disjoint_copy(&request, to, from, region);
+  return copy_rectangle(&request, src_buffer, dst_buffer, src_origin, dst_origin, region, src_row_pitch,
+                        src_slice_pitch, dst_row_pitch, dst_slice_pitch);
+}
+
+cl_int clCommandCopyBufferRectKHR(cl_command_buffer_khr command_buffer, cl_command_queue command_queue,
+                                  const cl_command_properties_khr *properties, cl_mem src_buffer, cl_mem dst_buffer,
+                                  const size_t *src_origin, const size_t *dst_origin, const size_t *region,
+                                  size_t src_row_pitch, size_t src_slice_pitch, size_t dst_row_pitch,
+                                  size_t dst_slice_pitch, cl_uint num_sync_points_in_wait_list,
+                                  const cl_sync_point_khr *sync_point_wait_list, cl_sync_point_khr *sync_point,
+                                  cl_mutable_command_khr *mutable_handle) {
+  API_CALL;
+  Request request;
+  TRY(open_recording(&request, CL_COMMAND_COPY_BUFFER_RECT,
+                     (Recording){command_buffer, command_queue, properties, num_sync_points_in_wait_list,
+                                 sync_point_wait_list, sync_point, mutable_handle}));
+  return copy_rectangle(&request, src_buffer, dst_buffer, src_origin, dst_origin, region, src_row_pitch,
+                        src_slice_pitch, dst_row_pitch, dst_slice_pitch);
+}
+
+static cl_int fill_range(const Request *request, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset,
+                         size_t size) {
+  Location to = linear_location(NULL, NULL, offset, size);
+  TRY(request_buffer(request, buffer, &to.memory));
+  TRY(check_range(to.memory, offset, size));
+  TRY(check_pattern(pattern, pattern_size, offset, size));
+  return enqueue_fill(request, to, (size_t[]){size, 1, 1}, pattern, pattern_size);
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const void *pattern, size_t pattern_size,
@@ -146,9 +196,18 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
   Request request;
   TRY(open_request(&request, command_queue, CL_COMMAND_FILL_BUFFER, CL_FALSE, num_events_in_wait_list, event_wait_list,
                    event));
-  Location to = linear_location(NULL, NULL, offset, size);
-  TRY(request_buffer(&request, buffer, &to.memory));
-  TRY(check_range(to.memory, offset, size));
-  TRY(check_pattern(pattern, pattern_size, offset, size));
-  return enqueue_fill(&request, to, (size_t[]){size, 1, 1}, pattern, pattern_size);
+  return fill_range(&request, buffer, pattern, pattern_size, offset, size);
+}
+
+cl_int clCommandFillBufferKHR(cl_command_buffer_khr command_buffer, cl_command_queue command_queue,
+                              const cl_command_properties_khr *properties, cl_mem buffer, const void *pattern,
+                              size_t pattern_size, size_t offset, size_t size, cl_uint num_sync_points_in_wait_list,
+                              const cl_sync_point_khr *sync_point_wait_list, cl_sync_point_khr *sync_point,
+                              cl_mutable_command_khr *mutable_handle) {
+  API_CALL;
+  Request request;
+  TRY(open_recording(&request, CL_COMMAND_FILL_BUFFER,
+                     (Recording){command_buffer, command_queue, properties, num_sync_points_in_wait_list,
+                                 sync_point_wait_list, sync_point, mutable_handle}));
+  return fill_range(&request, buffer, pattern, pattern_size, offset, size);
 }

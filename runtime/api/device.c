@@ -1,5 +1,6 @@
 /* What a device says about itself. */
 #include "runtime/api/names.h"
+#include "runtime/api/recording.h"
 #include "runtime/host.h"
 
 /* The answers that are the same for both devices. */
@@ -32,6 +33,12 @@ static const Fact facts[] = {
     FACT(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, PRINTF_BUFFER_SIZE),
     FACT(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_bitfield,
          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
+    FACT(CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR, cl_bitfield,
+         CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR | CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR),
+    FACT(CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR, cl_bitfield,
+         CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
+    FACT(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, cl_bitfield, 0),
+    FACT(CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR, cl_bitfield, ALL_MUTABLE_FIELDS),
     FACT(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     FACT(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
     /* The compiler vectorizes across work-items, so scalar code is best. */

@@ -1,6 +1,6 @@
 /* Reading, writing, copying and filling images. */
 #include "runtime/api/image.h"
-#include "runtime/api/request.h"
+#include "runtime/api/recording.h"
 #include "runtime/core/memory/pixel.h"
 
 #include <string.h>
@@ -74,6 +74,17 @@ cl_int clEnqueueWriteImage(cl_command_queue command_queue, cl_mem image, cl_bool
                          (Location){NULL, (void *)ptr, 0, input_row_pitch, input_slice_pitch});
 }
 
+static cl_int fill_pixels(const Request *request, cl_mem image, const void *fill_color, const size_t *origin,
+                          const size_t *region) {
+  Location to;
+  size_t bytes[3];
+  TRY(request_place(request, image, origin, region, &to, bytes));
+  TRY(check_not_null(fill_color, "fill_color"));
+  uint8_t pixel[MAX_PIXEL_SIZE];
+  pack_pixel(to.memory->image.format, fill_color, pixel);
+  return enqueue_fill(request, to, bytes, pixel, to.memory->image.pixel_size);
+}
+
 cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const void *fill_color, const size_t *origin,
                           const size_t *region, cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                           cl_event *event) {
@@ -81,13 +92,20 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
   Request request;
   TRY(open_request(&request, command_queue, CL_COMMAND_FILL_IMAGE, CL_FALSE, num_events_in_wait_list, event_wait_list,
                    event));
-  Location to;
-  size_t bytes[3];
-  TRY(request_place(&request, image, origin, region, &to, bytes));
-  TRY(check_not_null(fill_color, "fill_color"));
-  uint8_t pixel[MAX_PIXEL_SIZE];
-  pack_pixel(to.memory->image.format, fill_color, pixel);
-  return enqueue_fill(&request, to, bytes, pixel, to.memory->image.pixel_size);
+  return fill_pixels(&request, image, fill_color, origin, region);
+}
+
+cl_int clCommandFillImageKHR(cl_command_buffer_khr command_buffer, cl_command_queue command_queue,
+                             const cl_command_properties_khr *properties, cl_mem image, const void *fill_color,
+                             const size_t *origin, const size_t *region, cl_uint num_sync_points_in_wait_list,
+                             const cl_sync_point_khr *sync_point_wait_list, cl_sync_point_khr *sync_point,
+                             cl_mutable_command_khr *mutable_handle) {
+  API_CALL;
+  Request request;
+  TRY(open_recording(&request, CL_COMMAND_FILL_IMAGE,
+                     (Recording){command_buffer, command_queue, properties, num_sync_points_in_wait_list,
+                                 sync_point_wait_list, sync_point, mutable_handle}));
+  return fill_pixels(&request, image, fill_color, origin, region);
 }
 
 /* A copy between a 1D array and an image with rows pairs layers with rows. */
@@ -99,16 +117,11 @@ static void count_layers_as_rows(Location *place, size_t bytes[3]) {
   bytes[2] = 1;
 }
 
-cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_mem dst_image, const size_t *src_origin,
-                          const size_t *dst_origin, const size_t *region, cl_uint num_events_in_wait_list,
-                          const cl_event *event_wait_list, cl_event *event) {
-  API_CALL;
-  Request request;
-  TRY(open_request(&request, command_queue, CL_COMMAND_COPY_IMAGE, CL_FALSE, num_events_in_wait_list, event_wait_list,
-                   event));
+static cl_int copy_pixels(const Request *request, cl_mem src_image, cl_mem dst_image, const size_t *src_origin,
+                          const size_t *dst_origin, const size_t *region) {
   Memory *source = NULL, *target = NULL;
-  TRY(request_image(&request, src_image, &source));
-  TRY(request_image(&request, dst_image, &target));
+  TRY(request_image(request, src_image, &source));
+  TRY(request_image(request, dst_image, &target));
   if (memcmp(&source->image.format, &target->image.format, sizeof(cl_image_format)) != 0)
     return fail(CL_IMAGE_FORMAT_MISMATCH, "the two images have different formats");
   Location from, to;
@@ -117,7 +130,30 @@ cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_m
   count_layers_as_rows(&from, bytes);
   TRY(locate_in_image(target, dst_origin, region, &to, bytes));
   count_layers_as_rows(&to, bytes);
-  return enqueue_disjoint_copy(&request, to, from, bytes);
+  return enqueue_disjoint_copy(request, to, from, bytes);
+}
+
+cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_mem dst_image, const size_t *src_origin,
+                          const size_t *dst_origin, const size_t *region, cl_uint num_events_in_wait_list,
+                          const cl_event *event_wait_list, cl_event *event) {
+  API_CALL;
+  Request request;
+  TRY(open_request(&request, command_queue, CL_COMMAND_COPY_IMAGE, CL_FALSE, num_events_in_wait_list, event_wait_list,
+                   event));
+  return copy_pixels(&request, src_image, dst_image, src_origin, dst_origin, region);
+}
+
+cl_int clCommandCopyImageKHR(cl_command_buffer_khr command_buffer, cl_command_queue command_queue,
+                             const cl_command_properties_khr *properties, cl_mem src_image, cl_mem dst_image,
+                             const size_t *src_origin, const size_t *dst_origin, const size_t *region,
+                             cl_uint num_sync_points_in_wait_list, const cl_sync_point_khr *sync_point_wait_list,
+                             cl_sync_point_khr *sync_point, cl_mutable_command_khr *mutable_handle) {
+  API_CALL;
+  Request request;
+  TRY(open_recording(&request, CL_COMMAND_COPY_IMAGE,
+                     (Recording){command_buffer, command_queue, properties, num_sync_points_in_wait_list,
+                                 sync_point_wait_list, sync_point, mutable_handle}));
+  return copy_pixels(&request, src_image, dst_image, src_origin, dst_origin, region);
 }
 
 static cl_int copy_with_buffer(const Request *request, cl_mem image, const size_t *origin, const size_t *region,
@@ -145,6 +181,20 @@ cl_int clEnqueueCopyImageToBuffer(cl_command_queue command_queue, cl_mem src_ima
   return copy_with_buffer(&request, src_image, src_origin, region, dst_buffer, dst_offset);
 }
 
+cl_int clCommandCopyImageToBufferKHR(cl_command_buffer_khr command_buffer, cl_command_queue command_queue,
+                                     const cl_command_properties_khr *properties, cl_mem src_image, cl_mem dst_buffer,
+                                     const size_t *src_origin, const size_t *region, size_t dst_offset,
+                                     cl_uint num_sync_points_in_wait_list,
+                                     const cl_sync_point_khr *sync_point_wait_list, cl_sync_point_khr *sync_point,
+                                     cl_mutable_command_khr *mutable_handle) {
+  API_CALL;
+  Request request;
+  TRY(open_recording(&request, CL_COMMAND_COPY_IMAGE_TO_BUFFER,
+                     (Recording){command_buffer, command_queue, properties, num_sync_points_in_wait_list,
+                                 sync_point_wait_list, sync_point, mutable_handle}));
+  return copy_with_buffer(&request, src_image, src_origin, region, dst_buffer, dst_offset);
+}
+
 cl_int clEnqueueCopyBufferToImage(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_image,
                                   size_t src_offset, const size_t *dst_origin, const size_t *region,
                                   cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event) {
@@ -152,5 +202,19 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue command_queue, cl_mem src_buf
   Request request;
   TRY(open_request(&request, command_queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, CL_FALSE, num_events_in_wait_list,
                    event_wait_list, event));
+  return copy_with_buffer(&request, dst_image, dst_origin, region, src_buffer, src_offset);
+}
+
+cl_int clCommandCopyBufferToImageKHR(cl_command_buffer_khr command_buffer, cl_command_queue command_queue,
+                                     const cl_command_properties_khr *properties, cl_mem src_buffer, cl_mem dst_image,
+                                     size_t src_offset, const size_t *dst_origin, const size_t *region,
+                                     cl_uint num_sync_points_in_wait_list,
+                                     const cl_sync_point_khr *sync_point_wait_list, cl_sync_point_khr *sync_point,
+                                     cl_mutable_command_khr *mutable_handle) {
+  API_CALL;
+  Request request;
+  TRY(open_recording(&request, CL_COMMAND_COPY_BUFFER_TO_IMAGE,
+                     (Recording){command_buffer, command_queue, properties, num_sync_points_in_wait_list,
+                                 sync_point_wait_list, sync_point, mutable_handle}));
   return copy_with_buffer(&request, dst_image, dst_origin, region, src_buffer, src_offset);
 }

@@ -105,8 +105,8 @@ static cl_int reply_declaration(const Reply *reply, const WclArgument *argument,
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info param_name, size_t param_value_size,
                           void *param_value, size_t *param_value_size_ret) {
   API_CALL;
-  Kernel *found = NULL;
-  TRY(find_argument(kernel, arg_indx, &found));
+  const Kernel *found = find_kernel(kernel);
+  TRY(check_argument_index(found, arg_indx));
   const WclArgument *argument = &found->signature->arguments[arg_indx];
   const Reply *reply = &(Reply){param_value_size, param_value, param_value_size_ret};
   _Static_assert(CL_KERNEL_ARG_KIND_SAMPLER_WASMCL == WCL_ARGUMENT_SAMPLER, "the kinds have the same numbers");

@@ -1,8 +1,9 @@
 /* Launching kernels. */
-#include "runtime/core/commands/launch.h"
+#include "runtime/api/launch.h"
 
 #include "runtime/api/request.h"
 #include "runtime/core/commands/host_commands.h"
+#include "runtime/core/commands/launch.h"
 
 static cl_int check_argument(const Kernel *kernel, cl_uint index, const Device *device) {
   const Argument *argument = &kernel->arguments[index];
@@ -71,10 +72,9 @@ static cl_int read_range(DeviceLaunch *range, const WclKernel *code, cl_uint dim
   return CL_SUCCESS;
 }
 
-static cl_int launch(const Request *request, cl_kernel handle, cl_uint dimensions, const size_t *offset,
-                     const size_t *global, const size_t *local) {
+cl_int request_launch(const Request *request, const Kernel *kernel, cl_uint dimensions, const size_t *offset,
+                      const size_t *global, const size_t *local) {
   const Device *device = request->queue->device;
-  const Kernel *kernel = find_kernel(handle);
   if (!kernel) return CL_INVALID_KERNEL;
   TRY(check_same_context(kernel, request->queue->object.context));
   const WclKernel *code = kernel_on(kernel, device);
@@ -100,7 +100,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
   Request request;
   TRY(open_request(&request, command_queue, CL_COMMAND_NDRANGE_KERNEL, CL_FALSE, num_events_in_wait_list,
                    event_wait_list, event));
-  return launch(&request, kernel, work_dim, global_work_offset, global_work_size, local_work_size);
+  return request_launch(&request, find_kernel(kernel), work_dim, global_work_offset, global_work_size, local_work_size);
 }
 
 cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, cl_uint num_events_in_wait_list,
@@ -110,7 +110,7 @@ cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, cl_uint n
   TRY(open_request(&request, command_queue, CL_COMMAND_TASK, CL_FALSE, num_events_in_wait_list, event_wait_list,
                    event));
   const size_t one = 1;
-  return launch(&request, kernel, 1, NULL, &one, &one);
+  return request_launch(&request, find_kernel(kernel), 1, NULL, &one, &one);
 }
 
 cl_int clEnqueueNativeKernel(cl_command_queue command_queue, NativeFunction *user_func, void *args, size_t cb_args,

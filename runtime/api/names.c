@@ -25,7 +25,9 @@ static void add_all(Names *names, const char *const *list) {
 }
 
 static Names list_extensions(const Device *device) {
-  static const char *const of_the_runtime[] = {"cl_khr_create_command_queue",
+  static const char *const of_the_runtime[] = {"cl_khr_command_buffer",
+                                               "cl_khr_command_buffer_mutable_dispatch",
+                                               "cl_khr_create_command_queue",
                                                "cl_khr_extended_versioning",
                                                "cl_khr_il_program",
                                                "cl_khr_priority_hints",
@@ -49,12 +51,21 @@ static void write_entry(const Reply *reply, size_t index, const char *name, cl_v
   memcpy((cl_name_version *)reply->value + index, &entry, sizeof entry);
 }
 
+static cl_version version_of(const char *name, cl_version usual) {
+  static const struct {
+    const char *name;
+    cl_version version;
+  } others[] = {{CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, CL_MAKE_VERSION(1, 0, 2)},
+                {CL_KHR_COMMAND_BUFFER_EXTENSION_NAME, CL_MAKE_VERSION(0, 9, 7)},
+                {CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME, CL_MAKE_VERSION(0, 9, 3)}};
+  for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+    if (strcmp(others[i].name, name) == 0) return others[i].version;
+  return usual;
+}
+
 static cl_int reply_entries(const Reply *reply, const Names *names, cl_version usual) {
   TRY(reply_reserve(reply, names->count * sizeof(cl_name_version)));
-  for (size_t i = 0; i < names->count; i++) {
-    bool is_revised = strcmp(names->items[i], CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME) == 0;
-    write_entry(reply, i, names->items[i], is_revised ? CL_MAKE_VERSION(1, 0, 2) : usual);
-  }
+  for (size_t i = 0; i < names->count; i++) write_entry(reply, i, names->items[i], version_of(names->items[i], usual));
   return CL_SUCCESS;
 }
 

@@ -25,3 +25,8 @@ cl_properties property_value(const cl_properties *list, cl_properties name, cl_p
   const cl_properties *value = find_value(list, name);
   return value ? *value : fallback;
 }
+
+cl_int check_property_bits(const cl_properties *list, cl_properties name, cl_bitfield allowed, cl_int code) {
+  cl_bitfield unknown = property_value(list, name, 0) & ~allowed;
+  return unknown ? fail(code, "the property 0x%llX cannot have the bits 0x%llX here", name, unknown) : CL_SUCCESS;
+}

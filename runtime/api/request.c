@@ -14,7 +14,7 @@ static cl_int check_wait_list(const Context *context, cl_uint count, const cl_ev
 
 cl_int open_request(Request *request, cl_command_queue queue, cl_command_type type, cl_bool is_blocking,
                     cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
-  *request = (Request){find_queue(queue), type, is_blocking, wait_count, wait_list, event};
+  *request = (Request){find_queue(queue), type, is_blocking, wait_count, wait_list, event, {0}};
   if (!request->queue) return CL_INVALID_COMMAND_QUEUE;
   TRY(check_wait_list(request->queue->object.context, wait_count, wait_list));
   return is_blocking ? check_may_sleep() : CL_SUCCESS;

@@ -1,6 +1,6 @@
 /* Shared virtual memory. The CPU device works in the host's memory, so every grain is the finest. */
 #include "runtime/api/memory.h"
-#include "runtime/api/request.h"
+#include "runtime/api/recording.h"
 #include "runtime/core/commands/host_commands.h"
 
 #include <stdlib.h>
@@ -37,11 +37,15 @@ void clSVMFree(cl_context context, void *svm_pointer) {
     fail(CL_INVALID_VALUE, "the pointer is not one that clSVMAlloc gave for this context");
 }
 
+static cl_int check_has_svm(const Request *request) {
+  if (request->queue->device->info.shares_host_memory) return CL_SUCCESS;
+  return fail(CL_INVALID_OPERATION, "only the CPU device has SVM");
+}
+
 static cl_int open_svm_request(Request *request, cl_command_queue queue, cl_command_type type, cl_bool is_blocking,
                                cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   TRY(open_request(request, queue, type, is_blocking, wait_count, wait_list, event));
-  if (request->queue->device->info.shares_host_memory) return CL_SUCCESS;
-  return fail(CL_INVALID_OPERATION, "only the CPU device has SVM");
+  return check_has_svm(request);
 }
 
 /* Memory that is not ours can be checked only against the end of the address space. */
@@ -64,6 +68,15 @@ cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers
   return enqueue_svm_free(&request, num_svm_pointers, svm_pointers, pfn_free_func, user_data);
 }
 
+static cl_int copy_svm(const Request *request, void *dst_ptr, const void *src_ptr, size_t size) {
+  TRY(check_svm_range(request, dst_ptr, size));
+  TRY(check_svm_range(request, src_ptr, size));
+  if ((size_t)dst_ptr - (size_t)src_ptr < size || (size_t)src_ptr - (size_t)dst_ptr < size)
+    return fail(CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
+  return enqueue_copy(request, linear_location(NULL, dst_ptr, 0, size), linear_location(NULL, src_ptr, 0, size),
+                      (size_t[]){size, 1, 1});
+}
+
 cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy, void *dst_ptr, const void *src_ptr,
                           size_t size, cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                           cl_event *event) {
@@ -71,12 +84,27 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy,
   Request request;
   TRY(open_svm_request(&request, command_queue, CL_COMMAND_SVM_MEMCPY, blocking_copy, num_events_in_wait_list,
                        event_wait_list, event));
-  TRY(check_svm_range(&request, dst_ptr, size));
-  TRY(check_svm_range(&request, src_ptr, size));
-  if ((size_t)dst_ptr - (size_t)src_ptr < size || (size_t)src_ptr - (size_t)dst_ptr < size)
-    return fail(CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
-  return enqueue_copy(&request, linear_location(NULL, dst_ptr, 0, size), linear_location(NULL, src_ptr, 0, size),
-                      (size_t[]){size, 1, 1});
+  return copy_svm(&request, dst_ptr, src_ptr, size);
+}
+
+cl_int clCommandSVMMemcpyKHR(cl_command_buffer_khr command_buffer, cl_command_queue command_queue,
+                             const cl_command_properties_khr *properties, void *dst_ptr, const void *src_ptr,
+                             size_t size, cl_uint num_sync_points_in_wait_list,
+                             const cl_sync_point_khr *sync_point_wait_list, cl_sync_point_khr *sync_point,
+                             cl_mutable_command_khr *mutable_handle) {
+  API_CALL;
+  Request request;
+  TRY(open_recording(&request, CL_COMMAND_SVM_MEMCPY,
+                     (Recording){command_buffer, command_queue, properties, num_sync_points_in_wait_list,
+                                 sync_point_wait_list, sync_point, mutable_handle}));
+  TRY(check_has_svm(&request));
+  return copy_svm(&request, dst_ptr, src_ptr, size);
+}
+
+static cl_int fill_svm(const Request *request, void *svm_ptr, const void *pattern, size_t pattern_size, size_t size) {
+  TRY(check_svm_range(request, svm_ptr, size));
+  TRY(check_pattern(pattern, pattern_size, (size_t)svm_ptr, size));
+  return enqueue_fill(request, linear_location(NULL, svm_ptr, 0, size), (size_t[]){size, 1, 1}, pattern, pattern_size);
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void *svm_ptr, const void *pattern, size_t pattern_size,
@@ -86,9 +114,21 @@ cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void *svm_ptr, const 
   Request request;
   TRY(open_svm_request(&request, command_queue, CL_COMMAND_SVM_MEMFILL, CL_FALSE, num_events_in_wait_list,
                        event_wait_list, event));
-  TRY(check_svm_range(&request, svm_ptr, size));
-  TRY(check_pattern(pattern, pattern_size, (size_t)svm_ptr, size));
-  return enqueue_fill(&request, linear_location(NULL, svm_ptr, 0, size), (size_t[]){size, 1, 1}, pattern, pattern_size);
+  return fill_svm(&request, svm_ptr, pattern, pattern_size, size);
+}
+
+cl_int clCommandSVMMemFillKHR(cl_command_buffer_khr command_buffer, cl_command_queue command_queue,
+                              const cl_command_properties_khr *properties, void *svm_ptr, const void *pattern,
+                              size_t pattern_size, size_t size, cl_uint num_sync_points_in_wait_list,
+                              const cl_sync_point_khr *sync_point_wait_list, cl_sync_point_khr *sync_point,
+                              cl_mutable_command_khr *mutable_handle) {
+  API_CALL;
+  Request request;
+  TRY(open_recording(&request, CL_COMMAND_SVM_MEMFILL,
+                     (Recording){command_buffer, command_queue, properties, num_sync_points_in_wait_list,
+                                 sync_point_wait_list, sync_point, mutable_handle}));
+  TRY(check_has_svm(&request));
+  return fill_svm(&request, svm_ptr, pattern, pattern_size, size);
 }
 
 cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_map_flags flags, void *svm_ptr,

@@ -14,5 +14,5 @@ test('an Emscripten that lacks what a patch relies on is refused, with its versi
   const args = ['main.c', '-O1', '-pthread', '-nostdlib', ...libraries.map((path) => `--js-library=${path}`)];
   const { status, stderr } = await execute('emcc', args, { cwd, env: pinnedToolchain().env });
   assert.notEqual(status, 0);
-  assert.match(stderr, /wasmcl does not fit Emscripten [\d.]+, whose library has no \$PThread.allocateUnusedWorker/);
+  assert.match(stderr, /wasmcl does not fit Emscripten \d\S+, whose library has no \$PThread.allocateUnusedWorker/);
 });

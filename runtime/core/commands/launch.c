@@ -32,6 +32,7 @@ static DeviceBinding bind_hidden(Command *command, Compiled *executable, const W
       &executable->segments[slot->offset == WCL_BLOCK_GLOBALS ? WCL_SEGMENT_GLOBAL : WCL_SEGMENT_CONSTANT];
   if (slot->offset == WCL_BLOCK_PRINTF) {
     storage = &command->event.object.context->printf_buffer;
+    command->prints = true;
     command->step = run_printing;
     command->clean_up = printing_pass_turn;
     command->may_pipeline = false;

@@ -59,7 +59,7 @@ static void end_unless_faulty(Command *command, const Compiled *executable, cons
   const WclKernel *kernel = wcl_kernel(executable->code.program, command->work.launch.kernel_index);
   char sentence[SENTENCE_SIZE];
   if (!kernel->checks || !wcl_describe_fault(kernel, fault, sentence, sizeof sentence)) {
-    command_continue(command, NULL);
+    command_continue(command, command->after_printing);
     return;
   }
   if (executable->device->info.target.checks_all && !is_switched_on("WASMCL_DEBUG")) {

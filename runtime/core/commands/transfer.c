@@ -55,17 +55,14 @@ Access memory_access(Memory *memory, Range range, bool needs, bool writes) {
 static DeviceLocation on_side(const Location *place, Side side) {
   DeviceLocation result = {NULL, place->host, place->offset, place->row_pitch, place->slice_pitch};
   if (!place->memory) return result;
-  DeviceMemory *copy = &place->memory->storage->copies[side];
   result.offset += place->memory->offset;
-  if (side == SIDE_HOST)
-    result.host = copy->host;
-  else
-    result.memory = copy;
+  result.memory = &place->memory->storage->copies[side];
   return result;
 }
 
 static uint8_t *row_address(const DeviceLocation *place, size_t row, size_t slice) {
-  return place->host + place->offset + row * place->row_pitch + slice * place->slice_pitch;
+  return (place->memory ? place->memory->host : place->host) + place->offset + row * place->row_pitch +
+         slice * place->slice_pitch;
 }
 
 void copy_on_host(Location to, Location from, const size_t region[3]) {
@@ -105,16 +102,11 @@ static void run_copy(Command *command) {
     return;
   }
   command->follows_download = !transfer->to.memory || (command->follows_download && command->unfinished);
-  copy->to = on_side(&transfer->to, side);
-  copy->from = on_side(&transfer->from, side);
   command_submit(command, NULL);
 }
 
 static void run_fill(Command *command) {
-  Side side = command->event.queue->device->side;
-  if (!command_gather(command, side)) return;
-  command->work.fill.to = on_side(&((Transfer *)command)->to, side);
-  command_submit(command, NULL);
+  if (command_gather(command, command->event.queue->device->side)) command_submit(command, NULL);
 }
 
 static Command *new_transfer(const Request *request, Location to, Location from, const size_t region[3], Step *step) {
@@ -135,6 +127,8 @@ cl_int enqueue_copy(const Request *request, Location to, Location from, const si
   if (!command) return fail_out_of_memory();
   command->gives_results = !to.memory;
   command->work.kind = DEVICE_COPY;
+  command->work.copy.to = on_side(&to, request->queue->device->side);
+  command->work.copy.from = on_side(&from, request->queue->device->side);
   memcpy(command->work.copy.region, region, sizeof command->work.copy.region);
   return command_enqueue(command, request);
 }
@@ -145,6 +139,7 @@ cl_int enqueue_fill(const Request *request, Location to, const size_t region[3],
   if (!command) return fail_out_of_memory();
   DeviceFill *fill = &command->work.fill;
   command->work.kind = DEVICE_FILL;
+  fill->to = on_side(&to, request->queue->device->side);
   memcpy(fill->region, region, sizeof fill->region);
   memcpy(fill->pattern, pattern, pattern_size);
   fill->pattern_size = pattern_size;

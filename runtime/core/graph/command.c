@@ -138,6 +138,7 @@ static void wait_for(Command *command, Event *event) {
 
 static bool follows_all(const Request *request) {
   bool only_waits = request->type == CL_COMMAND_MARKER || request->type == CL_COMMAND_BARRIER;
+  if (request->recording.keep) return false;
   return queue_is_in_order(request->queue) || (only_waits && !request->wait_count);
 }
 
@@ -195,12 +196,17 @@ static cl_int wait_for_outcome(Command *command) {
   return fail(event->status, "%s failed: %s", is_own ? "the command" : "an earlier command", event_message(event));
 }
 
+void command_discard(Command *command) {
+  if (command->clean_up) command->clean_up(command);
+  command_let_go(command);
+  object_release(command);
+}
+
 cl_int command_enqueue(Command *command, const Request *request) {
   if (!command) return fail_out_of_memory();
+  if (request->recording.keep) return request->recording.keep(request, command);
   if (request->event && !object_publish(command)) {
-    if (command->clean_up) command->clean_up(command);
-    command_let_go(command);
-    object_release(command);
+    command_discard(command);
     return fail_out_of_memory();
   }
   link_into_graph(command, request);

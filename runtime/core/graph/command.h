@@ -13,6 +13,12 @@ typedef struct Request {
   cl_uint wait_count;
   const cl_event *wait_list;
   cl_event *event;
+  /* For a clCommand function: `keep` takes over the command, in place of the graph. */
+  struct {
+    cl_int (*keep)(const struct Request *request, Command *command);
+    struct CommandBuffer *buffer;
+    cl_sync_point_khr *sync_point;
+  } recording;
 } Request;
 
 /* Bytes that a command uses. It `needs` their contents unless it replaces them all. Without `storage`, it only keeps
@@ -53,6 +59,10 @@ struct Command {
   bool follows_download;
   /* It hands data to the user. */
   bool gives_results;
+  /* Its launch needs the printf buffer. */
+  bool prints;
+  /* The step that follows once the output is collected, or NULL. */
+  Step *after_printing;
   bool is_timed;
   uint64_t times[TIME_COUNT];
   DeviceCommand work;
@@ -80,6 +90,8 @@ void command_use(Command *command, Access access);
 /* Takes over the command, which may be NULL, and waits for it if the request is blocking. The monitor has been held
  * since the request was checked. */
 cl_int command_enqueue(Command *command, const Request *request);
+/* Frees a command that has not been enqueued. */
+void command_discard(Command *command);
 /* A command that only waits. */
 cl_int enqueue_marker(const Request *request);
 

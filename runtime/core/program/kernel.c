@@ -97,10 +97,9 @@ uint64_t kernel_local_memory(const Kernel *kernel, const WclKernel *code) {
   return total;
 }
 
-cl_int find_argument(cl_kernel handle, cl_uint index, Kernel **kernel) {
-  *kernel = find_kernel(handle);
-  if (!*kernel) return CL_INVALID_KERNEL;
-  const WclKernel *signature = (*kernel)->signature;
+cl_int check_argument_index(const Kernel *kernel, cl_uint index) {
+  if (!kernel) return CL_INVALID_KERNEL;
+  const WclKernel *signature = kernel->signature;
   if (index < signature->argument_count) return CL_SUCCESS;
   return fail(CL_INVALID_ARG_INDEX, "the index is %u, but the kernel '%s' has %u arguments", index, signature->name,
               signature->argument_count);

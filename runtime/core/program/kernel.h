@@ -37,8 +37,8 @@ extern const ObjectClass kernel_class;
 
 static inline Kernel *find_kernel(cl_kernel handle) { return object_find(&kernel_class, handle); }
 
-/* Looks the kernel up, and checks that it has such an argument. */
-cl_int find_argument(cl_kernel handle, cl_uint index, Kernel **kernel);
+/* Fails unless there is a kernel, as find_kernel gave it, with such an argument. */
+cl_int check_argument_index(const Kernel *kernel, cl_uint index);
 /* The arg_size that clSetKernelArg takes; 0 for a local pointer, which takes any. */
 size_t argument_size(const WclArgument *argument);
 

@@ -3,6 +3,7 @@
 #define TESTS_API_CHECK_H
 
 #define CL_TARGET_OPENCL_VERSION 300
+#define CL_ENABLE_BETA_EXTENSIONS
 #define CL_USE_DEPRECATED_OPENCL_1_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
@@ -100,6 +101,9 @@ void release(void *object);
 /* Valid until the next one. */
 extern char info_text[8192];
 #define INFO_TEXT(function, ...) (OK(function(__VA_ARGS__, sizeof info_text, info_text, NULL)), info_text)
+
+/* An extension's function, found as a portable program finds it. */
+#define EXT(name) ((name##_fn)clGetExtensionFunctionAddressForPlatform(platform, #name))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define SIZES(...) ((const size_t[3]){__VA_ARGS__})
