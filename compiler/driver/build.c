@@ -69,6 +69,7 @@ static void keep_module(Compilation *c, WclProgram *program, IrModule *module, b
   program->c.validate = c->validate;
   program->module = ir_new_module(&program->c, &program->target);
   ir_link(program->module, module);
+  program->module->load_builtin = module->load_builtin;
   keep_interface(program, segments);
 }
 
