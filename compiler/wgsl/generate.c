@@ -35,44 +35,70 @@ static void extract(Shader *s, const IrModule *module, uint32_t kernel_index) {
   s->module->optimize = true;
 }
 
-static void for_each_function(Shader *s, void (*work)(IrFunction *)) {
-  uint32_t count;
-  IrFunction **functions = defined_functions(s, &count);
-  for (uint32_t i = 0; i < count; i++) work(functions[i]);
-}
-
-static void scalarize(IrFunction *function) {
+static void tidy(Shader *s, IrFunction *function) {
+  (void)s;
   OPT_RUN(function, lower_vectors);
   opt_clean(function);
+  /* Folding may have put vectors together again. */
+  OPT_RUN(function, lower_vectors);
 }
 
-static void prepare(IrFunction *function) {
+static void fit_signatures(Shader *s, IrFunction *function) {
+  (void)s;
   opt_inline_where(function, has_unspeakable_signature, NULL);
-  OPT_RUN(function, lower_copies);
-  scalarize(function);
 }
 
-static void scalarize_only(IrFunction *function) { OPT_RUN(function, lower_vectors); }
-
-static void shape_loops(IrFunction *function) {
-  if (OPT_RUN(function, move_end_tests)) opt_clean(function);
+static void expand_copies(Shader *s, IrFunction *function) {
+  (void)s;
+  lower_copies(function);
 }
 
-static void lower(Shader *s) {
-  reserve_names(s);
-  for_each_function(s, prepare);
-  batch_soft_doubles(s);
-  lower_memory(s);
-  lower_launch(s);
-  for_each_function(s, scalarize);
-  for_each_function(s, scalarize_only);
-  lower_soft(s);
-  lower_widths(s);
-  for_each_function(s, scalarize);
-  pin_roundings(s);
-  for_each_function(s, shape_loops);
-  repeat_tight_loops(s);
-  lower_barriers(s);
+typedef struct Pass {
+  const char *name;
+  void (*on_shader)(Shader *s);
+  void (*on_function)(Shader *s, IrFunction *function);
+} Pass;
+
+#define ON_SHADER(pass) \
+  { #pass, pass, NULL }
+#define ON_EACH_FUNCTION(pass) \
+  { #pass, NULL, pass }
+
+static const Pass passes[] = {
+    /* Leave loads, stores and calls that WGSL could make, and arithmetic on scalars. */
+    ON_EACH_FUNCTION(fit_signatures),
+    ON_EACH_FUNCTION(expand_copies),
+    ON_EACH_FUNCTION(tidy),
+    /* Bound the copies of builtins/soft that a driver will make. The batches' values live in private memory. */
+    ON_SHADER(batch_soft_doubles),
+    /* Leave no memory and no launch but WGSL's arrays and inputs. Pointers are only numbers afterwards. */
+    ON_SHADER(lower_memory),
+    ON_EACH_FUNCTION(lower_fences),
+    ON_EACH_FUNCTION(lower_launch),
+    ON_EACH_FUNCTION(tidy),
+    /* Leave booleans, i32 and f32: what is long-winded becomes a call of builtins/soft, and the rest is written out. */
+    ON_SHADER(lower_soft),
+    ON_EACH_FUNCTION(lower_widths),
+    ON_EACH_FUNCTION(tidy),
+    /* Keep drivers from regrouping floats, and give loops the forms that they run fast. */
+    ON_EACH_FUNCTION(pin_roundings),
+    ON_EACH_FUNCTION(move_end_tests),
+    ON_EACH_FUNCTION(repeat_tight_loops),
+    /* Make WGSL's analysis find each barrier in uniform control flow. That depends on the very text, so it is last. */
+    ON_SHADER(lower_barriers),
+};
+
+static void run_pass(Shader *s, const Pass *pass) {
+  Arena mark = scratch_begin(s->c);
+  if (pass->on_shader) pass->on_shader(s);
+  uint32_t count;
+  IrFunction **functions = defined_functions(s, &count);
+  for (uint32_t i = 0; i < count; i++) {
+    scratch_end(s->c, mark);
+    if (pass->on_function) pass->on_function(s, functions[i]);
+    if (s->c->validate) ir_validate(functions[i], pass->name);
+  }
+  scratch_end(s->c, mark);
 }
 
 /* Each slot in a binding of its own. */
@@ -97,8 +123,9 @@ static void generate(Compilation *c, void *data) {
   for (uint32_t reserved = 0;; reserved = VOTE_STORAGE) {
     Shader s = {.c = c, .launch = launch, .is_generic = !request->launch, .reserved_storage = reserved};
     extract(&s, module, request->kernel_index);
-    lower(&s);
-    if (s.vote && !reserved && s.used_storage + VOTE_STORAGE > launch->workgroup_storage) continue;
+    reserve_names(&s);
+    for (uint32_t i = 0; i < COUNT_OF(passes); i++) run_pass(&s, &passes[i]);
+    if (s.votes && !reserved && s.used_storage + VOTE_STORAGE > launch->workgroup_storage) continue;
     request->text = emit_module(&s);
     request->result = s.result;
     return;

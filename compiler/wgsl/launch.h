@@ -16,7 +16,7 @@ enum { DEFAULT_WORKGROUP_STORAGE = 16384, DEFAULT_STORAGE_BUFFERS = 8, PRIVATE_S
 
 enum { FIRST_SLOT_OVERRIDE = 3 };
 
-/* The uniform block is this, a UniformPlace for each slot, and the argument block. emit_module.c declares the same. */
+/* The uniform block is this, a UniformPlace for each slot, and the argument block. emit/module.c declares the same. */
 typedef struct UniformRange {
   uint32_t first_item[3], work_dim;
   /* The driver cannot know that these two are zeros, so it cannot simplify what uses them. */

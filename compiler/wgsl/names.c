@@ -30,7 +30,8 @@ static const char taken_names[] =
     /* The shaders' own. */
     "Launch Place launch main global_id local_id group_id local_index item_global_id item_local_id item_group_id "
     "item_local_index local_size_x local_size_y local_size_z float_bits opaque_f32 opaque_u32 is_nan float_min "
-    "float_max divide mul_high signed_mul_high to_float rotate_left choose trips rounded fence order_seen order_gate ";
+    "float_max divide mul_high signed_mul_high to_float rotate_left choose trips rounded vote fence order_seen "
+    "order_gate ";
 
 void reserve_names(Shader *s) {
   for (const char *name = taken_names; *name; name = strchr(name, ' ') + 1)

@@ -5,20 +5,25 @@
 #include "compiler/ir/builder.h"
 #include "compiler/wgsl/launch.h"
 
-typedef enum ArrayKind { ARRAY_STORAGE, ARRAY_UNIFORM, ARRAY_WORKGROUP, ARRAY_PRIVATE } ArrayKind;
+typedef enum ArrayKind { ARRAY_STORAGE, ARRAY_UNIFORM, ARRAY_WORKGROUP, ARRAY_PRIVATE, ARRAY_TABLE } ArrayKind;
 
 /* A WGSL variable that stands for some of the kernel's memory. */
 typedef struct Array {
   ArrayKind kind;
   const char *name;
-  uint32_t binding;
+  /* Among the shader's arrays, and for storage among its bindings. */
+  uint32_t index, binding;
   /* In bytes; 0 for storage, and where an override gives it. */
   uint32_t size;
   const char *size_override;
+  /* Of a table. */
+  const uint32_t *words;
+  /* The name of its function for INTRINSIC_COMPARE_EXCHANGE; NULL while it needs none. */
+  const char *exchanger;
   /* The bytes of an element: what the widest load would like, and the most that all accesses allow. */
   uint32_t wanted_width, allowed_width;
   bool is_written, is_atomic, has_integers, has_signed_order, has_unsigned_order;
-  /* A fence orders its accesses: see lower_fences. */
+  /* A fence orders its accesses: see memory/fences.c. */
   bool is_ordered;
 } Array;
 
@@ -38,8 +43,8 @@ typedef struct Shader {
   Map names, intrinsics, intrinsics_by_index;
   /* Bits by Builtin: those that any function reads, and those that functions other than the entry do. */
   uint32_t builtins, shared_builtins;
-  /* The workgroup variable through which work-items agree on a branch; NULL when there is none. */
-  const char *vote;
+  /* It has the workgroup variable through which work-items agree on a branch. */
+  bool votes;
   /* One of the arrays that fences order, in storage if any is; NULL when there is none. */
   const Array *ordered;
   WgslShader result;
@@ -49,54 +54,67 @@ typedef struct Shader {
 void reserve_names(Shader *s);
 const char *claim_name(Shader *s, Map *scope, const char *wanted);
 
-/* intrinsics.c. What WGSL can say and the IR cannot is a call of a function without a body, whose name is the text to
- * write, with placeholders for the operands as in expressions.c. */
+/* shader.c. The functions with bodies that the entry reaches, callees first. */
+IrFunction **defined_functions(const Shader *s, uint32_t *count);
+Array *new_array(Shader *s, ArrayKind kind, const char *name);
+IrType element_type(const Array *array);
+bool has_signed_atomics(const Array *array);
+/* For an operation that a pass does not know. */
+_Noreturn void refuse_operation(const IrFunction *function, IrOp op);
+
+/* intrinsics.c */
+typedef enum IntrinsicKind {
+#define INTRINSIC(ENUM, name, operand_count, flags, text, signed_text) INTRINSIC_##ENUM,
+#include "compiler/wgsl/intrinsics.h"
+#undef INTRINSIC
+} IntrinsicKind;
+
 typedef enum IntrinsicFlag {
   INTRINSIC_READS = 1,
   INTRINSIC_WRITES = 2,
   /* WGSL takes its value to differ between work-items. */
   INTRINSIC_VARIES = 4,
-  INTRINSIC_BARRIER = 8,
-  /* Its value has a type that cannot be named, so only the next few instructions may use it. */
-  INTRINSIC_UNTYPED = 16
+  /* It is a barrier. */
+  INTRINSIC_WAITS = 8,
+  /* Its subject is an array's index. */
+  INTRINSIC_ON_ARRAY = 16
 } IntrinsicFlag;
 
+typedef struct IntrinsicInfo {
+  const char *name, *text, *signed_text;
+  uint8_t operand_count, flags;
+} IntrinsicInfo;
+
 typedef struct Intrinsic {
+  IntrinsicKind kind;
+  uint32_t subject;
+  const IntrinsicInfo *info;
+  const Array *array;
   IrFunction *function;
-  uint32_t flags;
-  /* When not 0, a constant first operand that is not below this would not compile. */
-  uint32_t bound;
 } Intrinsic;
 
-IrValue *call_intrinsic(Shader *s, IrBuilder *b, const char *text, IrType result, uint32_t flags, uint32_t count,
+IrValue *call_intrinsic(Shader *s, IrBuilder *b, IntrinsicKind kind, uint32_t subject, IrType result,
                         IrValue *const *operands);
 /* NULL unless the value is a call of one. */
-Intrinsic *intrinsic_of(const Shader *s, const IrValue *value);
-/* The functions with bodies that the entry reaches, callees first. */
-IrFunction **defined_functions(const Shader *s, uint32_t *count);
+const Intrinsic *intrinsic_of(const Shader *s, const IrValue *value);
 
-/* lower_launch.c */
-extern const char *const builtin_names[BUILTINS];
-/* `dimension` is ignored for BUILTIN_LOCAL_INDEX. */
+/* lower_launch.c. `dimension` is 0 for BUILTIN_LOCAL_INDEX. */
 IrValue *read_builtin(Shader *s, IrBuilder *b, Builtin builtin, uint32_t dimension);
-/* A word of the uniform block: `format` names a member of `launch`. */
-IrValue *read_launch(Shader *s, IrBuilder *b, const char *format, ...) PRINTF_LIKE(3);
-void lower_launch(Shader *s);
+/* The word at that byte offset in the uniform block. */
+IrValue *read_launch(Shader *s, IrBuilder *b, size_t offset);
+#define READ_RANGE(s, b, member, dimension) \
+  read_launch(s, b, offsetof(UniformRange, member) + sizeof(uint32_t) * (dimension))
 
-/* Bounds the copies of builtins/soft that a shader compiler will make. */
+/* The passes, which generate.c lists and describes. Those with a function run on each, callees first. */
 void batch_soft_doubles(Shader *s);
-/* Leaves no load, store, atomic, argument or variable: pointers are only numbers afterwards. */
 void lower_memory(Shader *s);
-/* Turns what is long-winded on 64-bit numbers into calls of builtins/soft. */
+void lower_fences(Shader *s, IrFunction *function);
+void lower_launch(Shader *s, IrFunction *function);
 void lower_soft(Shader *s);
-/* Leaves booleans, i32 and f32. */
-void lower_widths(Shader *s);
-/* roundings.c: keeps drivers from regrouping compensated sums. */
-void pin_roundings(Shader *s);
-/* end_tests.c and tight_loops.c: what makes loops fast that do not start with a counter's test. */
-bool move_end_tests(IrFunction *function);
-void repeat_tight_loops(Shader *s);
-/* Makes WGSL's analysis find every barrier in uniform control flow. */
+void lower_widths(Shader *s, IrFunction *function);
+void pin_roundings(Shader *s, IrFunction *function);
+void move_end_tests(Shader *s, IrFunction *function);
+void repeat_tight_loops(Shader *s, IrFunction *function);
 void lower_barriers(Shader *s);
 
 const char *emit_module(Shader *s);

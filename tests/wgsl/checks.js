@@ -1,6 +1,7 @@
 // What the GPU device has to get right, in a form that runs in Node and in any browser. A check takes the contexts
 // { gpu, cpu } and throws at the first wrong value.
 import { GENERATED } from './cases/generated.js';
+import { randomKernels } from './cases/random.js';
 import { launchChecks } from './launches.js';
 import { numberChecks } from './numbers.js';
 import { orderingChecks } from './ordering.js';
@@ -29,8 +30,8 @@ function agreementChecks(source, options) {
   }));
 }
 
-/** The checks by subject. `readText` gives the text of a file's URL. */
-export async function loadChecks(readText) {
+/** The checks by subject. `readText` gives the text of a file's URL, and each generator gets that many `seeds`. */
+export async function loadChecks(readText, seeds = 8) {
   const options = '-cl-std=CL3.0 -wasmcl-validate';
   const [memory, barriers, loops] = await Promise.all(
     ['memory', 'barriers', 'loops'].map((name) => readText(new URL(`cases/${name}.cl`, import.meta.url))),
@@ -41,6 +42,7 @@ export async function loadChecks(readText) {
     'barriers, unoptimized': agreementChecks(barriers, `${options} -cl-opt-disable`),
     loops: agreementChecks(loops, options),
     size: agreementChecks(GENERATED, options),
+    random: agreementChecks(randomKernels(seeds), options),
     numbers: numberChecks,
     ordering: orderingChecks,
     launches: launchChecks,

@@ -4,7 +4,7 @@ import { createContext } from 'wasmcl';
 import '../support/devices.js';
 import { loadChecks } from './checks.js';
 
-const checks = await loadChecks((url) => readFile(url, 'utf8'));
+const checks = await loadChecks((url) => readFile(url, 'utf8'), Number(process.env.WGSL_SEEDS) || undefined);
 const open = (device, environment) => createContext({ device, environment: { WASMCL_DEVICE: device, ...environment } });
 const cpu = await open('cpu');
 

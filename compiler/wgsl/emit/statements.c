@@ -1,5 +1,5 @@
 /* A function's bodies as WGSL statements, by the plan of control.h. Results and carried values are variables. */
-#include "compiler/wgsl/emit.h"
+#include "compiler/wgsl/emit/emit.h"
 
 static void begin_line(Emitter *e) {
   for (uint32_t i = 0; i < e->indent; i++) buffer_text(&e->out, "  ");
@@ -129,13 +129,13 @@ static const char *flag_of(const Emitter *e, const IrValue *jump) {
 
 /* The statement that makes the jump from `place`, or that gets it one construct further. */
 static const char *step_towards(Emitter *e, const IrValue *place, const IrValue *jump) {
-  if (jump->op == IR_CONTINUE && is_direct(e->shapes, place, jump)) return "continue;";
-  e->spellings[innermost_breakable(e->shapes, place)->id].is_left = true;
+  if (jump->op == IR_CONTINUE && is_direct(e->plans, place, jump)) return "continue;";
+  e->spellings[innermost_breakable(e->plans, place)->id].is_left = true;
   return "break;";
 }
 
 static const IrValue *flat_root_around(const Emitter *e, const IrValue *value) {
-  return value->parent->owner ? e->shapes[value->parent->owner->id].flat_root : NULL;
+  return value->parent->owner ? e->plans[value->parent->owner->id].flat_root : NULL;
 }
 
 /* The states of a flat construct: the start of a loop or of an else, and the end of a construct. */
@@ -145,7 +145,7 @@ static uint32_t end_state(const IrValue *construct) { return 2 * construct->id +
 /* Whether the end of a construct within a flat one only leads to the end of another, so that it needs no state. */
 static bool leads_on(const Emitter *e, const IrValue *construct) {
   const IrValue *jump = construct->next;
-  return flat_root_around(e, construct) && jump->op == IR_BREAK && e->shapes[jump->target->id].flat_root &&
+  return flat_root_around(e, construct) && jump->op == IR_BREAK && e->plans[jump->target->id].flat_root &&
          !assigns(e, jump);
 }
 
@@ -156,9 +156,9 @@ static void go_to_state(Emitter *e, const IrValue *root, uint32_t state) {
 
 static void write_jump(Emitter *e, const IrValue *jump) {
   const IrValue *root = flat_root_around(e, jump);
-  bool is_implied = falls_through(e->shapes, jump);
+  bool is_implied = falls_through(e->plans, jump);
   if (jump->op != IR_RETURN) hand_over(e, jump);
-  if (root && jump->target && e->shapes[jump->target->id].flat_root) {
+  if (root && jump->target && e->plans[jump->target->id].flat_root) {
     while (jump->op == IR_BREAK && leads_on(e, jump->target)) jump = jump->target->next;
     if (jump->op == IR_BREAK && jump->target == root)
       line(e, "break;");
@@ -170,7 +170,7 @@ static void write_jump(Emitter *e, const IrValue *jump) {
     begin_line(e);
     write_text(e, jump->operand_count ? "return $0;\n" : "return;\n", jump->operands);
   } else {
-    if (!is_direct(e->shapes, jump, jump)) line(e, "%s = true;", flag_of(e, jump));
+    if (!is_direct(e->plans, jump, jump)) line(e, "%s = true;", flag_of(e, jump));
     line(e, "%s", step_towards(e, jump, jump));
   }
 }
@@ -189,7 +189,7 @@ static const IrValue *write_from(Emitter *e, IrValue *value) {
       continue;
     }
     write_construct(e, value);
-    if (!e->shapes[value->id].has_breaks || leads_on(e, value)) return value;
+    if (!e->plans[value->id].has_breaks || leads_on(e, value)) return value;
   }
 }
 
@@ -199,7 +199,7 @@ static void write_body(Emitter *e, const IrValue *construct, uint32_t index) {
 
 static bool is_silent(const Emitter *e, const IrBody *body) {
   const IrValue *jump = body->first;
-  return jump == body->last && falls_through(e->shapes, jump) && !assigns(e, jump);
+  return jump == body->last && falls_through(e->plans, jump) && !assigns(e, jump);
 }
 
 static bool is_straight(const IrBody *body) {
@@ -210,7 +210,7 @@ static bool is_straight(const IrBody *body) {
 }
 
 static bool jumps_away(const Emitter *e, const IrBody *body) {
-  return is_straight(body) && !falls_through(e->shapes, body->last);
+  return is_straight(body) && !falls_through(e->plans, body->last);
 }
 
 static bool only_gives_constants(const Emitter *e, const IrValue *branch, const IrValue *jump) {
@@ -262,7 +262,7 @@ static void start_carried(Emitter *e, const IrValue *loop) {
 }
 
 static void declare_flag(Emitter *e, const IrValue *construct, bool restarts) {
-  if (!e->shapes[construct->id].has_flag[restarts]) return;
+  if (!e->plans[construct->id].has_flag[restarts]) return;
   const char *name = claim_name(e->s, &e->names, restarts ? "restart" : "leave");
   e->spellings[construct->id].flags[restarts] = name;
   line(e, "var %s = false;", name);
@@ -279,54 +279,53 @@ static void prepare_results(Emitter *e, const IrValue *loop, const IrValue *exit
 }
 
 /* The head of the `for` takes the counter's test over. */
-static void drop_test(Emitter *e, const Counting *counting) {
-  IrValue *test = counting->test, *condition = test->operands[0];
-  if (counting->rest)
-    test->operands[0] = counting->rest;
+static void drop_test(Emitter *e, const LoopCounter *counter) {
+  IrValue *branch = counter->test->branch, *condition = branch->operands[0];
+  if (counter->rest)
+    branch->operands[0] = counter->rest;
   else
-    e->spellings[test->id].remainder = ir_body(test, counting->exit->parent == ir_body(test, 0));
+    e->spellings[branch->id].remainder = staying_arm(counter->test);
   e->spellings[condition->id].is_inline |= e->uses[condition->id] == 1;
 }
 
 /* Whether the counter itself can be the variable of the `for`, which reads best. */
-static bool counts_plainly(const IrValue *loop, const Counting *counting) {
-  if (counting->step != 1 || !counting->rises || counting->is_inclusive) return false;
-  const IrValue *first = loop->operands[counting->counter->immediate], *limit = counting->limit;
-  if (!ir_is_constant(limit)) return false;
-  for (uint32_t i = 0; i < counting->exit->operand_count; i++)
-    if (counting->exit->operands[i] == counting->counter) return false;
-  return !counting->is_signed || (ir_is_constant(first) && (first->bits | limit->bits) <= INT32_MAX);
+static bool counts_plainly(const LoopCounter *counter) {
+  const IrValue *first = counter->induction->first, *limit = counter->limit, *exit = counter->test->exit;
+  if (counter->stride != 1 || !counter->rises || counter->is_inclusive || !ir_is_constant(limit)) return false;
+  for (uint32_t i = 0; i < exit->operand_count; i++)
+    if (exit->operands[i] == counter->induction->value) return false;
+  return !counter->is_signed || (ir_is_constant(first) && (first->bits | limit->bits) <= INT32_MAX);
 }
 
-static void write_trips(Emitter *e, const IrValue *loop, const Counting *c) {
-  IrValue *ends[] = {c->rises ? c->counter : c->limit, c->rises ? c->limit : c->counter};
-  bool is_from_zero = ir_is_bits(c->rises ? loop->operands[c->counter->immediate] : c->limit, 0);
-  if (c->step == 1 && !c->is_inclusive && is_from_zero) {
+static void write_trips(Emitter *e, const LoopCounter *c) {
+  IrValue *value = c->induction->value, *ends[] = {c->rises ? value : c->limit, c->rises ? c->limit : value};
+  if (c->stride == 1 && !c->is_inclusive && ir_is_bits(c->rises ? c->induction->first : c->limit, 0)) {
     write_text(e, c->is_signed ? "u32(max(@1, 0i))" : "#1", ends);
     return;
   }
   const char *order = c->is_inclusive ? "<=" : "<";
   const char *enters = arena_format(e->s->c, c->is_signed ? "@0 %s @1" : "#0 %s #1", order);
-  write_text(e, arena_format(e->s->c, "trips($0, $1, %uu, %uu, (%s))", !c->is_inclusive, c->step, enters), ends);
+  write_text(e, arena_format(e->s->c, "trips($0, $1, %uu, %uu, (%s))", !c->is_inclusive, (uint32_t)c->stride, enters),
+             ends);
 }
 
-static void open_for(Emitter *e, const IrValue *loop, const Counting *counting) {
-  IrValue *counter = counting->counter;
-  bool is_plain = counts_plainly(loop, counting);
-  if (is_plain) e->spellings[counter->id].is_counter = true;
-  if (counting->step) drop_test(e, counting);
+static void open_for(Emitter *e, const IrValue *loop, Counting counting) {
+  const LoopCounter *counter = counting.counter;
+  const Recurrence *plain = counter && counts_plainly(counter) ? counter->induction : NULL;
+  if (plain) e->spellings[plain->value->id].is_counter = true;
+  if (counter) drop_test(e, counter);
   e->spellings[loop->id].is_left = true;
-  prepare_results(e, loop, counting->exit);
+  prepare_results(e, loop, counting.test->exit);
   start_carried(e, loop);
   begin_line(e);
-  const char *name = is_plain ? value_name(e, counter) : claim_name(e->s, &e->names, "turns");
+  const char *name = plain ? value_name(e, plain->value) : claim_name(e->s, &e->names, "turns");
   buffer_format(&e->out, "for (var %s = ", name);
-  if (is_plain) {
+  if (plain) {
     write_text(e, arena_format(e->s->c, "$0; %s < $1; %s++) {\n", name, name),
-               (IrValue *[]){loop->operands[counter->immediate], counting->limit});
+               (IrValue *[]){plain->first, counter->limit});
   } else {
-    if (counting->step)
-      write_trips(e, loop, counting);
+    if (counter)
+      write_trips(e, counter);
     else
       buffer_text(&e->out, "0xffffffffu");
     buffer_format(&e->out, "; %s > 0u; %s--) {\n", name, name);
@@ -335,9 +334,9 @@ static void open_for(Emitter *e, const IrValue *loop, const Counting *counting) 
 }
 
 static void write_loop(Emitter *e, const IrValue *loop) {
-  Counting counting;
-  if (find_counting(loop, &counting) && !e->shapes[counting.test->id].flat_root) {
-    open_for(e, loop, &counting);
+  Counting counting = find_counting(loop_of(e->loops, loop));
+  if (counting.test && !e->plans[counting.test->branch->id].flat_root) {
+    open_for(e, loop, counting);
   } else {
     declare_all(e, &loop->construct->results);
     start_carried(e, loop);
@@ -355,11 +354,8 @@ static void declare_inside(Emitter *e, const IrValue *construct) {
   declare_all(e, &construct->construct->results);
   for (uint32_t i = 0; i < ir_body_count(construct); i++) {
     IR_EACH(value, ir_body(construct, i)) {
-      const Intrinsic *intrinsic = intrinsic_of(e->s, value);
       if (ir_op_is(value->op, IR_CONSTRUCT)) declare_inside(e, value);
-      if (e->uses[value->id] && !e->spellings[value->id].is_inline &&
-          !(intrinsic && intrinsic->flags & INTRINSIC_UNTYPED))
-        declare(e, value);
+      if (e->uses[value->id] && !e->spellings[value->id].is_inline) declare(e, value);
     }
   }
 }
@@ -389,7 +385,7 @@ static void write_states(Emitter *e, const IrValue *construct, const IrValue *ro
   } else {
     write_body(e, construct, 0);
   }
-  if (construct != root && e->shapes[construct->id].has_breaks && !leads_on(e, construct))
+  if (construct != root && e->plans[construct->id].has_breaks && !leads_on(e, construct))
     next_state(e, end_state(construct));
 }
 
@@ -409,29 +405,29 @@ static void write_flat(Emitter *e, const IrValue *root) {
 }
 
 static void write_construct(Emitter *e, IrValue *construct) {
-  const Shape *shape = &e->shapes[construct->id];
-  if (shape->flat_root && shape->flat_root != construct) {
-    write_states(e, construct, shape->flat_root);
+  const Plan *plan = &e->plans[construct->id];
+  if (plan->flat_root && plan->flat_root != construct) {
+    write_states(e, construct, plan->flat_root);
     return;
   }
-  if (construct->op == IR_IF && !shape->flat_root) preset_results(e, construct);
+  if (construct->op == IR_IF && !plan->flat_root) preset_results(e, construct);
   if (construct->op != IR_LOOP) declare_all(e, &construct->construct->results);
   declare_flag(e, construct, false);
-  if (shape->flat_root) {
+  if (plan->flat_root) {
     write_flat(e, construct);
   } else if (construct->op == IR_LOOP) {
     write_loop(e, construct);
   } else {
-    if (shape->is_breakable) open_brace(e, "switch 0u { default:");
+    if (plan->is_breakable) open_brace(e, "switch 0u { default:");
     if (construct->op == IR_IF)
       write_if(e, construct);
     else
       write_body(e, construct, 0);
-    e->indent -= shape->is_breakable;
-    if (shape->is_breakable) line(e, "} }");
+    e->indent -= plan->is_breakable;
+    if (plan->is_breakable) line(e, "} }");
   }
-  for (uint32_t i = 0; i < shape->passing.count; i++) {
-    const IrValue *jump = shape->passing.items[i];
+  for (uint32_t i = 0; i < plan->passing.count; i++) {
+    const IrValue *jump = plan->passing.items[i];
     line(e, "if %s { %s }", flag_of(e, jump), step_towards(e, construct, jump));
   }
 }

@@ -1,16 +1,50 @@
 /* The shader's text: its declarations, and the heads of its functions. */
-#include "compiler/wgsl/emit.h"
+#include "compiler/wgsl/emit/emit.h"
 
-#include "compiler/wgsl/memory.h"
+static const char *const builtin_names[BUILTINS] = {"global_id", "local_id", "group_id", "local_index"};
+
+/* UniformRange, in rows of a vec3u and perhaps a fourth word. */
+static const struct {
+  const char *vector, *word, *word_type;
+} range_rows[] = {{"first_item", "work_dim", "u32"}, {"first_group", "zero_bits", "u32"},
+                  {"global_size", "zero", "f32"},    {.vector = "global_offset"},
+                  {.vector = "group_count"},         {.vector = "dispatch_size"}};
+static const char *const place_members[] = {"address", "start", "origin"};
+_Static_assert(COUNT_OF(range_rows) * WIDEST_ELEMENT == sizeof(UniformRange), "a row for each 16 bytes");
+
+static const char *launch_member(Compilation *c, uint32_t offset) {
+  uint32_t row = offset / WIDEST_ELEMENT, word = offset % WIDEST_ELEMENT / 4;
+  if (offset >= sizeof(UniformRange))
+    return arena_format(c, "places[%u].%s", row - (uint32_t)COUNT_OF(range_rows), place_members[word]);
+  return word < 3 ? arena_format(c, "%s.%c", range_rows[row].vector, "xyz"[word]) : range_rows[row].word;
+}
+
+const char *subject_name(Emitter *e, const Intrinsic *intrinsic) {
+  Compilation *c = e->s->c;
+  uint32_t subject = intrinsic->subject;
+  switch (intrinsic->kind) {
+  case INTRINSIC_GROUP_INPUT:
+  case INTRINSIC_ITEM_INPUT:
+  case INTRINSIC_COPIED_INPUT:
+    if (subject / 3 == BUILTIN_LOCAL_INDEX) return builtin_names[BUILTIN_LOCAL_INDEX];
+    return arena_format(c, "%s.%c", builtin_names[subject / 3], "xyz"[subject % 3]);
+  case INTRINSIC_LAUNCH_WORD: return launch_member(c, subject);
+  case INTRINSIC_LOCAL_SIZE: return arena_format(c, "local_size_%c", "xyz"[subject]);
+  case INTRINSIC_COMPARE_EXCHANGE: return intrinsic->array->exchanger;
+  default: return intrinsic->array ? intrinsic->array->name : NULL;
+  }
+}
 
 static void write_uniform_block(Emitter *e) {
   const WclKernel *kernel = e->s->launch->kernel;
   Buffer *out = &e->out;
   if (kernel->slot_count) buffer_text(out, "struct Place { address: u32, start: u32, @size(8) origin: u32 }\n");
-  buffer_text(out,
-              "struct Launch {\n"
-              "  first_item: vec3u, work_dim: u32, first_group: vec3u, zero_bits: u32, global_size: vec3u, zero: f32,\n"
-              "  global_offset: vec3u, group_count: vec3u, dispatch_size: vec3u,\n");
+  buffer_text(out, "struct Launch {\n");
+  for (uint32_t i = 0; i < COUNT_OF(range_rows); i++) {
+    buffer_format(out, "  %s: vec3u,", range_rows[i].vector);
+    if (range_rows[i].word) buffer_format(out, " %s: %s,", range_rows[i].word, range_rows[i].word_type);
+    buffer_byte(out, '\n');
+  }
   if (kernel->slot_count) buffer_format(out, "  @align(16) places: array<Place, %u>,\n", kernel->slot_count);
   buffer_format(out, "  arguments: array<vec4u, %u>,\n}\n", kernel->block_size / WIDEST_ELEMENT);
   buffer_format(out, "@group(0) @binding(%d) var<uniform> launch: Launch;\n", WGSL_UNIFORM_BINDING);
@@ -29,6 +63,10 @@ static void write_array(Emitter *e, const Array *array) {
     buffer_format(out, "@group(0) @binding(%u) var<storage, %s> %s: array<%s>;\n",
                   WGSL_FIRST_STORAGE_BINDING + array->binding, array->is_written ? "read_write" : "read", array->name,
                   element);
+  } else if (array->kind == ARRAY_TABLE) {
+    buffer_format(out, "const %s = array<u32, %u>(", array->name, array->size / width);
+    for (uint32_t i = 0; i < array->size / width; i++) buffer_format(out, "%s0x%x", i ? ", " : "", array->words[i]);
+    buffer_text(out, ");\n");
   } else if (array->size) {
     buffer_format(out, "var<%s> %s: array<%s, %u>;\n", array->kind == ARRAY_PRIVATE ? "private" : "workgroup",
                   array->name, element, array->size / width);
@@ -57,7 +95,7 @@ static void write_declarations(Emitter *e) {
     const Array *array = s->arrays.items[i];
     if (array->kind != ARRAY_UNIFORM && array->wanted_width) write_array(e, array);
   }
-  if (s->vote) buffer_format(&e->out, "var<workgroup> %s: u32;\n", s->vote);
+  if (s->votes) buffer_text(&e->out, "var<workgroup> vote: u32;\n");
   if (s->ordered)
     buffer_format(&e->out,
                   "var<private> order_seen: u32;\nvar<private> order_gate: u32;\n\nfn fence() {\n"
@@ -105,7 +143,9 @@ static void write_function(Emitter *e, IrFunction *function) {
   Arena mark = scratch_begin(c);
   e->function = function;
   e->names = (Map){0};
-  e->shapes = plan_control(function);
+  e->plans = plan_control(function);
+  Analyses analyses = analyses_of(function);
+  e->loops = require_loops(&analyses);
   e->uses = ir_count_uses(function);
   e->spellings = SCRATCH_ARRAY(c, Spelling, function->value_count);
   choose_inline_values(e);
@@ -119,6 +159,17 @@ static void write_function(Emitter *e, IrFunction *function) {
   scratch_end(c, mark);
 }
 
+/* WGSL's exchange may fail for no reason. No array's name starts with an underscore. */
+static void write_exchanger(Emitter *e, const Array *array) {
+  const char *type = has_signed_atomics(array) ? "i32" : "u32";
+  buffer_format(&e->out,
+                "\nfn %s(_index: u32, _expected: u32, _new: u32) -> u32 {\n  loop {\n"
+                "    let _met = atomicCompareExchangeWeak(&%s[_index], %s(_expected), %s(_new));\n"
+                "    if _met.exchanged | (u32(_met.old_value) != _expected) { return u32(_met.old_value); }\n"
+                "  }\n}\n",
+                array->exchanger, array->name, type, type);
+}
+
 const char *emit_module(Shader *s) {
   Emitter e = {.s = s, .out = {.c = s->c}};
   uint32_t count;
@@ -129,6 +180,8 @@ const char *emit_module(Shader *s) {
   write_declarations(&e);
   /* The kernel comes first, for whoever reads it. */
   for (uint32_t i = count; i--;) write_function(&e, functions[i]);
+  for (uint32_t i = 0; i < s->arrays.count; i++)
+    if (s->arrays.items[i]->exchanger) write_exchanger(&e, s->arrays.items[i]);
   write_helpers(&e);
   return buffer_string(&e.out);
 }

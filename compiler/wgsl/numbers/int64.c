@@ -1,4 +1,6 @@
-#include "compiler/wgsl/int64.h"
+#include "compiler/wgsl/numbers/int64.h"
+
+#include "compiler/wgsl/shader.h"
 
 static IrValue *add(IrBuilder *b, IrValue *x, IrValue *y) { return ir_binary(b, IR_ADD, x, y); }
 
@@ -123,6 +125,9 @@ Pair pair_compute(IrBuilder *b, IrOp op, Pair x, Pair y) {
     return from_word(b, add(b, low, ir_unary(b, op, x.high)));
   }
   case IR_NOT: return each_word(b, IR_XOR, x, (Pair){ir_i32(b, UINT32_MAX), ir_i32(b, UINT32_MAX)});
-  default: return each_word(b, op, x, y);
+  case IR_AND:
+  case IR_OR:
+  case IR_XOR: return each_word(b, op, x, y);
+  default: refuse_operation(b->function, op);
   }
 }

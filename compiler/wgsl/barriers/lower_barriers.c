@@ -1,19 +1,18 @@
 /* Chooses the cheapest form of the entry in which WGSL accepts its barriers. */
 #include "compiler/ir/clone.h"
 #include "compiler/opt/opt.h"
-#include "compiler/wgsl/barriers.h"
-#include "compiler/wgsl/control.h"
+#include "compiler/wgsl/barriers/barriers.h"
+#include "compiler/wgsl/emit/control.h"
 
 /* Each vote writes a new number, so the variable never has to be cleared. */
 IrValue *vote(Shader *s, IrBuilder *b, IrValue *ticket, IrValue *condition) {
-  if (!s->vote) s->vote = claim_name(s, &s->names, "vote");
+  s->votes = true;
   IrValue *number = ir_binary_bits(b, IR_ADD, ir_load(b, IR_TYPE_I32, ticket, 4), 1);
   ir_store(b, ticket, number, 4);
   IrValue *branch = ir_begin_if(b, condition);
-  call_intrinsic(s, b, arena_format(s->c, "%s = $0", s->vote), IR_TYPE_VOID, INTRINSIC_WRITES, 1, &number);
+  call_intrinsic(s, b, INTRINSIC_CAST_VOTE, 0, IR_TYPE_VOID, &number);
   ir_end(b, branch);
-  IrValue *latest = call_intrinsic(s, b, arena_format(s->c, "workgroupUniformLoad(&%s)", s->vote), IR_TYPE_I32,
-                                   INTRINSIC_WRITES | INTRINSIC_BARRIER, 0, NULL);
+  IrValue *latest = call_intrinsic(s, b, INTRINSIC_READ_VOTE, 0, IR_TYPE_I32, NULL);
   return ir_binary(b, IR_EQ, latest, number);
 }
 
@@ -29,11 +28,11 @@ static bool is_accepted_when_tidied(Shader *s) {
  * together. So each such loop gets an exit that no launch takes. */
 static void open_endless_loops(Shader *s) {
   Arena mark = scratch_begin(s->c);
-  const Shape *shapes = plan_control(s->entry);
+  const Plan *plans = plan_control(s->entry);
   IR_WALK(loop, s->entry) {
-    if (loop->op != IR_LOOP || shapes[loop->id].has_breaks || shapes[loop->id].escapes) continue;
+    if (loop->op != IR_LOOP || plans[loop->id].has_breaks || plans[loop->id].escapes) continue;
     IrBuilder b = ir_builder_before(s->entry, ir_body(loop, 0)->first);
-    IrValue *branch = ir_begin_if(&b, ir_binary_bits(&b, IR_EQ, read_launch(s, &b, "work_dim"), 0));
+    IrValue *branch = ir_begin_if(&b, ir_binary_bits(&b, IR_EQ, READ_RANGE(s, &b, work_dim, 0), 0));
     ir_return(&b, NULL);
     ir_end(&b, branch);
   }

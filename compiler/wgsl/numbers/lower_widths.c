@@ -1,7 +1,6 @@
 /* Gives every value a type that WGSL has. A pointer becomes an i32, an 8- or 16-bit integer a zero-extended i32, and
  * a 64-bit number two lanes of i32. Runs after lower_vectors and lower_soft. */
-#include "compiler/opt/opt.h"
-#include "compiler/wgsl/int64.h"
+#include "compiler/wgsl/numbers/int64.h"
 #include "compiler/wgsl/shader.h"
 
 static IrType lowered_type(IrType type) {
@@ -48,6 +47,7 @@ static IrValue *compute_small(IrBuilder *b, const IrValue *value, uint32_t bits)
   if (reads_sign(op) || op == IR_SSHR) x = sign_extended(b, x, bits);
   if (reads_sign(op)) y = sign_extended(b, y, bits);
   if (op == IR_SHL || op == IR_USHR || op == IR_SSHR || op == IR_ROTL) y = ir_binary_bits(b, IR_AND, y, bits - 1);
+  if (ir_ops[op].shape == IR_SHAPE_COMPARE) return ir_binary(b, op, x, y);
   switch (op) {
   case IR_UMUL_HIGH:
   case IR_SMUL_HIGH: return truncated(b, ir_binary_bits(b, IR_USHR, ir_binary(b, IR_MUL, x, y), bits), bits);
@@ -66,7 +66,16 @@ static IrValue *compute_small(IrBuilder *b, const IrValue *value, uint32_t bits)
   case IR_UREM:
   case IR_UMIN:
   case IR_UMAX: return ir_binary(b, op, x, y);
-  default: return value->type.kind == IR_BOOL ? ir_binary(b, op, x, y) : truncated(b, ir_binary(b, op, x, y), bits);
+  case IR_ADD:
+  case IR_SUB:
+  case IR_MUL:
+  case IR_SDIV:
+  case IR_SREM:
+  case IR_SMIN:
+  case IR_SMAX:
+  case IR_SHL:
+  case IR_SSHR: return truncated(b, ir_binary(b, op, x, y), bits);
+  default: refuse_operation(b->function, op);
   }
 }
 
@@ -131,9 +140,9 @@ static void retype(const IrValueList *values) {
   for (uint32_t i = 0; i < values->count; i++) values->items[i]->type = lowered_type(values->items[i]->type);
 }
 
-static bool lower_function_widths(IrFunction *function) {
+void lower_widths(Shader *s, IrFunction *function) {
   ir_renumber(function);
-  IrType *operand_types = SCRATCH_ARRAY(function->module->c, IrType, function->value_count);
+  IrType *operand_types = SCRATCH_ARRAY(s->c, IrType, function->value_count);
   IR_WALK(value, function) {
     if (value->operand_count) operand_types[value->id] = value->operands[value->operand_count - 1]->type;
   }
@@ -144,11 +153,5 @@ static bool lower_function_widths(IrFunction *function) {
     retype(&value->construct->carried);
     retype(&value->construct->results);
   }
-  return ir_rewrite(function, lower_value, operand_types);
-}
-
-void lower_widths(Shader *s) {
-  uint32_t count;
-  IrFunction **functions = defined_functions(s, &count);
-  for (uint32_t i = 0; i < count; i++) OPT_RUN(functions[i], lower_function_widths);
+  ir_rewrite(function, lower_value, operand_types);
 }

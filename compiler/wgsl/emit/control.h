@@ -5,7 +5,7 @@
 
 #include "compiler/wgsl/shader.h"
 
-typedef struct Shape {
+typedef struct Plan {
   /* Some IR_BREAK targets it, so what follows it can be reached. */
   bool has_breaks;
   /* A WGSL `break` ends it: it is a loop, is flat, or is wrapped in a `switch`. */
@@ -20,15 +20,15 @@ typedef struct Shape {
   IrValueList passing;
   /* Whether an IR_BREAK, and an IR_CONTINUE, come to it that way. */
   bool has_flag[2];
-} Shape;
+} Plan;
 
 /* By id, in the scratch arena. Renumbers the function. */
-Shape *plan_control(IrFunction *function);
+Plan *plan_control(IrFunction *function);
 /* Whether running off the end of its body takes control where the jump goes. */
-bool falls_through(const Shape *shapes, const IrValue *jump);
+bool falls_through(const Plan *plans, const IrValue *jump);
 /* The construct that a WGSL `break` at `place` would end. */
-IrValue *innermost_breakable(const Shape *shapes, const IrValue *place);
+IrValue *innermost_breakable(const Plan *plans, const IrValue *place);
 /* Whether one WGSL statement at `place` can make the jump. */
-bool is_direct(const Shape *shapes, const IrValue *place, const IrValue *jump);
+bool is_direct(const Plan *plans, const IrValue *place, const IrValue *jump);
 
 #endif

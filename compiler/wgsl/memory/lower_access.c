@@ -1,5 +1,11 @@
-/* One load, store or atomic, as operations on the elements of one array. */
-#include "compiler/wgsl/memory.h"
+/* One load, store or atomic, as operations on the elements of one array. A value is cut into pieces that each lie in
+ * one word, by what is known of the address:
+ *
+ *   load i16 at %i * 2       =>    a[%i >> 1] >> (%i * 2 & 3) * 8
+ *   load 4 x f32 at %i * 4   =>    a[%i], a[%i + 1], a[%i + 2], a[%i + 3]
+ *   store i8 at %i, %x       =>    atomicAnd(&a[%i >> 2], ~(255 << bit) | %x << bit); atomicOr(&a[%i >> 2], %x << bit)
+ */
+#include "compiler/wgsl/memory/memory.h"
 
 enum { MAX_WORDS = IR_MAX_LANES * 2 };
 
@@ -8,7 +14,7 @@ typedef struct Accessor {
   IrBuilder *b;
   const Access *access;
   const Location *location;
-  const Array *array;
+  Array *array;
   /* Of an element. */
   uint32_t width;
   IrType type;
@@ -41,56 +47,32 @@ static IrValue *offset_in_units(const Accessor *a, uint32_t at, uint32_t unit) {
   IrValue *sum = ir_i32(a->b, 0);
   /* Scales and constants may be negative. */
   for (uint32_t i = 0; i < location->term_count; i++) {
-    Term term = location->terms[i];
-    sum = plus(a->b, sum, times(a->b, term.index, (uint32_t)((int32_t)term.scale >> shift)));
+    AddressTerm term = location->terms[i];
+    sum = plus(a->b, sum, times(a->b, term.value, (uint32_t)((int32_t)term.scale >> shift)));
   }
   sum = plus(a->b, sum, ir_i32(a->b, (uint32_t)((int32_t)constant >> shift)));
   return late_shift ? ir_binary_bits(a->b, IR_USHR, sum, late_shift) : sum;
 }
 
-static IrValue *noted(const Accessor *a, IrValue *outcome) {
-  if (a->array->is_ordered) call_intrinsic(a->s, a->b, "order_seen |= $0", IR_TYPE_VOID, INTRINSIC_WRITES, 1, &outcome);
-  return outcome;
+/* The first operand is an index into the array. */
+static IrValue *operate(const Accessor *a, IntrinsicKind kind, IrType result, IrValue **operands) {
+  if (a->array->is_ordered) return access_in_order(a->s, a->b, kind, a->array, operands);
+  return call_intrinsic(a->s, a->b, kind, a->array->index, result, operands);
 }
 
-/* `format` has a %s for the array. The first operand is an index into it. */
-static IrValue *operate(const Accessor *a, const char *format, IrType result, uint32_t effects, uint32_t count,
-                        IrValue **operands) {
-  const Array *array = a->array;
-  if (array->is_ordered)
-    operands[0] =
-        plus(a->b, operands[0],
-             call_intrinsic(a->s, a->b, "order_gate", IR_TYPE_I32, INTRINSIC_READS | INTRINSIC_VARIES, 0, NULL));
-  bool is_constant = !array->is_written && (array->kind == ARRAY_STORAGE || array->kind == ARRAY_UNIFORM);
-  const char *text = arena_format(a->s->c, format, array->name);
-  IrValue *call =
-      call_intrinsic(a->s, a->b, text, result, is_constant ? 0 : effects | INTRINSIC_VARIES, count, operands);
-  if (array->kind != ARRAY_STORAGE) intrinsic_of(a->s, call)->bound = array->size ? array->size / a->width : 1;
-  return call;
-}
-
-static IrValue *atomic(const Accessor *a, const char *name, IrValue *index, IrValue *value) {
-  const char *format =
-      arena_format(a->s->c, has_signed_atomics(a->array) ? "u32(%s(&%%s[$0], @1))" : "%s(&%%s[$0], $1)", name);
-  return noted(a, operate(a, format, IR_TYPE_I32, INTRINSIC_WRITES, 2, (IrValue *[]){index, value}));
+static IrValue *atomic(const Accessor *a, IntrinsicKind kind, IrValue *index, IrValue *value) {
+  return operate(a, kind, IR_TYPE_I32, (IrValue *[]){index, value});
 }
 
 static IrValue *read_element(const Accessor *a, IrValue *index) {
-  const char *format = !a->array->is_atomic           ? "%s[$0]"
-                       : has_signed_atomics(a->array) ? "u32(atomicLoad(&%s[$0]))"
-                                                      : "atomicLoad(&%s[$0])";
-  return noted(a, operate(a, format, a->type, INTRINSIC_READS, 1, &index));
+  const Array *array = a->array;
+  bool is_constant = !array->is_written && (array->kind == ARRAY_STORAGE || array->kind == ARRAY_UNIFORM);
+  IntrinsicKind kind = is_constant ? INTRINSIC_ELEMENT : array->is_atomic ? INTRINSIC_ATOMIC_LOAD : INTRINSIC_LOAD;
+  return operate(a, kind, a->type, &index);
 }
 
 static void write_element(const Accessor *a, IrValue *index, IrValue *value) {
-  if (a->array->is_ordered) {
-    atomic(a, "atomicExchange", index, value);
-    return;
-  }
-  const char *format = !a->array->is_atomic           ? "%s[$0] = $1"
-                       : has_signed_atomics(a->array) ? "atomicStore(&%s[$0], @1)"
-                                                      : "atomicStore(&%s[$0], $1)";
-  operate(a, format, IR_TYPE_VOID, INTRINSIC_WRITES, 2, (IrValue *[]){index, value});
+  operate(a, a->array->is_atomic ? INTRINSIC_ATOMIC_STORE : INTRINSIC_STORE, IR_TYPE_VOID, (IrValue *[]){index, value});
 }
 
 static IrValue *as_type(IrBuilder *b, IrValue *value, IrKind kind) {
@@ -103,7 +85,7 @@ static IrValue *read_word(Accessor *a, uint32_t at) {
   const Access *access = a->access;
   if (a->width > 4 && access->modulus < a->width) {
     IrValue *component = ir_binary_bits(a->b, IR_AND, offset_in_units(a, at, 4), a->width / 4 - 1);
-    return operate(a, "%s[$0][$1]", IR_TYPE_I32, 0, 2, (IrValue *[]){offset_in_units(a, at, a->width), component});
+    return operate(a, INTRINSIC_COMPONENT, IR_TYPE_I32, (IrValue *[]){offset_in_units(a, at, a->width), component});
   }
   uint32_t place = access->remainder + at;
   if (!a->element || access->modulus < a->width || a->element_number != place / a->width)
@@ -178,8 +160,8 @@ static void store_piece(const Accessor *a, Piece piece, IrValue *word) {
   bits = ir_binary(b, IR_SHL, bits, shift);
   IrValue *others = ir_unary(b, IR_NOT, ir_binary(b, IR_SHL, ir_i32(b, mask_of(piece)), shift));
   if (a->location->is_shared) {
-    atomic(a, "atomicAnd", index, ir_binary(b, IR_OR, others, bits));
-    atomic(a, "atomicOr", index, bits);
+    atomic(a, INTRINSIC_ATOMIC_AND, index, ir_binary(b, IR_OR, others, bits));
+    atomic(a, INTRINSIC_ATOMIC_OR, index, bits);
   } else {
     write_element(a, index, ir_binary(b, IR_OR, ir_binary(b, IR_AND, read_element(a, index), others), bits));
   }
@@ -205,57 +187,48 @@ static void store(const Accessor *a, IrValue *value) {
   }
 }
 
-/* WGSL's exchange may fail for no reason: tries until it succeeds or meets another value than `expected`. With an
- * `op`, applies that to `value` and to whatever it meets instead. */
-static IrValue *exchange_until_settled(const Accessor *a, IrValue *index, IrValue *expected, IrValue *value, IrOp op) {
+static IrValue *compare_exchange(const Accessor *a, IrValue *index, IrValue *expected, IrValue *value) {
+  Shader *s = a->s;
+  if (!a->array->exchanger) a->array->exchanger = claim_name(s, &s->names, "compare_exchange");
+  return operate(a, INTRINSIC_COMPARE_EXCHANGE, IR_TYPE_I32, (IrValue *[]){index, expected, value});
+}
+
+/* Applies `op` to the element and `value`, again and again until no other item has come between. */
+static IrValue *modify_by_exchange(const Accessor *a, IrOp op, IrValue *index, IrValue *value) {
   IrBuilder *b = a->b;
-  bool is_plain = op == IR_ATOMIC_COMPARE_EXCHANGE;
-  IrValue *loop = ir_begin_loop(b), *old = is_plain ? expected : ir_add_carried(b->function, loop, expected);
-  if (!is_plain) value = ir_binary(b, op, old, value);
-  const char *format = has_signed_atomics(a->array) ? "atomicCompareExchangeWeak(&%s[$0], @1, @2)"
-                                                    : "atomicCompareExchangeWeak(&%s[$0], $1, $2)";
-  IrValue *outcome =
-      operate(a, format, IR_TYPE_I32, INTRINSIC_WRITES | INTRINSIC_UNTYPED, 3, (IrValue *[]){index, old, value});
-  const char *member = has_signed_atomics(a->array) ? "u32($0.old_value)" : "$0.old_value";
-  IrValue *met = noted(a, call_intrinsic(a->s, b, member, IR_TYPE_I32, INTRINSIC_READS, 1, &outcome));
-  IrValue *is_done = call_intrinsic(a->s, b, "$0.exchanged", IR_TYPE_BOOL, INTRINSIC_READS, 1, &outcome);
-  if (is_plain) is_done = ir_binary(b, IR_OR, is_done, ir_binary(b, IR_NE, met, expected));
-  IrValue *branch = ir_begin_if(b, is_done);
+  IrValue *first = read_element(a, index), *loop = ir_begin_loop(b), *old = ir_add_carried(b->function, loop, first);
+  IrValue *met = compare_exchange(a, index, old, ir_binary(b, op, old, value));
+  IrValue *branch = ir_begin_if(b, ir_binary(b, IR_EQ, met, old));
   ir_break(b, loop, 1, &met);
   ir_end(b, branch);
-  ir_continue(b, loop, !is_plain, &met);
+  ir_continue(b, loop, 1, &met);
   ir_end(b, loop);
   return ir_add_result(b->function, loop, IR_TYPE_I32);
 }
 
-static IrValue *modify(const Accessor *a, const IrValue *instruction) {
-  static const struct {
-    const char *name;
-    IrOp op;
-  } forms[] = {{"atomicExchange", IR_STORE}, {NULL, IR_SELECT},      {"atomicAdd", IR_ADD}, {"atomicSub", IR_SUB},
-               {"atomicAnd", IR_AND},        {"atomicOr", IR_OR},    {"atomicXor", IR_XOR}, {"atomicMin", IR_UMIN},
-               {"atomicMax", IR_UMAX},       {"atomicMin", IR_SMIN}, {"atomicMax", IR_SMAX}};
-  _Static_assert(COUNT_OF(forms) == IR_ATOMIC_SMAX - IR_ATOMIC_EXCHANGE + 1, "one for each, in the order of ops.h");
-  IrBuilder *b = a->b;
-  IrOp op = forms[instruction->op - IR_ATOMIC_EXCHANGE].op;
-  IrValue *index = offset_in_units(a, 0, 4), *value = instruction->operands[1];
+static IrValue *exchange(const Accessor *a, const IrValue *instruction) {
+  IrValue *index = offset_in_units(a, 0, 4), *value = instruction->operands[instruction->operand_count - 1];
+  IrValue *expected = instruction->op == IR_ATOMIC_COMPARE_EXCHANGE ? instruction->operands[1] : NULL;
+  if (a->location->is_shared)
+    return expected ? compare_exchange(a, index, expected, value) : atomic(a, INTRINSIC_ATOMIC_EXCHANGE, index, value);
+  IrValue *old = read_element(a, index);
+  write_element(a, index, expected ? ir_select(a->b, ir_binary(a->b, IR_EQ, old, expected), value, old) : value);
+  return old;
+}
+
+static IrValue *modify(const Accessor *a, IrOp op, IntrinsicKind kind) {
+  IrValue *index = offset_in_units(a, 0, 4), *value = a->access->instruction->operands[1];
   if (!a->location->is_shared) {
     IrValue *old = read_element(a, index);
-    if (op == IR_SELECT)
-      value = ir_select(b, ir_binary(b, IR_EQ, old, value), instruction->operands[2], old);
-    else if (op != IR_STORE)
-      value = ir_binary(b, op, old, value);
-    write_element(a, index, value);
+    write_element(a, index, ir_binary(a->b, op, old, value));
     return old;
   }
-  if (op == IR_SELECT) return exchange_until_settled(a, index, value, instruction->operands[2], instruction->op);
-  if ((op == IR_SMIN || op == IR_SMAX) && !has_signed_atomics(a->array))
-    return exchange_until_settled(a, index, read_element(a, index), value, op);
-  return atomic(a, forms[instruction->op - IR_ATOMIC_EXCHANGE].name, index, value);
+  bool has_wrong_sign = (op == IR_SMIN || op == IR_SMAX) && !has_signed_atomics(a->array);
+  return has_wrong_sign ? modify_by_exchange(a, op, index, value) : atomic(a, kind, index, value);
 }
 
 IrValue *lower_access(Shader *s, IrBuilder *b, const Access *access, const Location *location) {
-  const Array *array = location->array;
+  Array *array = location->array;
   IrType type = element_type(array);
   Accessor a = {s, b, access, location, array, ir_size(type), type, NULL, 0};
   const IrValue *instruction = access->instruction;
@@ -264,6 +237,17 @@ IrValue *lower_access(Shader *s, IrBuilder *b, const Access *access, const Locat
   case IR_ATOMIC_LOAD: return load(&a);
   case IR_STORE:
   case IR_ATOMIC_STORE: store(&a, instruction->operands[1]); return NULL;
-  default: return modify(&a, instruction);
+  case IR_ATOMIC_EXCHANGE:
+  case IR_ATOMIC_COMPARE_EXCHANGE: return exchange(&a, instruction);
+  case IR_ATOMIC_ADD: return modify(&a, IR_ADD, INTRINSIC_ATOMIC_ADD);
+  case IR_ATOMIC_SUB: return modify(&a, IR_SUB, INTRINSIC_ATOMIC_SUB);
+  case IR_ATOMIC_AND: return modify(&a, IR_AND, INTRINSIC_ATOMIC_AND);
+  case IR_ATOMIC_OR: return modify(&a, IR_OR, INTRINSIC_ATOMIC_OR);
+  case IR_ATOMIC_XOR: return modify(&a, IR_XOR, INTRINSIC_ATOMIC_XOR);
+  case IR_ATOMIC_UMIN: return modify(&a, IR_UMIN, INTRINSIC_ATOMIC_MIN);
+  case IR_ATOMIC_UMAX: return modify(&a, IR_UMAX, INTRINSIC_ATOMIC_MAX);
+  case IR_ATOMIC_SMIN: return modify(&a, IR_SMIN, INTRINSIC_ATOMIC_MIN);
+  case IR_ATOMIC_SMAX: return modify(&a, IR_SMAX, INTRINSIC_ATOMIC_MAX);
+  default: refuse_operation(b->function, instruction->op);
   }
 }

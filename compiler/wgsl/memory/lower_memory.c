@@ -1,19 +1,22 @@
-/* Sends each access to the array that its address lies in, and turns the objects' addresses into numbers. */
-#include "compiler/opt/opt.h"
-#include "compiler/wgsl/memory.h"
+/* Sends each access to the array that its address lies in, and turns the objects' addresses into numbers.
+ *
+ *   %p = select %c, %a, %b               %p = select %c, places[0].address, places[1].address
+ *   %x = load (offset %p, %i * 4)  =>    %x = if (places[1].origin <= %p) b[(%p - places[1].origin + %i * 4) >> 2]
+ *                                             else a[(%p - places[0].origin + %i * 4) >> 2]
+ *   store (offset %a, %i * 4), %x        a[%i] = %x */
+#include "compiler/wgsl/memory/memory.h"
 
 static void add_term(Location *location, IrValue *index, uint32_t scale) {
-  location->terms[location->term_count++] = (Term){index, scale};
+  location->terms[location->term_count++] = (AddressTerm){index, scale};
 }
 
-static IrValue *read_place(Shader *s, IrBuilder *b, uint32_t slot, const char *member) {
-  return read_launch(s, b, "places[%u].%s", slot, member);
-}
+#define READ_PLACE(s, b, slot, member) \
+  read_launch(s, b, sizeof(UniformRange) + (uint32_t)(slot) * sizeof(UniformPlace) + offsetof(UniformPlace, member))
 
 static IrValue *group_in_dispatch(Shader *s, IrBuilder *b) {
   IrValue *index = read_builtin(s, b, BUILTIN_GROUP_ID, 2);
   for (uint32_t d = 2; d--;) {
-    index = ir_binary(b, IR_MUL, index, read_launch(s, b, "dispatch_size.%c", "xy"[d]));
+    index = ir_binary(b, IR_MUL, index, READ_RANGE(s, b, dispatch_size, d));
     index = ir_binary(b, IR_ADD, index, read_builtin(s, b, BUILTIN_GROUP_ID, d));
   }
   return index;
@@ -35,25 +38,26 @@ static Location locate(const Memory *m, IrBuilder *b, const Access *access, cons
   Shader *s = m->s;
   Location location = {
       .array = region->array, .is_shared = region->group != GROUP_PRIVATE, .constant = access->constant};
-  const Object *object = access->targets.object;
+  const Object *object = access->object;
   bool is_bound = region->group >= GROUP_CONSTANTS;
   if (!access->is_direct) {
-    IrValue *origin = is_bound ? read_place(s, b, region->slot, "origin") : ir_i32(b, region->address);
+    IrValue *origin = is_bound ? READ_PLACE(s, b, region->slot, origin) : ir_i32(b, region->address);
     add_term(&location, ir_binary(b, IR_SUB, as_integer(b, access->root), origin), 1);
   } else if (!is_bound) {
     location.constant += object->offset;
   } else if (s->launch->places[object->slot].offset) {
-    add_term(&location, read_place(s, b, (uint32_t)object->slot, "start"), WIDEST_ELEMENT);
+    add_term(&location, READ_PLACE(s, b, object->slot, start), WIDEST_ELEMENT);
   }
   if (region->in_scratch) add_scratch_start(m, b, region, &location);
   for (uint32_t i = 0; i < access->term_count; i++)
-    add_term(&location, ir_resolve(access->terms[i].index), access->terms[i].scale);
+    add_term(&location, ir_resolve(access->terms[i].value), access->terms[i].scale);
   return location;
 }
 
 static IrValue *lowest_address(Shader *s, IrBuilder *b, const Region *region) {
   if (region->group < GROUP_CONSTANTS) return ir_i32(b, region->address);
-  return read_place(s, b, region->slot, region->group < GROUP_BUFFERS ? "address" : "origin");
+  return region->group < GROUP_BUFFERS ? READ_PLACE(s, b, region->slot, address)
+                                       : READ_PLACE(s, b, region->slot, origin);
 }
 
 /* Tries the regions from the highest address down. */
@@ -91,7 +95,7 @@ static void replace_access(const Memory *m, const Access *access) {
 static IrValue *address_of(Shader *s, IrBuilder *b, const Object *object, IrType type) {
   IrValue *address = !object                           ? ir_i32(b, 0)
                      : object->group < GROUP_CONSTANTS ? ir_i32(b, object->region->address + object->offset)
-                                                       : read_place(s, b, (uint32_t)object->slot, "address");
+                                                       : READ_PLACE(s, b, object->slot, address);
   return ir_convert(b, IR_INT_TO_POINTER, type, address);
 }
 
@@ -122,18 +126,6 @@ static IrValue *load_argument(IrBuilder *b, IrValue *value, void *state) {
   return is_value ? ir_load(b, value->type, address, 4) : address;
 }
 
-/* WGSL has no fence, so one is made of dependences. Each access that a fence orders is an atomic that gives a value,
- * and so has taken place once that arrives. The values gather in `order_seen`. A fence branches on them, and makes
- * of them a zero, `order_gate`, that the index of each later access needs. A barrier is a fence too, since another
- * item's fence after it has to cover what came before. */
-static IrValue *lower_fences(IrBuilder *b, IrValue *value, void *state) {
-  Shader *s = state;
-  if (value->op != IR_FENCE && value->op != IR_BARRIER) return NULL;
-  if (s->ordered && (value->op == IR_FENCE || s->ordered->kind == ARRAY_STORAGE))
-    call_intrinsic(s, b, "fence()", IR_TYPE_VOID, INTRINSIC_WRITES, 0, NULL);
-  return value->op == IR_FENCE ? value->operands[0] : NULL;
-}
-
 void lower_memory(Shader *s) {
   Memory m = {.s = s};
   m.functions = defined_functions(s, &m.function_count);
@@ -145,7 +137,6 @@ void lower_memory(Shader *s) {
   for (uint32_t i = 0; i < m.accesses.count; i++) replace_access(&m, &m.accesses.items[i]);
   for (uint32_t i = 0; i < m.function_count; i++) {
     ir_rewrite(m.functions[i], replace_addresses, &m);
-    ir_rewrite(m.functions[i], lower_fences, s);
     m.functions[i]->variables.count = 0;
   }
 }

@@ -1,8 +1,11 @@
 /* A shader compiler inlines every call, and takes tens of milliseconds over each operation on soft doubles. So where a
  * kernel has many, each run of them becomes a loop with one copy of each operation, which takes its steps from a table
- * and keeps the values in a private array. */
+ * and keeps the values in a private array.
+ *
+ *   %a = fmul %x, %y              slots[0] = %x; slots[1] = %y; slots[2] = %z
+ *   %b = fadd %a, %z        =>    for each step in the table: slots[step.result] = step.op(slots[step.operands])
+ *   %c = fmul %b, %b; ...         %c = slots[0] */
 #include "compiler/opt/cost.h"
-#include "compiler/support/buffer.h"
 #include "compiler/wgsl/shader.h"
 
 /* The loop runs at a third of the speed of inlined code, until that outgrows the GPU's instruction cache.
@@ -15,12 +18,12 @@ enum { SLOT_BITS = 7, MAX_SLOTS = 1 << SLOT_BITS, NEGATES_SHIFT = 4 * SLOT_BITS,
 static const IrOp kinds[] = {IR_FADD, IR_FMUL, IR_FMA, IR_FNEG, IR_FABS, IR_FDIV, IR_SQRT};
 
 /* What a batch knows of a value that it reads or makes. */
-typedef struct Tenant {
+typedef struct Allocation {
   /* The batch that the rest is about. */
   uint32_t batch;
   uint32_t slot, reads_left;
   bool is_made, is_wanted_later;
-} Tenant;
+} Allocation;
 
 typedef struct Batcher {
   Shader *s;
@@ -28,7 +31,7 @@ typedef struct Batcher {
   IrVariable *slots;
   /* By id. */
   const uint32_t *uses;
-  Tenant *tenants;
+  Allocation *allocations;
   uint32_t batch;
   IrValueList steps, inputs;
 } Batcher;
@@ -72,14 +75,14 @@ static IrValue *perform(Batcher *t, IrBuilder *b, IrValue *step, uint32_t used) 
   return ir_add_result(b->function, branch, IR_TYPE_F64);
 }
 
-static void emit_loop(Batcher *t, IrBuilder *b, const char *table, uint32_t used) {
+static void emit_loop(Batcher *t, IrBuilder *b, const Array *table, uint32_t used) {
   IrValue *loop = ir_begin_loop(b);
   loop->construct->unroll = 1;
   IrValue *index = ir_add_carried(b->function, loop, ir_i32(b, 0));
   IrValue *done = ir_begin_if(b, ir_binary(b, IR_ULE, ir_i32(b, t->steps.count), index));
   ir_break(b, loop, 0, NULL);
   ir_end(b, done);
-  IrValue *step = call_intrinsic(t->s, b, table, IR_TYPE_I32, 0, 1, &index);
+  IrValue *step = call_intrinsic(t->s, b, INTRINSIC_ELEMENT, table->index, IR_TYPE_I32, &index);
   IrValue *result = perform(t, b, step, used);
   ir_store(b, field_address(t, b, step, 0), result, sizeof(double));
   IrValue *next = ir_binary_bits(b, IR_ADD, index, 1);
@@ -87,27 +90,30 @@ static void emit_loop(Batcher *t, IrBuilder *b, const char *table, uint32_t used
   ir_end(b, loop);
 }
 
-/* Gives the results their slots, and returns the table's text. The array stays small, and so in the GPU's cache,
+/* Gives the results their slots, and returns the table. The array stays small, and so in the GPU's cache,
  * because a slot is free again after its last read. */
-static const char *plan_steps(Batcher *t, uint32_t *slot_count) {
+static const Array *plan_steps(Batcher *t, uint32_t *slot_count) {
   uint32_t spare[MAX_SLOTS], spare_count = 0;
-  Buffer table = {.c = t->s->c};
-  buffer_format(&table, "array<u32, %u>(", t->steps.count);
+  uint32_t *words = NEW_ARRAY(t->s->c, uint32_t, t->steps.count);
   for (uint32_t i = 0; i < t->steps.count; i++) {
     const IrValue *value = t->steps.items[i];
     uint32_t word = (uint32_t)kind_of(value) << KIND_SHIFT | (uint32_t)(value->op == IR_FSUB) << NEGATES_SHIFT;
     for (uint32_t k = 0; k < value->operand_count; k++) {
-      Tenant *operand = &t->tenants[value->operands[k]->id];
+      Allocation *operand = &t->allocations[value->operands[k]->id];
       word |= operand->slot << (k + 1) * SLOT_BITS;
       if (!--operand->reads_left && !operand->is_wanted_later) spare[spare_count++] = operand->slot;
     }
-    Tenant *own = &t->tenants[value->id];
+    Allocation *own = &t->allocations[value->id];
     own->is_wanted_later = t->uses[value->id] > own->reads_left;
     own->slot = spare_count ? spare[--spare_count] : (*slot_count)++;
-    buffer_format(&table, "%s0x%x", i ? ", " : "", word | own->slot);
+    words[i] = word | own->slot;
   }
-  buffer_text(&table, ")[$0]");
-  return buffer_string(&table);
+  Array *table = new_array(t->s, ARRAY_TABLE, "steps");
+  table->words = words;
+  table->size = t->steps.count * (uint32_t)sizeof *words;
+  table->wanted_width = sizeof *words;
+  table->has_integers = true;
+  return table;
 }
 
 static void replace_steps(Batcher *t, IrValue *before, uint32_t used) {
@@ -119,7 +125,7 @@ static void replace_steps(Batcher *t, IrValue *before, uint32_t used) {
   if (slot_count * sizeof(double) > t->slots->size) t->slots->size = slot_count * (uint32_t)sizeof(double);
   for (uint32_t i = 0; i < t->steps.count; i++) {
     IrValue *value = t->steps.items[i];
-    const Tenant *own = &t->tenants[value->id];
+    const Allocation *own = &t->allocations[value->id];
     if (own->is_wanted_later)
       ir_replace(value, ir_load(&b, IR_TYPE_F64, slot_address(t, &b, ir_i32(&b, own->slot)), sizeof(double)));
     else
@@ -143,20 +149,20 @@ static void end_batch(Batcher *t, IrValue *before) {
 static void add_step(Batcher *t, IrValue *value) {
   if (t->inputs.count + t->steps.count + value->operand_count >= MAX_SLOTS) end_batch(t, value);
   for (uint32_t i = 0; i < value->operand_count; i++) {
-    Tenant *operand = &t->tenants[value->operands[i]->id];
+    Allocation *operand = &t->allocations[value->operands[i]->id];
     if (operand->batch != t->batch) {
-      *operand = (Tenant){.batch = t->batch, .slot = t->inputs.count};
+      *operand = (Allocation){.batch = t->batch, .slot = t->inputs.count};
       SCRATCH_PUSH(t->s->c, t->inputs, value->operands[i]);
     }
     operand->reads_left++;
   }
-  t->tenants[value->id] = (Tenant){.batch = t->batch, .is_made = true};
+  t->allocations[value->id] = (Allocation){.batch = t->batch, .is_made = true};
   SCRATCH_PUSH(t->s->c, t->steps, value);
 }
 
 static bool ends_batch(const Batcher *t, const IrValue *value) {
   for (uint32_t i = 0; i < value->operand_count; i++) {
-    const Tenant *operand = &t->tenants[value->operands[i]->id];
+    const Allocation *operand = &t->allocations[value->operands[i]->id];
     if (operand->batch == t->batch && operand->is_made) return true;
   }
   return ir_op_is(value->op, IR_CONSTRUCT) || ir_op_is(value->op, IR_JUMP);
@@ -172,7 +178,7 @@ static void batch_function(Shader *s, IrFunction *function) {
   ir_rewrite(function, split_mad, NULL);
   Arena mark = scratch_begin(s->c);
   Batcher t = {.s = s, .function = function, .uses = ir_count_uses(function), .batch = 1};
-  t.tenants = SCRATCH_ARRAY(s->c, Tenant, function->value_count);
+  t.allocations = SCRATCH_ARRAY(s->c, Allocation, function->value_count);
   IR_WALK(value, function) {
     if (kind_of(value) >= 0)
       add_step(&t, value);
@@ -181,7 +187,6 @@ static void batch_function(Shader *s, IrFunction *function) {
   }
   ir_resolve_all(function);
   scratch_end(s->c, mark);
-  if (s->c->validate) ir_validate(function, "batch_soft_doubles");
 }
 
 void batch_soft_doubles(Shader *s) {

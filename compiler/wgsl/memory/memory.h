@@ -3,6 +3,8 @@
 #ifndef WCL_WGSL_MEMORY_H
 #define WCL_WGSL_MEMORY_H
 
+#include "compiler/analysis/addresses.h"
+#include "compiler/analysis/origins.h"
 #include "compiler/wgsl/shader.h"
 
 /* A group is the memory that a pointer can range over with no choice of array at run time. They are in the order of
@@ -37,30 +39,16 @@ typedef struct Object {
   uint32_t offset;
 } Object;
 
-/* What is known of a pointer. With no groups it points nowhere. */
-typedef struct Targets {
-  uint64_t groups;
-  /* The only object, or NULL for several. */
-  Object *object;
-  /* No bit that is clear here, or below the lowest that is set, is set in its offset from the object. */
-  uint32_t offset_bits;
-} Targets;
-
-typedef struct Term {
-  IrValue *index;
-  uint32_t scale;
-} Term;
-
-enum { MAX_TERMS = 12 };
-
 /* A load, a store or an atomic, at root + constant + the sum of the terms. */
 typedef struct Access {
   IrFunction *function;
   IrValue *instruction, *root;
-  Targets targets;
-  /* The root is the address of `targets.object` itself. */
+  /* The groups that it may touch, and the object if that can be only one. */
+  uint64_t groups;
+  const Object *object;
+  /* The root is the address of the object itself. */
   bool is_direct;
-  Term *terms;
+  AddressTerm *terms;
   uint32_t term_count, constant;
   /* The address is `remainder` more than a multiple of `modulus`, a power of two up to WIDEST_ELEMENT. */
   uint32_t modulus, remainder;
@@ -73,8 +61,8 @@ typedef struct Memory {
   uint32_t function_count;
   LIST(Object *) objects;
   Map object_map;
-  /* By the function's index, then by id; and what each function returns. */
-  Targets **targets, *returned;
+  /* By the function's index, then by id. */
+  Origin **origins;
   LIST(Access) accesses;
   /* The IrFence bits of all fences, other than those of barriers. */
   uint32_t fences;
@@ -83,24 +71,23 @@ typedef struct Memory {
   uint32_t local_scratch, item_scratch;
 } Memory;
 
+static inline bool is_access(const IrValue *value) {
+  return value->op == IR_LOAD || value->op == IR_STORE || ir_ops[value->op].shape == IR_SHAPE_ATOMIC;
+}
+
 /* pointers.c */
 void trace_pointers(Memory *m);
 /* The object whose address `value` is; NULL for any other value, and for a null argument. */
 Object *object_at(Memory *m, const IrValue *value);
 Object *argument_block(Memory *m);
-Targets targets_of(Memory *m, const IrFunction *function, const IrValue *pointer);
 /* The groups that a pointer into the space can point into. */
 uint64_t groups_in(IrSpace space);
-/* The largest power of two, up to WIDEST_ELEMENT, that the i32 is known to be a multiple of. */
-uint32_t known_multiple(const IrValue *value);
 
 /* accesses.c */
 void collect_accesses(Memory *m);
 /* The regions that an access may touch, highest address first. `regions` has room for GROUP_COUNT. */
 uint32_t candidate_regions(const Memory *m, const Access *access, Region **regions);
 void choose_elements(Memory *m);
-IrType element_type(const Array *array);
-bool has_signed_atomics(const Array *array);
 
 /* layout.c */
 void lay_out_memory(Memory *m);
@@ -110,11 +97,13 @@ typedef struct Location {
   Array *array;
   /* Other work-items may write next to it. */
   bool is_shared;
-  Term terms[MAX_TERMS + 4];
+  AddressTerm terms[MAX_ADDRESS_TERMS + 4];
   uint32_t term_count, constant;
 } Location;
 
 /* lower_access.c: performs the access at a location, and returns its value, or NULL if it has none. */
 IrValue *lower_access(Shader *s, IrBuilder *b, const Access *access, const Location *location);
+/* fences.c: an atomic intrinsic on an array that fences order. */
+IrValue *access_in_order(Shader *s, IrBuilder *b, IntrinsicKind kind, const Array *array, IrValue **operands);
 
 #endif

@@ -1,10 +1,16 @@
-/* Keeps a work-group together on the paths that hold barriers. An item that would jump away from the others notes
- * where it is going and comes along as a ghost, whose effects are switched off, until the group gets there. Branches
- * that are the same for all stay real, so `if (id >= n) return;` before a loop of barriers costs one vote. */
-#include "compiler/wgsl/barriers.h"
+/* Keeps a work-group together on the paths that hold barriers, by predication. An item that would jump away from the
+ * others notes where it is going and comes along inactive, with its effects switched off, until the group gets there.
+ * Branches that are the same for all stay real, so an early return before a loop of barriers costs one vote.
+ *
+ *   if (id >= n) return           waiting = id >= n ? ENDED : ACTIVE
+ *   store %p, %x            =>    if (waiting == ACTIVE) store %p, %x
+ *   barrier                       barrier
+ *
+ * What counts here is what WGSL can prove, not what is true, so this cannot use analysis/divergence.h. */
+#include "compiler/wgsl/barriers/barriers.h"
 
 /* What an item waits for: nothing, the kernel's end, or one of the two labels of a construct. */
-enum { AWAKE, ENDED };
+enum { ACTIVE, ENDED };
 static uint32_t end_label(const IrValue *construct) { return 2 * construct->id + 2; }
 /* The next iteration of a loop, or the else of an if. */
 static uint32_t inner_label(const IrValue *construct) { return 2 * construct->id + 3; }
@@ -15,8 +21,8 @@ typedef struct Facts {
   bool waits_at_end, waits_inside;
   /* Some items may leave it while others stay. */
   bool loses_items;
-  /* Of a result or a carried value that ghosts keep while they wait: the variable's address. */
-  IrValue *keeper;
+  /* Of a result or a carried value that inactive items keep while they wait: the variable's address. */
+  IrValue *spill;
 } Facts;
 
 typedef struct Lockstep {
@@ -27,8 +33,8 @@ typedef struct Lockstep {
   bool changed, may_skip_iterations;
   /* The addresses of two variables. */
   IrValue *waiting, *ticket;
-  /* Every item may be a ghost here. */
-  bool may_be_deserted;
+  /* Every item may be inactive here. */
+  bool may_be_all_inactive;
 } Lockstep;
 
 static void mark(Lockstep *l, bool *fact, bool holds) {
@@ -38,13 +44,13 @@ static void mark(Lockstep *l, bool *fact, bool holds) {
 
 static Facts *facts_of(const Lockstep *l, const IrValue *value) { return &l->facts[value->id]; }
 
-/* It holds no barrier, so the items that are awake run it as it stands and ghosts skip it. */
+/* It holds no barrier, so the items that are active run it as it stands and inactive items skip it. */
 static bool is_guarded(const Lockstep *l, const IrValue *construct) {
   const Facts *facts = facts_of(l, construct);
   return !facts->last_barrier && (construct->op == IR_LOOP || facts->waits_at_end);
 }
 
-/* Whether the group can make the jump for real, without passing a place where ghosts wait. */
+/* Whether the group can make the jump for real, without passing a place where inactive items wait. */
 static bool is_joint(const Lockstep *l, const IrValue *jump) {
   if (jump->target && facts_of(l, jump->target)->waits_inside) return false;
   for (const IrValue *owner = jump->parent->owner; owner != jump->target; owner = owner->parent->owner)
@@ -60,7 +66,7 @@ static bool is_in_loop(const IrValue *value) {
 
 static bool has_effect(const Lockstep *l, const IrValue *value) {
   const Intrinsic *intrinsic = intrinsic_of(l->s, value);
-  return intrinsic ? intrinsic->flags & INTRINSIC_WRITES : value->op == IR_CALL && !value->callee->is_pure;
+  return intrinsic ? intrinsic->info->flags & INTRINSIC_WRITES : value->op == IR_CALL && !value->callee->is_pure;
 }
 
 static const IrValueList *receivers(const IrValue *jump) {
@@ -114,41 +120,41 @@ static void store_if(IrBuilder *b, IrValue *condition, IrValue *address, IrValue
   ir_store(b, address, ir_select(b, condition, value, ir_load(b, value->type, address, 4)), 4);
 }
 
-static void wake(const Lockstep *l, IrBuilder *b, uint32_t label) {
-  store_if(b, waits_for(l, b, label), l->waiting, ir_i32(b, AWAKE));
+static void reactivate(const Lockstep *l, IrBuilder *b, uint32_t label) {
+  store_if(b, waits_for(l, b, label), l->waiting, ir_i32(b, ACTIVE));
 }
 
-static IrValue *keeper_of(const Lockstep *l, IrBuilder *b, const IrValue *value) {
-  IrValue **keeper = &facts_of(l, value)->keeper;
-  if (!*keeper) *keeper = ir_address(b, ir_new_private(b->function, value->name, 4, 4));
-  return *keeper;
+static IrValue *spill_of(const Lockstep *l, IrBuilder *b, const IrValue *value) {
+  IrValue **spill = &facts_of(l, value)->spill;
+  if (!*spill) *spill = ir_address(b, ir_new_private(b->function, value->name, 4, 4));
+  return *spill;
 }
 
 static void keep(const Lockstep *l, IrBuilder *b, const IrValueList *values, IrValue *const *contents) {
-  IrValue *is_awake = waits_for(l, b, AWAKE);
-  for (uint32_t i = 0; i < values->count; i++) store_if(b, is_awake, keeper_of(l, b, values->items[i]), contents[i]);
+  IrValue *is_active = waits_for(l, b, ACTIVE);
+  for (uint32_t i = 0; i < values->count; i++) store_if(b, is_active, spill_of(l, b, values->items[i]), contents[i]);
 }
 
-static void fetch_kept(const Lockstep *l, IrBuilder *b, IrValueList *values) {
+static void reload(const Lockstep *l, IrBuilder *b, IrValueList *values) {
   for (uint32_t i = 0; i < values->count; i++) {
     IrValue *value = values->items[i];
     bool is_boolean = value->type.kind == IR_BOOL;
-    IrValue *kept = ir_load(b, is_boolean ? IR_TYPE_I32 : value->type, keeper_of(l, b, value), 4);
+    IrValue *kept = ir_load(b, is_boolean ? IR_TYPE_I32 : value->type, spill_of(l, b, value), 4);
     ir_replace(value, is_boolean ? ir_binary_bits(b, IR_NE, kept, 0) : kept);
   }
   values->count = 0;
 }
 
-/* Makes the items that are awake wait for the jump's target. */
-static void fall_asleep(Lockstep *l, IrBuilder *b, const IrValue *jump) {
+/* Makes the items that are active wait for the jump's target. */
+static void deactivate(Lockstep *l, IrBuilder *b, const IrValue *jump) {
   if (jump->target) keep(l, b, receivers(jump), jump->operands);
   uint32_t label = !jump->target ? ENDED : jump->op == IR_BREAK ? end_label(jump->target) : inner_label(jump->target);
-  store_if(b, waits_for(l, b, AWAKE), l->waiting, ir_i32(b, label));
-  l->may_be_deserted = true;
+  store_if(b, waits_for(l, b, ACTIVE), l->waiting, ir_i32(b, label));
+  l->may_be_all_inactive = true;
 }
 
-/* Where only ghosts can be, any results will do. */
-static void leave_emptyhanded(IrBuilder *b, IrValue *construct, bool has_results) {
+/* Where only inactive items can be, any results will do. */
+static void leave_with_zeros(IrBuilder *b, IrValue *construct, bool has_results) {
   IrValue *jump = ir_break(b, construct, 0, NULL);
   const IrValueList *results = &construct->construct->results;
   for (uint32_t i = 0; has_results && i < results->count; i++)
@@ -156,7 +162,7 @@ static void leave_emptyhanded(IrBuilder *b, IrValue *construct, bool has_results
 }
 
 static void leave(const Lockstep *l, IrBuilder *b, IrValue *construct) {
-  leave_emptyhanded(b, construct, !facts_of(l, construct)->waits_at_end);
+  leave_with_zeros(b, construct, !facts_of(l, construct)->waits_at_end);
 }
 
 static void step_jump(Lockstep *l, IrValue *jump) {
@@ -164,12 +170,12 @@ static void step_jump(Lockstep *l, IrValue *jump) {
   IrValue *owner = jump->parent->owner;
   bool is_real = is_joint(l, jump);
   if (jump->target ? is_awaited(l, jump) : !is_real) {
-    fall_asleep(l, &b, jump);
+    deactivate(l, &b, jump);
     jump->operand_count = 0;
   }
   if (is_real) return;
   if (owner->op == IR_LOOP && facts_of(l, owner)->waits_inside) {
-    wake(l, &b, inner_label(owner));
+    reactivate(l, &b, inner_label(owner));
     ir_continue(&b, owner, 0, NULL);
   } else {
     leave(l, &b, owner);
@@ -179,13 +185,13 @@ static void step_jump(Lockstep *l, IrValue *jump) {
 
 static void guard_instruction(const Lockstep *l, IrValue *call) {
   IrBuilder b = ir_builder_before(l->s->entry, call);
-  IrValue *guard = ir_begin_if(&b, waits_for(l, &b, AWAKE));
+  IrValue *guard = ir_begin_if(&b, waits_for(l, &b, ACTIVE));
   IrValue *copy = ir_call(&b, call->callee, call->operand_count, call->operands);
   bool has_value = call->type.kind != IR_VOID;
   ir_replace(call, has_value ? ir_add_result(b.function, guard, call->type) : copy);
   ir_break(&b, guard, has_value, &copy);
   ir_begin_else(&b, guard);
-  leave_emptyhanded(&b, guard, true);
+  leave_with_zeros(&b, guard, true);
 }
 
 static void divert_escapes(Lockstep *l, const IrValue *construct, const IrValue *guarded, IrValue *guard) {
@@ -194,15 +200,15 @@ static void divert_escapes(Lockstep *l, const IrValue *construct, const IrValue 
     IR_EACH(value, ir_body(construct, i)) divert_escapes(l, value, guarded, guard);
     if (jump->target && jump->target->id >= guarded->id) continue;
     IrBuilder b = ir_builder_before(l->s->entry, jump);
-    fall_asleep(l, &b, jump);
-    leave_emptyhanded(&b, guard, true);
+    deactivate(l, &b, jump);
+    leave_with_zeros(&b, guard, true);
     ir_remove(jump);
   }
 }
 
 static void guard_construct(Lockstep *l, IrValue *construct) {
   IrBuilder b = ir_builder_before(l->s->entry, construct);
-  IrValue *guard = ir_begin_if(&b, waits_for(l, &b, AWAKE));
+  IrValue *guard = ir_begin_if(&b, waits_for(l, &b, ACTIVE));
   ir_remove(construct);
   ir_insert(b.body, NULL, construct);
   IrValueList *results = &construct->construct->results, outside = *results;
@@ -213,44 +219,44 @@ static void guard_construct(Lockstep *l, IrValue *construct) {
   }
   ir_break(&b, guard, results->count, results->items);
   ir_begin_else(&b, guard);
-  leave_emptyhanded(&b, guard, true);
+  leave_with_zeros(&b, guard, true);
   divert_escapes(l, construct, construct, guard);
 }
 
 static void step_body(Lockstep *l, IrValue *first);
 
-/* Ghosts alone must not run a loop: it might never end. */
+/* Inactive items alone must not run a loop: it might never end. */
 static void step_loop(Lockstep *l, IrValue *loop) {
   const Facts *facts = facts_of(l, loop);
   IrValue *first = ir_body(loop, 0)->first;
   IrBuilder before = ir_builder_before(l->s->entry, loop), head = ir_builder_before(l->s->entry, first);
-  if (facts->loses_items || l->may_be_deserted) {
+  if (facts->loses_items || l->may_be_all_inactive) {
     IrBuilder *b = facts->loses_items ? &head : &before;
-    IrValue *is_deserted = ir_unary(b, IR_NOT, vote(l->s, b, l->ticket, waits_for(l, b, AWAKE)));
-    IrValue *branch = ir_begin_if(&head, is_deserted);
+    IrValue *are_all_inactive = ir_unary(b, IR_NOT, vote(l->s, b, l->ticket, waits_for(l, b, ACTIVE)));
+    IrValue *branch = ir_begin_if(&head, are_all_inactive);
     leave(l, &head, loop);
     ir_end(&head, branch);
   }
-  l->may_be_deserted = false;
+  l->may_be_all_inactive = false;
   step_body(l, first);
   if (!facts->waits_inside) return;
   keep(l, &before, &loop->construct->carried, loop->operands);
   loop->operand_count = 0;
   head = ir_builder_before(l->s->entry, ir_body(loop, 0)->first);
-  fetch_kept(l, &head, &loop->construct->carried);
+  reload(l, &head, &loop->construct->carried);
 }
 
 /* The group runs one side and then the other. `after` is behind the branch. */
 static void step_both_sides(Lockstep *l, IrValue *branch, IrBuilder *after) {
   IrBuilder b = ir_builder_before(l->s->entry, branch);
-  IrValue *declines = ir_binary(&b, IR_AND, waits_for(l, &b, AWAKE), ir_unary(&b, IR_NOT, branch->operands[0]));
+  IrValue *declines = ir_binary(&b, IR_AND, waits_for(l, &b, ACTIVE), ir_unary(&b, IR_NOT, branch->operands[0]));
   store_if(&b, declines, l->waiting, ir_i32(&b, inner_label(branch)));
   branch->operands[0] = ir_bool(&b, true);
   for (uint32_t i = 0; i < 2; i++) {
-    l->may_be_deserted = true;
+    l->may_be_all_inactive = true;
     step_body(l, ir_body(branch, i)->first);
   }
-  wake(l, after, inner_label(branch));
+  reactivate(l, after, inner_label(branch));
   IrValue *block = ir_begin_block(after);
   ir_move_rest(ir_body(branch, 1)->first, after->body, NULL);
   after->body->last->target = block;
@@ -262,21 +268,21 @@ static void step_both_sides(Lockstep *l, IrValue *branch, IrBuilder *after) {
 static void step_construct(Lockstep *l, IrValue *construct) {
   const Facts *facts = facts_of(l, construct);
   IrBuilder after = ir_builder_before(l->s->entry, construct->next);
-  bool was_deserted = l->may_be_deserted;
+  bool was_all_inactive = l->may_be_all_inactive;
   if (construct->op == IR_LOOP) {
     step_loop(l, construct);
   } else if (facts->waits_inside) {
     step_both_sides(l, construct, &after);
   } else {
     for (uint32_t i = 0; i < ir_body_count(construct); i++) {
-      l->may_be_deserted = was_deserted;
+      l->may_be_all_inactive = was_all_inactive;
       step_body(l, ir_body(construct, i)->first);
     }
   }
-  l->may_be_deserted = was_deserted || facts->loses_items;
+  l->may_be_all_inactive = was_all_inactive || facts->loses_items;
   if (!facts->waits_at_end) return;
-  wake(l, &after, end_label(construct));
-  fetch_kept(l, &after, &construct->construct->results);
+  reactivate(l, &after, end_label(construct));
+  reload(l, &after, &construct->construct->results);
 }
 
 static void step_body(Lockstep *l, IrValue *first) {
@@ -309,7 +315,7 @@ bool run_in_lockstep(Shader *s) {
     IrBuilder b = ir_builder_before(entry, first);
     l.waiting = ir_address(&b, ir_new_private(entry, "waiting", 4, 4));
     l.ticket = ir_address(&b, ir_new_private(entry, "ticket", 4, 4));
-    ir_store(&b, l.waiting, ir_i32(&b, AWAKE), 4);
+    ir_store(&b, l.waiting, ir_i32(&b, ACTIVE), 4);
     ir_store(&b, l.ticket, ir_i32(&b, 0), 4);
     step_body(&l, first);
     ir_resolve_all(entry);

@@ -1,34 +1,18 @@
 /* Takes each access's address apart, and from the accesses chooses each array's type of element. */
-#include "compiler/wgsl/memory.h"
+#include "compiler/analysis/ranges.h"
+#include "compiler/wgsl/memory/memory.h"
 
 static bool is_atomic(const IrValue *value) { return ir_ops[value->op].shape == IR_SHAPE_ATOMIC; }
 
-static bool is_store(const IrValue *value) { return value->op == IR_STORE || value->op == IR_ATOMIC_STORE; }
-
 static bool writes(const IrValue *value) { return value->op != IR_LOAD && value->op != IR_ATOMIC_LOAD; }
 
-static void decompose(Compilation *c, Access *access) {
-  Term terms[MAX_TERMS];
-  uint32_t first = MAX_TERMS;
-  IrValue *root = access->instruction->operands[0];
-  for (; root->op == IR_POINTER_CAST || (root->op == IR_OFFSET && first); root = root->operands[0]) {
-    if (root->op == IR_POINTER_CAST) continue;
-    IrValue *index = root->operands[1];
-    if (ir_is_constant(index))
-      access->constant += (uint32_t)index->bits * root->immediate;
-    else
-      terms[--first] = (Term){index, root->immediate};
-  }
-  access->root = root;
-  access->term_count = MAX_TERMS - first;
-  access->terms = arena_copy(c, terms + first, access->term_count * sizeof *terms);
-}
-
 /* The stated alignment is believed up to a word. Programs that cast a float pointer to float4 often lack more. */
-static void find_alignment(Access *access, uint32_t root_bits) {
+static void find_alignment(Access *access, Ranges *ranges, uint32_t root_bits) {
   uint32_t bits = root_bits | WIDEST_ELEMENT;
-  for (uint32_t i = 0; i < access->term_count; i++)
-    bits |= access->terms[i].scale * known_multiple(access->terms[i].index);
+  for (uint32_t i = 0; i < access->term_count; i++) {
+    AddressTerm term = access->terms[i];
+    bits |= (uint32_t)((uint64_t)term.scale << range_trailing_zeros(range_at(ranges, term.value, access->instruction)));
+  }
   const IrValue *instruction = access->instruction;
   uint32_t stated = is_atomic(instruction) || instruction->align > 4 ? 4 : instruction->align;
   access->modulus = bits & -bits;
@@ -38,24 +22,33 @@ static void find_alignment(Access *access, uint32_t root_bits) {
   access->remainder = 0;
 }
 
-static void add_access(Memory *m, IrFunction *function, IrValue *value) {
-  Access access = {.function = function, .instruction = value};
-  access.type = is_store(value) ? value->operands[1]->type : value->type;
+static void add_access(Memory *m, Analyses *analyses, IrValue *value) {
+  Compilation *c = m->s->c;
+  /* An index stays whole, since the arithmetic in it may wrap around. */
+  Address address = address_terms(value->operands[0], TERMS_OF_OFFSETS);
+  Origin origin = m->origins[analyses->function->index][address.base->id];
+  Access access = {.function = analyses->function,
+                   .instruction = value,
+                   .root = address.base,
+                   .groups = origin.classes & groups_in(value->operands[0]->type.space),
+                   .object = origin.object,
+                   .is_direct = object_at(m, address.base) != NULL,
+                   .terms = arena_copy(c, address.terms, address.term_count * sizeof *address.terms),
+                   .term_count = address.term_count,
+                   .constant = address.constant,
+                   .type = accessed_type(value)};
   if (is_atomic(value) && access.type.kind == IR_I64)
-    compilation_fail(m->s->c, "kernel '%s' uses 64-bit atomics, which the GPU device does not have", m->s->entry->name);
-  decompose(m->s->c, &access);
-  access.is_direct = object_at(m, access.root) != NULL;
-  access.targets = targets_of(m, function, access.root);
-  access.targets.groups &= groups_in(value->operands[0]->type.space);
-  if (writes(value)) access.targets.groups &= ~(GROUP_BIT(GROUP_ARGUMENTS) | GROUP_BIT(GROUP_CONSTANTS));
-  find_alignment(&access, access.targets.offset_bits);
-  LIST_PUSH(m->s->c, m->accesses, access);
+    compilation_fail(c, "kernel '%s' uses 64-bit atomics, which the GPU device does not have", m->s->entry->name);
+  if (writes(value)) access.groups &= ~(GROUP_BIT(GROUP_ARGUMENTS) | GROUP_BIT(GROUP_CONSTANTS));
+  find_alignment(&access, require_ranges(analyses), origin.offset_bits);
+  LIST_PUSH(c, m->accesses, access);
 }
 
 void collect_accesses(Memory *m) {
   for (uint32_t i = 0; i < m->function_count; i++) {
+    Analyses analyses = analyses_of(m->functions[i]);
     IR_WALK(value, m->functions[i]) {
-      if (value->op == IR_LOAD || value->op == IR_STORE || is_atomic(value)) add_access(m, m->functions[i], value);
+      if (is_access(value)) add_access(m, &analyses, value);
       if (value->op != IR_FENCE) continue;
       m->fences |= ir_is_constant(value->operands[0]) ? (uint32_t)value->operands[0]->bits : UINT32_MAX;
     }
@@ -65,8 +58,8 @@ void collect_accesses(Memory *m) {
 uint32_t candidate_regions(const Memory *m, const Access *access, Region **regions) {
   uint32_t count = 0;
   for (uint32_t group = GROUP_COUNT; group--;)
-    if (access->targets.groups & GROUP_BIT(group))
-      regions[count++] = access->targets.object ? access->targets.object->region : m->groups[group];
+    if (access->groups & GROUP_BIT(group))
+      regions[count++] = access->object ? access->object->region : m->groups[group];
   return count;
 }
 
@@ -108,12 +101,4 @@ void choose_elements(Memory *m) {
     array->has_integers |= array->is_atomic;
     if (array->kind == ARRAY_STORAGE && array->is_written) m->s->result.writable_bindings |= 1U << array->binding;
   }
-}
-
-bool has_signed_atomics(const Array *array) { return array->has_signed_order && !array->has_unsigned_order; }
-
-IrType element_type(const Array *array) {
-  if (array->kind == ARRAY_UNIFORM) return ir_type(IR_I32, WIDEST_ELEMENT / 4);
-  uint32_t width = array->wanted_width < array->allowed_width ? array->wanted_width : array->allowed_width;
-  return ir_type(array->has_integers ? IR_I32 : IR_F32, array->is_atomic || width < 4 ? 1 : width / 4);
 }

@@ -1,9 +1,10 @@
-/* Writes WGSL: emit_module.c the declarations, statements.c the control flow, and expressions.c the values. */
+/* Writes WGSL: module.c the declarations, statements.c the control flow, and expressions.c the values. */
 #ifndef WCL_WGSL_EMIT_H
 #define WCL_WGSL_EMIT_H
 
 #include "compiler/support/buffer.h"
-#include "compiler/wgsl/control.h"
+#include "compiler/wgsl/emit/control.h"
+#include "compiler/wgsl/loops/counted.h"
 
 /* What the emitter knows about one value or construct. */
 typedef struct Spelling {
@@ -38,7 +39,8 @@ typedef struct Emitter {
 
   IrFunction *function;
   Map names;
-  Shape *shapes;
+  Plan *plans;
+  const Loops *loops;
   /* By id. */
   Spelling *spellings;
   uint32_t *uses;
@@ -58,19 +60,8 @@ void write_operation(Emitter *e, const IrValue *value);
 void write_negation(Emitter *e, IrValue *condition);
 void write_helpers(Emitter *e);
 
-/* counted.c */
-typedef struct Counting {
-  /* The if at the loop's start, and its side that only leaves the loop. */
-  IrValue *test, *exit;
-  /* What else the if tests besides the counter, or NULL. */
-  IrValue *rest;
-  /* The counter goes towards the limit in steps of a power of two. With no step, the number of turns is not known. */
-  IrValue *counter, *limit;
-  uint32_t step;
-  bool is_signed, rises, is_inclusive;
-} Counting;
-
-bool find_counting(const IrValue *loop, Counting *counting);
+/* module.c: the variable, or the member of one, that an intrinsic is about. */
+const char *subject_name(Emitter *e, const Intrinsic *intrinsic);
 
 /* statements.c */
 void write_function_body(Emitter *e);

@@ -5,7 +5,7 @@
  *   meet:   barrier; if any item has not ended, goto again
  *
  * This serves every placement, and cannot hang on barriers that only some items reach. */
-#include "compiler/wgsl/barriers.h"
+#include "compiler/wgsl/barriers/barriers.h"
 
 typedef struct Rounds {
   Shader *s;
@@ -55,7 +55,7 @@ static void meet(const Rounds *r, IrBuilder *b, uint32_t again) {
   Shader *s = r->s;
   ir_label(b, r->meet);
   if (r->fences & ~(uint32_t)IR_FENCE_LOCAL || s->result.scratch_per_group)
-    call_intrinsic(s, b, "storageBarrier()", IR_TYPE_VOID, INTRINSIC_WRITES | INTRINSIC_BARRIER, 0, NULL);
+    call_intrinsic(s, b, INTRINSIC_STORAGE_BARRIER, 0, IR_TYPE_VOID, NULL);
   IrValue *goes_on = ir_binary_bits(b, IR_NE, ir_load(b, IR_TYPE_I32, r->resume, 4), ENDED);
   IrValue *branch = ir_begin_if(b, vote(s, b, r->ticket, goes_on));
   ir_goto(b, again);

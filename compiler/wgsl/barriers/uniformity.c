@@ -1,10 +1,10 @@
 /* Mirrors WGSL's uniformity analysis on the code that the emitter will write. Its one surprise: after a statement
  * whose items may part, they count as together again only if nothing in it jumps further than to its end. */
-#include "compiler/wgsl/barriers.h"
-#include "compiler/wgsl/control.h"
+#include "compiler/wgsl/barriers/barriers.h"
+#include "compiler/wgsl/emit/control.h"
 
 typedef struct Analysis {
-  const Shape *shapes;
+  const Plan *plans;
   /* By id. */
   bool *varies;
   /* By a construct's id: only some of the items may take a jump to it or through it. */
@@ -28,7 +28,7 @@ static void visit_jump(Analysis *a, const IrValue *jump, bool is_divergent) {
     const IrConstruct *target = jump->target->construct;
     hand_over(a, jump, jump->op == IR_BREAK ? &target->results : &target->carried, is_divergent);
   }
-  if (!is_divergent || falls_through(a->shapes, jump)) return;
+  if (!is_divergent || falls_through(a->plans, jump)) return;
   for (const IrValue *owner = jump->parent->owner; owner; owner = owner->parent->owner) {
     mark(a, &a->is_split[owner->id], true);
     if (owner == jump->target) break;
@@ -41,16 +41,16 @@ static void visit(Analysis *a, const IrBody *body, bool is_divergent) {
     if (ir_op_is(value->op, IR_JUMP)) {
       visit_jump(a, value, is_divergent);
     } else if (ir_op_is(value->op, IR_CONSTRUCT)) {
-      const Shape *shape = &a->shapes[value->id];
+      const Plan *plan = &a->plans[value->id];
       bool parts = value->op == IR_IF ? varies[value->operands[0]->id] : value->op == IR_LOOP && a->is_split[value->id];
       /* One branch that parts the items makes the state of a whole state machine differ. */
-      if (shape->flat_root) {
-        mark(a, &a->is_split[shape->flat_root->id], parts);
-        parts = a->is_split[shape->flat_root->id];
+      if (plan->flat_root) {
+        mark(a, &a->is_split[plan->flat_root->id], parts);
+        parts = a->is_split[plan->flat_root->id];
       }
       if (value->op == IR_LOOP) hand_over(a, value, &value->construct->carried, is_divergent);
       for (uint32_t i = 0; i < ir_body_count(value); i++) visit(a, ir_body(value, i), is_divergent || parts);
-      is_divergent |= shape->escapes && (parts || a->is_split[value->id]);
+      is_divergent |= plan->escapes && (parts || a->is_split[value->id]);
     } else {
       bool any = false;
       for (uint32_t i = 0; i < value->operand_count; i++) any |= varies[value->operands[i]->id];
@@ -70,7 +70,7 @@ bool *find_varying_calls(const Shader *s) {
     IR_WALK(value, functions[i]) {
       if (value->op != IR_CALL) continue;
       const Intrinsic *intrinsic = intrinsic_of(s, value);
-      bool is_varying = intrinsic ? intrinsic->flags & INTRINSIC_VARIES : function_varies[value->callee->index];
+      bool is_varying = intrinsic ? intrinsic->info->flags & INTRINSIC_VARIES : function_varies[value->callee->index];
       function_varies[functions[i]->index] |= is_varying;
       if (functions[i] == s->entry) varies[value->id] = is_varying;
     }
@@ -80,7 +80,7 @@ bool *find_varying_calls(const Shader *s) {
 
 bool accepts_barriers(const Shader *s) {
   Arena mark = scratch_begin(s->c);
-  Analysis a = {.shapes = plan_control(s->entry), .accepts = true};
+  Analysis a = {.plans = plan_control(s->entry), .accepts = true};
   a.varies = find_varying_calls(s);
   a.is_split = SCRATCH_ARRAY(s->c, bool, s->entry->value_count);
   do {

@@ -121,7 +121,7 @@ static void choose_pins(const Pinning *p, const IrValue *value) {
 }
 
 static IrValue *rounded(Shader *s, IrBuilder *b, IrValue *value) {
-  return call_intrinsic(s, b, "rounded($0)", value->type, 0, 1, &value);
+  return call_intrinsic(s, b, INTRINSIC_ROUNDED, 0, value->type, &value);
 }
 
 /* `x - x` and `x / x` are NaN for an infinity, and so is `(float)truth * x` where it looks like a choice of 0. */
@@ -148,16 +148,10 @@ static IrValue *pin(IrBuilder *b, IrValue *value, void *state) {
   return pinned;
 }
 
-void pin_roundings(Shader *s) {
-  uint32_t count;
-  IrFunction **functions = defined_functions(s, &count);
-  for (uint32_t i = 0; i < count && !s->module->fast_math; i++) {
-    Arena mark = scratch_begin(s->c);
-    ir_renumber(functions[i]);
-    Pinning p = {s, SCRATCH_ARRAY(s->c, bool, functions[i]->value_count),
-                 SCRATCH_ARRAY(s->c, bool, functions[i]->value_count)};
-    IR_WALK(value, functions[i]) choose_pins(&p, value);
-    ir_rewrite(functions[i], pin, &p);
-    scratch_end(s->c, mark);
-  }
+void pin_roundings(Shader *s, IrFunction *function) {
+  if (s->module->fast_math) return;
+  ir_renumber(function);
+  Pinning p = {s, SCRATCH_ARRAY(s->c, bool, function->value_count), SCRATCH_ARRAY(s->c, bool, function->value_count)};
+  IR_WALK(value, function) choose_pins(&p, value);
+  ir_rewrite(function, pin, &p);
 }

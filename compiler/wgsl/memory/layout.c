@@ -1,5 +1,5 @@
 /* Gives every object a region, and every region an array and an address. */
-#include "compiler/wgsl/memory.h"
+#include "compiler/wgsl/memory/memory.h"
 
 typedef struct Piece {
   Region *region;
@@ -7,14 +7,6 @@ typedef struct Piece {
   int32_t slot;
 } Piece;
 typedef LIST(Piece) Pieces;
-
-static Array *new_array(Shader *s, ArrayKind kind, const char *name) {
-  Array *array = NEW(s->c, Array);
-  *array = (Array){.kind = kind, .allowed_width = WIDEST_ELEMENT};
-  array->name = kind == ARRAY_UNIFORM ? name : claim_name(s, &s->names, name ? name : "memory");
-  LIST_PUSH(s->c, s->arrays, array);
-  return array;
-}
 
 static Region *new_region(Shader *s, uint32_t group) {
   Region *region = NEW(s->c, Region);

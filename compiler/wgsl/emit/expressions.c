@@ -1,6 +1,7 @@
 /* Values as WGSL expressions. All integers are u32. */
+#include "compiler/analysis/ranges.h"
 #include "compiler/ir/evaluate.h"
-#include "compiler/wgsl/emit.h"
+#include "compiler/wgsl/emit/emit.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -183,11 +184,6 @@ static bool is_infinite(const IrValue *value) {
   return ir_is_constant(value) && (value->bits & FLOAT_MAGNITUDE) == FLOAT_EXPONENT;
 }
 
-static bool lacks_top_bit(const IrValue *value) {
-  if ((value->op != IR_AND && value->op != IR_USHR) || !ir_is_constant(value->operands[1])) return false;
-  return value->op == IR_AND ? value->operands[1]->bits <= INT32_MAX : value->operands[1]->bits % 32 != 0;
-}
-
 /* Whether a divisor is at most 2^126, or else infinite or NaN. */
 static bool is_moderate(const IrValue *value) {
   if (ir_is_constant(value)) return (value->bits & FLOAT_MAGNITUDE) <= 0x7e800000;
@@ -202,7 +198,7 @@ static bool keeps_nan_by_order(const IrValue *select) {
 }
 
 /* WGSL may assume that there are no NaNs and infinities, so tests for them look at bits. */
-static const char *exact_float_text(const IrValue *value) {
+static const char *exact_float_text(const IrModule *module, const IrValue *value) {
   const IrValue *x = value->operands[0], *y = value->operands[value->operand_count - 1];
   switch (value->op) {
   case IR_FEQ: return x == y ? "!is_nan($0)" : is_infinite(y) ? "bitcast<u32>($0) == bitcast<u32>($1)" : NULL;
@@ -211,14 +207,22 @@ static const char *exact_float_text(const IrValue *value) {
   case IR_FMAX: return "float_max($0, $1)";
   case IR_SELECT: return keeps_nan_by_order(value) ? "choose($2, $1, $0)" : NULL;
   case IR_FDIV: return is_moderate(y) ? NULL : "divide($0, $1)";
-  case IR_UTOF: return lacks_top_bit(x) ? NULL : "to_float($0)";
+  case IR_UTOF: return range_fits_unsigned(range_of_expression(module, x), 31) ? NULL : "to_float($0)";
   default: return NULL;
   }
 }
 
+static const char *intrinsic_text(Emitter *e, const Intrinsic *intrinsic) {
+  const IntrinsicInfo *info = intrinsic->info;
+  const char *text = info->signed_text && has_signed_atomics(intrinsic->array) ? info->signed_text : info->text;
+  const char *subject = strchr(text, '%');
+  if (!subject) return text;
+  return arena_format(e->s->c, "%.*s%s%s", (int)(subject - text), text, subject_name(e, intrinsic), subject + 1);
+}
+
 static const char *text_of(Emitter *e, const IrValue *value) {
   const Intrinsic *intrinsic = intrinsic_of(e->s, value);
-  if (intrinsic) return intrinsic->function->name;
+  if (intrinsic) return intrinsic_text(e, intrinsic);
   bool is_boolean = value->type.kind == IR_BOOL;
   if (value->op == IR_NOT && is_boolean) return "!#0";
   if (value->op == IR_XOR && is_boolean) return "#0 != #1";
@@ -226,7 +230,7 @@ static const char *text_of(Emitter *e, const IrValue *value) {
   if (value->op == IR_ADD && ir_is_constant(value->operands[1]) && value->operands[1]->bits > 0xffff0000)
     return arena_format(e->s->c, "#0 - %uu", -(uint32_t)value->operands[1]->bits);
   if (!operation_texts[value->op]) return NULL;
-  const char *exact = e->s->module->fast_math ? NULL : exact_float_text(value);
+  const char *exact = e->s->module->fast_math ? NULL : exact_float_text(e->s->module, value);
   return exact ? exact : operation_texts[value->op];
 }
 
@@ -259,7 +263,11 @@ static void write_value(Emitter *e, const IrValue *value, char form) {
 static int refused_operand(const Emitter *e, const IrValue *value) {
   const Intrinsic *intrinsic = intrinsic_of(e->s, value);
   IrValue *const *x = value->operands;
-  if (intrinsic) return intrinsic->bound && ir_is_constant(x[0]) && x[0]->bits >= intrinsic->bound ? 0 : -1;
+  if (intrinsic) {
+    const Array *array = intrinsic->array;
+    if (!array || array->kind == ARRAY_STORAGE || !ir_is_constant(x[0])) return -1;
+    return x[0]->bits && x[0]->bits >= array->size / ir_size(element_type(array)) ? 0 : -1;
+  }
   if (value->op >= IR_UDIV && value->op <= IR_SREM && ir_is_bits(x[1], 0)) return 1;
   if (value->op >= IR_SHL && value->op <= IR_SSHR && ir_is_constant(x[1]) && x[1]->bits > 31) return 1;
   for (uint32_t i = 0; i < value->operand_count; i++)
@@ -315,8 +323,7 @@ void write_operation(Emitter *e, const IrValue *value) {
     else
       buffer_format(&e->out, ".%c", "xyzw"[value->immediate]);
   } else {
-    compilation_fail(e->s->c, "internal: WGSL has no form for this %s, in function '%s'", ir_ops[value->op].name,
-                     e->function->name);
+    refuse_operation(e->function, value->op);
   }
 }
 
@@ -337,7 +344,7 @@ static bool is_pure(const IrValue *value) {
 
 static bool only_reads(const Emitter *e, const IrValue *value) {
   const Intrinsic *intrinsic = intrinsic_of(e->s, value);
-  return intrinsic && (intrinsic->flags & ~(uint32_t)INTRINSIC_VARIES) == INTRINSIC_READS;
+  return intrinsic && intrinsic->info->flags & INTRINSIC_READS;
 }
 
 /* As short as a name, so it is written out at every use. */
