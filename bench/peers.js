@@ -23,7 +23,7 @@ import { BUILD_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
  * @property {number[]} times
  * @property {number} [build]
  * @property {boolean} [isOverhead]
- * @property {boolean} [is64Bit]
+ * @property {boolean} [usesDoubles]
  * @property {number} [tolerance]
  * @property {number} [hash]
  * @property {[sum: number | null, norm: number | null][]} [blocks] Nulls stand for what is not finite.

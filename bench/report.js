@@ -77,13 +77,13 @@ function overheadTable(results) {
 }
 
 /**
- * WebGPU has no 64-bit numbers, so there the kernels that use them get a table of their own.
+ * WebGPU has no doubles, so there the kernels that use them get a table of their own.
  * @param {Results} results
  */
 export function kernelGroups(results) {
   const kernels = casesOf(results).filter((m) => !m.isOverhead);
   const isOnGpu = Boolean(results.peers[0]?.device?.startsWith('WebGPU'));
-  const groups = [false, true].map((apart) => kernels.filter((m) => (isOnGpu && Boolean(m.is64Bit)) === apart));
+  const groups = [false, true].map((apart) => kernels.filter((m) => (isOnGpu && Boolean(m.usesDoubles)) === apart));
   return groups.filter((group) => group.length).map((group) => group.map((m) => m.name));
 }
 

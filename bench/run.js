@@ -2,7 +2,7 @@
 // `npm run bench`. docs/performance.md describes it.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chart } from './chart.js';
 import { inCheckout, KERNEL_FOLDER } from './paths.js';
@@ -12,13 +12,23 @@ import { disagreements } from './results.js';
 
 /** @import { PeerResults, Results } from './results.js' */
 
-const KERNELS = readdirSync(KERNEL_FOLDER).map((file) => basename(file, '.cl'));
+/** @param {string} folder */
+const kernelsIn = (folder) =>
+  readdirSync(join(KERNEL_FOLDER, folder))
+    .filter((file) => file.endsWith('.cl'))
+    .map((file) => folder + basename(file, '.cl'));
+
+// The overheads come first, as they include the first build of the process.
+const [TUNING, ASIDE] = [['overheads', ...kernelsIn('')], kernelsIn('aside/')];
+/** @type {Record<string, string[]>} */
+const SETS = { all: [...TUNING, ...ASIDE], tuning: TUNING, aside: ASIDE };
 
 const DEFAULT_PEERS = 'cpu,pocl,intel';
 
 const USAGE = `usage: npm run bench -- [OPTION...] [KERNEL...]
 
   --peers A,B,...  what to run on; the first is compared with the rest (${DEFAULT_PEERS})
+  --set NAME       which kernels to run, unless they are named: all, tuning or aside (all)
   --rounds N       how many times each peer takes its turn (3)
   --scale N        the size of the work: 1, 4 or 16 (1)
   --pocl PREFIX, --intel PREFIX
@@ -29,7 +39,7 @@ const USAGE = `usage: npm run bench -- [OPTION...] [KERNEL...]
   --publish NAME   put the report in section NAME of docs/performance.md
 
 Peers: ${Object.keys(PEERS).join(' ')}
-Kernels: ${KERNELS.join(' ')}`;
+Kernels: ${TUNING.join(' ')}`;
 
 /**
  * @param {string} message
@@ -43,7 +53,7 @@ function refuse(message) {
 function readOptions() {
   const text = /** @type {const} */ ({ type: 'string' });
   const options = {
-    ...{ peers: text, rounds: { ...text, default: '3' } },
+    ...{ peers: text, set: { ...text, default: 'all' }, rounds: { ...text, default: '3' } },
     ...{ scale: { ...text, default: '1' }, prebuilt: /** @type {const} */ ({ type: 'boolean' }) },
     ...{ pocl: text, intel: text, save: text, load: text, publish: text },
   };
@@ -76,7 +86,8 @@ function load(path) {
 /** @returns {Promise<Results>} */
 async function measure() {
   const peers = choosePeers(options.peers ?? DEFAULT_PEERS);
-  for (const name of positionals) if (!KERNELS.includes(name)) refuse(`there is no kernel "${name}"`);
+  const set = SETS[options.set] ?? refuse('--set takes all, tuning or aside');
+  for (const name of positionals) if (!SETS['all']?.includes(name)) refuse(`there is no kernel "${name}"`);
   if (!['1', '4', '16'].includes(options.scale)) refuse('--scale takes 1, 4 or 16');
   if (!/^[1-9]\d*$/.test(options.rounds)) refuse('--rounds takes a whole number from 1');
 
@@ -90,8 +101,7 @@ async function measure() {
   /** @type {PeerResults[]} */
   const found = peers.map(({ label }) => ({ label, measurements: [] }));
   const failures = new Set();
-  // The overheads come first, as they include the first build of the process.
-  const names = positionals.length ? positionals : ['overheads', ...KERNELS.filter((name) => name !== 'overheads')];
+  const names = positionals.length ? positionals : set;
   for (let round = 1; round <= Number(options.rounds); round++) {
     peers.forEach((peer, i) => {
       console.error(`round ${round}: ${peer.label}`);
@@ -106,7 +116,9 @@ async function measure() {
   }
   const flags = `--peers ${options.peers ?? DEFAULT_PEERS} --scale ${options.scale} --rounds ${options.rounds}`;
   return {
-    command: ['npm run bench --', flags, ...positionals].join(' '),
+    command: ['npm run bench --', flags, ...(options.set === 'all' ? [] : ['--set', options.set]), ...positionals].join(
+      ' ',
+    ),
     machine: `${cpus()[0]?.model.trim()} with ${availableParallelism()} logical cores, under Node ${process.versions.node}`,
     peers: found,
     failures: [...failures],

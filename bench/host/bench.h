@@ -68,18 +68,19 @@ void set_result(Bench *b, cl_mem result, Element element);
 void print_digest(const void *values, size_t size, Element element);
 void print_result(Bench *b);
 
-/* cases.c. The steps give the same result each time that they run. */
+/* cases/. The steps give the same result each time that they run. */
 typedef struct Case {
   const char *name;
   void (*set_up)(Bench *b);
-  /* How far platforms may differ, relative to the result's size; 0 asks for the same bits. */
+  /* How far platforms may differ, relative to the result's size; 0 asks for the same bits. It is wide where a rounding
+   * error can flip a comparison, since a few values then differ by much. */
   double tolerance;
-  /* It computes with 64-bit numbers, which WebGPU lacks. */
-  bool is_64_bit;
+  /* WebGPU lacks them, so its means are also given without such cases. */
+  bool uses_doubles;
 } Case;
 
-/* Ends with a NULL name. */
-extern const Case cases[];
+/* NULL if there is none. */
+const Case *find_case(const char *name);
 
 /* overheads.c */
 void measure_overheads(Bench *b);

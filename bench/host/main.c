@@ -52,8 +52,8 @@ static void measure(Bench *b, const Case *c) {
     time = time_steps(b, repeats);
     while (repeats < MAX_REPEATS && repeats * time < SAMPLE_MS) repeats *= 2;
   } while (now_ms() - start < WARM_UP_MS);
-  printf("{\"name\":\"%s\",\"tolerance\":%g,\"is64Bit\":%s,\"build\":%.6g,\"first\":%.6g,\"times\":[", c->name,
-         c->tolerance, c->is_64_bit ? "true" : "false", build_time, first);
+  printf("{\"name\":\"%s\",\"tolerance\":%g,\"usesDoubles\":%s,\"build\":%.6g,\"first\":%.6g,\"times\":[", c->name,
+         c->tolerance, c->uses_doubles ? "true" : "false", build_time, first);
   start = now_ms();
   for (int i = 0; i < SAMPLES && now_ms() - start < CASE_MS; i++)
     printf("%s%.6g", i ? "," : "", time_steps(b, repeats));
@@ -64,9 +64,8 @@ static void measure(Bench *b, const Case *c) {
 }
 
 static void measure_by_name(Bench *b, const char *name) {
-  const Case *c = cases;
-  while (c->name && strcmp(c->name, name) != 0) c++;
-  if (c->name)
+  const Case *c = find_case(name);
+  if (c)
     measure(b, c);
   else if (strcmp(name, "overheads") == 0)
     measure_overheads(b);

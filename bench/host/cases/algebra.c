@@ -1,0 +1,84 @@
+/* Linear algebra, transforms and the layers of neural networks. */
+#include "cases.h"
+
+static void triad(Bench *b) {
+  size_t n = b->scale << 21;
+  cl_mem x = random_floats(b, n, -1, 1), y = random_floats(b, n, -1, 1);
+  add_step(b, "triad", line(n), any, "mmmfz", x, y, result(b, n * sizeof(float), FLOATS), 2.5, n);
+}
+
+static void matrix_product(Bench *b, Range local) {
+  size_t n = 480 * b->side_scale;
+  cl_mem left = random_floats(b, n * n, -1, 1), right = random_floats(b, n * n, -1, 1);
+  add_step(b, "matmul", square(n), local, "mmmz", left, right, result(b, n * n * sizeof(float), FLOATS), n);
+}
+
+static void matmul(Bench *b) { matrix_product(b, any); }
+
+static void matmul_tiled(Bench *b) { matrix_product(b, tile_of_items); }
+
+/* Rows have 4 to 27 entries, within a band. */
+static void spmv(Bench *b) {
+  size_t rows = b->scale << 17, band = 4096;
+  cl_uint *starts = allocate((rows + 1) * sizeof *starts);
+  for (size_t row = 0; row < rows; row++) starts[row + 1] = starts[row] + 4 + random_bits(b) % 24;
+  size_t entries = starts[rows];
+  cl_uint *columns = allocate(entries * sizeof *columns);
+  for (size_t row = 0; row < rows; row++)
+    for (size_t j = starts[row]; j < starts[row + 1]; j++) columns[j] = (row + random_bits(b) % band) % rows;
+  cl_mem row_starts = upload(b, starts, (rows + 1) * sizeof *starts);
+  cl_mem indices = upload(b, columns, entries * sizeof *columns);
+  cl_mem values = random_floats(b, entries, -1, 1), x = random_floats(b, rows, -1, 1);
+  add_step(b, "spmv", line(rows), any, "mmmmmz", row_starts, indices, values, x,
+           result(b, rows * sizeof(float), FLOATS), rows);
+}
+
+static void fft(Bench *b) {
+  size_t n = b->scale << 18;
+  cl_mem from = random_floats(b, 2 * n, -1, 1);
+  cl_mem stages[] = {zeros(b, n * sizeof(cl_float2)), zeros(b, n * sizeof(cl_float2))};
+  for (size_t length = 1; length < n; length *= 2) {
+    cl_mem to = stages[from == stages[0]];
+    add_step(b, "fft_stage", line(n / 2), any, "mmz", from, to, length);
+    from = to;
+  }
+  set_result(b, from, FLOATS);
+}
+
+static void fourier_sum(Bench *b) {
+  size_t n = b->scale << 14, count = 128;
+  cl_mem samples = random_floats(b, 4 * count, -8, 8), points = random_floats(b, 4 * n, -0.5F, 0.5F);
+  add_step(b, "transform", line(n), any, "mzmm", samples, count, points, result(b, n * sizeof(cl_float2), FLOATS));
+}
+
+static void byte_dot(Bench *b) {
+  size_t rows = b->scale * DENSE_ROWS;
+  cl_mem weights = random_buffer(b, rows * DENSE_LENGTH), inputs = random_buffer(b, (size_t)DENSE_BATCH * DENSE_LENGTH);
+  add_step(b, "dense", (Range){rows, DENSE_BATCH, 0}, any, "mmmzi", weights, inputs,
+           result(b, rows * DENSE_BATCH * sizeof(cl_int), INTS), rows, DENSE_LENGTH);
+}
+
+/* Of either sign, from 1/8 up to 2. */
+static cl_mem random_halves(Bench *b, size_t count) {
+  cl_half *values = allocate(count * sizeof *values);
+  for (size_t i = 0; i < count; i++) values[i] = (random_bits(b) & 0x8fff) | 0x3000;
+  return upload(b, values, count * sizeof *values);
+}
+
+static void half_residual(Bench *b) {
+  size_t n = b->scale << 21;
+  cl_mem input = random_halves(b, n), skip = random_halves(b, n);
+  add_step(b, "residual", line(n), any, "mmmf", input, skip, result(b, n * sizeof(cl_half), BYTES), 0.1);
+}
+
+const Case algebra_cases[] = {
+    {"triad", triad, 1e-6, false},
+    {"matmul", matmul, 1e-5, false},
+    {"matmul-tiled", matmul_tiled, 1e-5, false},
+    {"spmv", spmv, 1e-5, false},
+    {"fft", fft, 1e-5, false},
+    {"fourier-sum", fourier_sum, 1e-4, false},
+    {"byte-dot", byte_dot, 0, false},
+    {"half-residual", half_residual, 0, false},
+    {0},
+};

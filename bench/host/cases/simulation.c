@@ -1,0 +1,90 @@
+/* Physics, finance and other work that is bound by floating-point arithmetic. */
+#include "cases.h"
+
+static void particles(Bench *b) {
+  size_t n = b->scale << 19;
+  cl_mem position = random_floats(b, 4 * n, 0, 1), velocity = random_floats(b, 4 * n, -1, 1);
+  add_step(b, "move_particles", line(n), any, "mmmf", position, velocity, result(b, n * sizeof(cl_float4), FLOATS), .1);
+}
+
+static void stencil(Bench *b) {
+  size_t n = 1440 * b->side_scale;
+  cl_mem in = random_floats(b, n * n, 0, 1);
+  add_step(b, "diffuse", square(n), any, "mmzzf", in, result(b, n * n * sizeof(float), FLOATS), n, n, 0.2);
+}
+
+static cl_mem random_doubles(Bench *b, size_t count) {
+  double *values = allocate(count * sizeof *values);
+  for (size_t i = 0; i < count; i++) values[i] = random_bits(b) / 3e9;
+  return upload(b, values, count * sizeof *values);
+}
+
+static void stencil_double(Bench *b) {
+  size_t n = 128 * b->side_scale, depth = 64, count = n * n * depth;
+  cl_mem in = random_doubles(b, count), out = result(b, count * sizeof(double), DOUBLES);
+  add_step(b, "jacobi", (Range){n, n, depth}, any, "mmzzz", in, out, n, n, depth);
+}
+
+static void nbody(Bench *b) {
+  size_t n = 4096 * b->scale;
+  cl_mem bodies = random_floats(b, 4 * n, 0, 1);
+  add_step(b, "accelerate", line(n), any, "mmzf", bodies, result(b, n * sizeof(cl_float4), FLOATS), n, 0.01);
+}
+
+static void potential(Bench *b) {
+  size_t n = 192 * b->side_scale, count = 512;
+  cl_mem atoms = random_floats(b, 4 * count, 0, 1), grid = result(b, n * n * sizeof(float), FLOATS);
+  add_step(b, "potential", square(n), tile_of_items, "mzmfl", atoms, count, grid, 1.0 / (double)n,
+           sizeof(cl_float4) * TILE * TILE);
+}
+
+static void pair_forces(Bench *b) {
+  size_t n = b->scale << 14, count = 64;
+  cl_mem positions = random_doubles(b, 3 * n), ions = random_doubles(b, 4 * count);
+  add_step(b, "forces", line(n), any, "mmzmff", positions, ions, count, result(b, 3 * n * sizeof(double), DOUBLES),
+           0.75, 2.0);
+}
+
+static void black_scholes(Bench *b) {
+  size_t n = b->scale << 20;
+  cl_mem spot = random_floats(b, n, 5, 30), strike = random_floats(b, n, 1, 100), years = random_floats(b, n, .25F, 10);
+  cl_mem calls = result(b, n * sizeof(float), FLOATS), puts = zeros(b, n * sizeof(float));
+  add_step(b, "price", line(n), any, "mmmmmff", spot, strike, years, calls, puts, 0.02, 0.3);
+}
+
+static void haversine(Bench *b) {
+  size_t n = b->scale << 15, count = 16;
+  cl_mem places = random_floats(b, 2 * n, -1.2F, 1.2F), cities = random_floats(b, 4 * count, 0, 1);
+  add_step(b, "attraction", line(n), any, "mmzm", places, cities, count, result(b, n * sizeof(float), FLOATS));
+}
+
+static void mandelbrot(Bench *b) {
+  size_t n = 768 * b->side_scale;
+  cl_mem counts = result(b, n * n * sizeof(cl_int), INTS);
+  add_step(b, "mandelbrot", square(n), any, "mfffi", counts, -2.0, -1.25, 2.5 / (double)n, 256);
+}
+
+static void raytracer(Bench *b) {
+  size_t n = 512 * b->side_scale, count = 24, size = count * 2 * sizeof(cl_float4);
+  float *spheres = allocate(size);
+  for (size_t i = 0; i < size / sizeof *spheres; i++) {
+    size_t field = i % 8;
+    spheres[i] = field < 3 ? random_float(b, -3.5F, 3.5F) : random_float(b, 0.3F, field == 3 ? 1.2F : 0.8F);
+  }
+  cl_mem scene = upload(b, spheres, size), pixels = result(b, n * n * sizeof(cl_uchar4), BYTES);
+  add_step(b, "render", square(n), tile_of_items, "mzmzz", scene, count, pixels, n, n);
+}
+
+const Case simulation_cases[] = {
+    {"particles", particles, 1e-6, false},
+    {"stencil", stencil, 1e-6, false},
+    {"stencil-double", stencil_double, 1e-14, true},
+    {"nbody", nbody, 1e-4, false},
+    {"potential", potential, 1e-5, false},
+    {"pair-forces", pair_forces, 1e-12, true},
+    {"black-scholes", black_scholes, 1e-5, false},
+    {"haversine", haversine, 1e-5, false},
+    {"mandelbrot", mandelbrot, 5e-2, false},
+    {"raytracer", raytracer, 1e-2, false},
+    {0},
+};
