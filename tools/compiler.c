@@ -16,8 +16,8 @@ static const char usage[] =
     "usage: wasmcl-compiler [FLAG...] FILE... [-- BUILD OPTIONS]\n"
     "Compiles each FILE (OpenCL C, .spv or .clbin) on its own, with the IR validated after every pass.\n"
     "  --emit STAGE   tokens: preprocessed; front: the IR before it is optimized; ir: after (the default);\n"
-    "                 kernel: the IR that a back end starts from; wasm, report, wgsl, binary; none: generate and "
-    "discard\n"
+    "                 kernel: the IR that a back end starts from; vector: the vectorizer's IR;\n"
+    "                 wasm, report, wgsl, binary; none: generate and discard\n"
     "  --gpu          compile for the GPU device, as --emit wgsl does\n"
     "  --kernel NAME  only this kernel; wasm takes the first by default\n"
     "  --width N      work-items at a step on the CPU device\n"
@@ -190,8 +190,11 @@ static bool read_flags(Job *job, int count, char **words) {
     }
   }
   if (is_stage(job, "wgsl")) job->target.back_end = WCL_WGSL;
-  job->wasm.report = is_stage(job, "report");
-  static const char *const stages[] = {"tokens", "front", "ir", "kernel", "wasm", "report", "wgsl", "binary", "none"};
+  job->wasm.listing = is_stage(job, "report")   ? WASM_REPORT
+                      : is_stage(job, "vector") ? WASM_VECTOR_IR
+                                                : WASM_NO_LISTING;
+  static const char *const stages[] = {"tokens", "front",  "ir",   "kernel", "vector",
+                                       "wasm",   "report", "wgsl", "binary", "none"};
   for (uint32_t i = 0; i < COUNT_OF(stages); i++)
     if (is_stage(job, stages[i])) return optind < count;
   return false;

@@ -67,8 +67,9 @@ static void show_kernel(const Showing *showing, uint32_t index) {
   send_text(showing->receive, "kernel", wcl_kernel(program, index)->name);
   if (!strcmp(showing->what, "signatures")) {
     show_signature(wcl_kernel(program, index), showing->receive);
-  } else if (!strcmp(showing->what, "report")) {
-    WasmCode code = program_generate_wasm(program, index, &(WasmOptions){.report = true});
+  } else if (!strcmp(showing->what, "report") || !strcmp(showing->what, "vector")) {
+    WasmListing listing = !strcmp(showing->what, "report") ? WASM_REPORT : WASM_VECTOR_IR;
+    WasmCode code = program_generate_wasm(program, index, &(WasmOptions){.listing = listing});
     send_text(showing->receive, "text", code.report);
     free(code.bytes);
     free(code.log);
@@ -89,7 +90,7 @@ static void show_program(Compilation *c, void *data) {
     for (uint32_t i = 0; i < wcl_kernel_count(showing->program); i++) show_kernel(showing, i);
 }
 
-/* `what` is "ir", "wasm", "wgsl", "report" or "signatures". */
+/* `what` is "ir", "vector", "wasm", "wgsl", "report" or "signatures". */
 bool show(const char *what, Receiver *receive) {
   WclTarget target = {!strcmp(what, "wgsl") ? WCL_WGSL : WCL_WASM, .has_fma = true, .has_relaxed_simd = true,
                       .is_lp64 = is_lp64};

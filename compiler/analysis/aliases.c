@@ -12,7 +12,8 @@ static const uint64_t space_classes[] = {[IR_PRIVATE] = 0xffff,
 
 static uint64_t alias_class_of(const IrFunction *function, const IrValue *root) {
   IrSpace space = root->type.space;
-  if (root->op == IR_CONSTANT && !root->bits) return 0;
+  /* An address may start from a multiple of the lane, which the vectorizer makes 0. */
+  if (root->op == IR_CONSTANT && !root->bits && function->stage != IR_STAGE_VECTOR) return 0;
   if (root->op == IR_ADDRESS && space == IR_PRIVATE) return 1ULL << root->variable->index % 16;
   if (root->op == IR_ADDRESS && space == IR_LOCAL) return 1ULL << (FIRST_LOCAL_VARIABLE + root->variable->index % 8);
   if (root->op == IR_ARGUMENT && space == IR_LOCAL) return 1ULL << (FIRST_LOCAL_ARGUMENT + root->immediate / 4 % 8);
@@ -31,6 +32,7 @@ Origin *alias_classes(IrFunction *function) { return trace_origins(function, &(O
 
 uint64_t alias_changed_by(const IrValue *value, const Origin *origins) {
   if (!ir_op_is(value->op, IR_WRITES)) return 0;
+  if (value->op == IR_SCATTER) return UINT64_MAX;
   if (value->op == IR_CALL) return value->callee->is_pure ? 0 : UINT64_MAX;
   uint64_t own = value->operands[0]->type.kind == IR_POINTER ? origins[value->operands[0]->id].classes : 0;
   return ir_op_is(value->op, IR_SYNCHRONIZES) ? own | ~space_classes[IR_PRIVATE] : own;

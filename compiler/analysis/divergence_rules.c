@@ -1,4 +1,4 @@
-/* The variation of an operation's result. emit_guard.c writes the checks that these rules ask for. */
+/* The variation of an operation's result. The vectorizer writes the guards that these rules ask for. */
 #include "compiler/analysis/divergence.h"
 #include "compiler/ir/builder.h"
 
@@ -155,7 +155,6 @@ static Variation loaded(const Divergence *divergence, const IrValue *load) {
 
 Variation derive_variation(const Divergence *divergence, const IrValue *value) {
   if (divergence->width == 1) return line(0, NULL, 0);
-  if (divergence->scope == SCOPE_STEP && value->type.lanes > 1) return VARYING;
   switch (value->op) {
   case IR_CONSTANT: return line(0, NULL, trailing_zeros(value->bits));
   case IR_ADDRESS:
@@ -166,7 +165,9 @@ Variation derive_variation(const Divergence *divergence, const IrValue *value) {
   case IR_LOAD: return loaded(divergence, value);
   default: break;
   }
-  if (!ir_op_is(value->op, IR_PURE)) return VARYING;
+  /* What only vector units do has no scalar form. */
+  if (!ir_op_is(value->op, IR_PURE) || (!ir_op_exists_at(value->op, IR_STAGE_ITEM) && value->type.lanes == 1))
+    return VARYING;
   bool is_guarded = false;
   for (uint32_t i = 0; i < value->operand_count; i++) {
     Variation operand = variation_of(divergence, value->operands[i]);

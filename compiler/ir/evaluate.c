@@ -153,3 +153,14 @@ bool ir_evaluate(IrOp op, IrType to, IrType from, const uint64_t *operands, uint
   if (known) *result &= ir_lane_mask(to);
   return known;
 }
+
+IrOp ir_atomic_arithmetic(IrOp op) {
+  static const uint8_t from_add[] = {IR_ADD, IR_SUB, IR_AND, IR_OR, IR_XOR, IR_UMIN, IR_UMAX, IR_SMIN, IR_SMAX};
+  return op >= IR_ATOMIC_ADD && op <= IR_ATOMIC_SMAX ? from_add[op - IR_ATOMIC_ADD] : IR_OP_COUNT;
+}
+
+uint64_t ir_identity(IrOp op, IrType type) {
+  uint64_t ones = ir_lane_mask(type);
+  if (op == IR_AND || op == IR_UMIN) return ones;
+  return op == IR_SMIN ? ones >> 1 : op == IR_SMAX ? ones ^ ones >> 1 : op == IR_MUL;
+}

@@ -333,6 +333,9 @@ bool ir_types_fit(IrFunction *function, const IrValue *value);
 const char *ir_print_function(Compilation *c, const IrFunction *function);
 const char *ir_print_module(Compilation *c, const IrModule *module);
 
+/* For code that meets an operation which it has no way to handle. */
+_Noreturn void fail_at_operation(Compilation *c, const IrValue *value);
+
 /* Passes recurse on the nesting of constructs, so whatever deepens it refuses to go past this. */
 enum { IR_MAX_DEPTH = 1024 };
 void ir_check_depth(const IrFunction *function, uint32_t depth);

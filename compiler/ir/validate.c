@@ -17,6 +17,12 @@ static void require(const Validator *v, const IrValue *value, bool holds, const 
                    ir_print_function(c, v->function));
 }
 
+void fail_at_operation(Compilation *c, const IrValue *value) {
+  Buffer line = {.c = c};
+  ir_print_instruction(&line, value);
+  compilation_fail(c, "internal: the compiler has no way to handle this here:\n  %s", buffer_string(&line));
+}
+
 static bool is_number(IrType type) { return ir_is_integer(type) || ir_is_float(type); }
 
 static bool operands_are(const IrValue *value, uint32_t first, IrType type) {

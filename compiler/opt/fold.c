@@ -69,6 +69,7 @@ static IrValue *fold_vector(IrBuilder *b, const IrValue *value) {
 static IrValue *fold_extract(IrBuilder *b, const IrValue *value) {
   const IrValue *vector = value->operands[0];
   if (ir_is_constant(vector)) return ir_constant(b, value->type, vector->bits);
+  if (vector->op == IR_SPLAT) return vector->operands[0];
   return vector->op == IR_VECTOR ? vector->operands[value->immediate] : NULL;
 }
 
@@ -76,6 +77,8 @@ static IrValue *apply_rules(IrBuilder *b, IrValue *value) {
   if (value->op == IR_SELECT) return fold_select(b, value);
   if (value->op == IR_BITCAST) return fold_bitcast(b, value);
   if (value->op == IR_VECTOR) return fold_vector(b, value);
+  if (value->op == IR_SPLAT)
+    return ir_is_constant(value->operands[0]) ? ir_constant(b, value->type, value->operands[0]->bits) : NULL;
   if (value->op == IR_EXTRACT) return fold_extract(b, value);
   if (ir_op_is(value->op, IR_READS) || ir_op_is(value->op, IR_WRITES)) return fold_access(b, value);
   if (!ir_op_is_lanewise(value->op)) return fold_pointer(b, value);

@@ -1,4 +1,5 @@
 /* The order of the back end's steps. */
+#include "compiler/ir/print.h"
 #include "compiler/opt/opt.h"
 #include "compiler/wasm/encode/module.h"
 #include "compiler/wasm/unit.h"
@@ -48,7 +49,7 @@ static void lay_out_local_memory(Unit *unit) {
 
 static void lower_to_scalars(IrFunction *function) {
   OPT_RUN(function, lower_vectors);
-  split_accesses(function);
+  OPT_RUN(function, split_accesses);
   opt_clean(function);
 }
 
@@ -56,7 +57,7 @@ static void finish_function(Unit *unit, IrFunction *function) {
   function->stage = IR_STAGE_STEP;
   function->width = unit->width;
   lower_private_memory(unit, function);
-  legalize(function);
+  OPT_RUN(function, lower_long_high_products);
   opt_clean(function);
   if (unit->module->optimize) {
     OPT_RUN(function, opt_hoist_invariants);
@@ -65,9 +66,24 @@ static void finish_function(Unit *unit, IrFunction *function) {
     OPT_RUN(function, opt_hoist_invariants);
     OPT_RUN(function, opt_number_values);
   }
+  OPT_RUN(function, join_returns);
+}
+
+/* Control flow is left alone: its shape says which paths are rare. */
+static void tidy_vector_code(const Unit *unit, IrFunction *function) {
+  bool changed = OPT_RUN(function, legalize);
+  if (!unit->module->optimize || (function->width == 1 && !changed)) return;
+  OPT_RUN(function, opt_fold);
+  OPT_RUN(function, opt_number_values);
   /* Folding may have undone some of it. */
-  legalize(function);
-  join_returns(function);
+  OPT_RUN(function, legalize);
+  OPT_RUN(function, opt_remove_dead_code);
+}
+
+static const char *print_functions(Compilation *c, IrFunction *const *functions, uint32_t count) {
+  Buffer out = {.c = c};
+  for (uint32_t i = 0; i < count; i++) buffer_text(&out, ir_print_function(c, functions[i]));
+  return buffer_string(&out);
 }
 
 /* A tile that the user chose is kept, for the caches' sake, unless it would leave lanes idle. */
@@ -87,6 +103,7 @@ static void generate(Compilation *c, void *data) {
   pass_ids_to_callees(&unit);
   job->needs.width = unit.needs.width = unit.width = choose_width(&unit);
   unit.joins_groups = should_join_groups(&unit);
+  if (unit.width > 1) pass_vectors_as_scalars(&unit);
   for (uint32_t i = 0; unit.width > 1 && i <= unit.callees.count; i++)
     lower_to_scalars(i < unit.callees.count ? unit.callees.items[i] : unit.entry);
   unit.granule = unit.width > 1 ? choose_granule(&unit) : 0;
@@ -101,13 +118,16 @@ static void generate(Compilation *c, void *data) {
   }
   uint32_t count;
   IrFunction **functions = ir_reachable_functions(unit.run, &count);
+  vectorize_functions(&unit, functions, count);
+  for (uint32_t i = 0; i < count; i++) tidy_vector_code(&unit, functions[i]);
   EncodedFunction *encoded = emit_functions(&unit, functions, count);
   if (!encoded && unit.width == 1)
     compilation_fail(c, "kernel '%s' has a function that is too large for WebAssembly", unit.entry->name);
   if (!encoded) return;
   job->needs = unit.needs;
   job->bytes = encode_module(c, encoded, count, &unit.needs, job->options.shared_memory);
-  if (job->options.report) job->report = write_report(&unit);
+  if (job->options.listing == WASM_REPORT) job->report = write_report(&unit);
+  if (job->options.listing == WASM_VECTOR_IR) job->report = print_functions(c, functions, count);
 }
 
 static void *duplicate(const void *bytes, size_t size, WasmCode *code) {

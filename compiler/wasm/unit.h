@@ -14,13 +14,14 @@
 #include "compiler/wasm/wasm.h"
 
 enum {
-  /* In IrValue.flags: a loop with a cancel poll before it. */
-  WASM_STRIP = 0x80,
   SCRATCH_PADDING = 128,
   /* The header starts with room for what inactive lanes scatter. */
   STATE_NEXT_REGION = 64,
   STATE_HEADER_BYTES = 128
 };
+
+/* Nothing lies below these addresses, so one that is less than this past a pointer has not wrapped around. */
+enum { MAX_GLOBAL_OFFSET = 1024, MAX_SCRATCH_OFFSET = 32768 };
 
 typedef enum NoteKind { NOTE_GATHER, NOTE_SCATTER, NOTE_DIVERGES, NOTE_BY_LANE } NoteKind;
 
@@ -54,13 +55,29 @@ typedef struct Unit {
   LIST(Note) notes;
 } Unit;
 
+/* For a lowering that is no IrPass. */
+static inline void check_lowering(IrFunction *function, const char *name) {
+  if (function->module->c->validate) ir_validate(function, name);
+}
+
+static inline bool is_in_scratch(const IrValue *pointer) {
+  return pointer->type.space == IR_LOCAL || pointer->type.space == IR_PRIVATE;
+}
+
+/* Whether elements that far apart are best loaded as whole vectors, gaps and all. */
+static inline bool is_dense(int32_t stride, uint32_t size) {
+  int32_t most = (int32_t)(size < 4 ? 4 * size : size == 4 ? 8 : 0);
+  return stride && stride >= -most && stride <= most && !(size & (size - 1)) && stride % (int32_t)size == 0;
+}
+
 /* width.c */
 uint32_t choose_width(Unit *unit);
 
-/* ids.c: work-item functions in callees become parameters. */
+/* groups/signatures.c */
 void pass_ids_to_callees(Unit *unit);
+void pass_vectors_as_scalars(Unit *unit);
 
-/* live.c: the values that live across barriers. */
+/* groups/live_values.c: the values that live across barriers. */
 typedef enum Keeping { KEPT_NOWHERE, RECOMPUTED, KEPT_BY_GROUP, KEPT_BY_STEP, KEPT_BY_ITEM } Keeping;
 
 typedef struct LiveValue {
@@ -87,7 +104,7 @@ uint32_t *find_last_uses(const IrFunction *function);
 /* Adds to the unit's `frames_start` and `needs.item_bytes`. */
 LiveValues find_live_values(Unit *unit);
 
-/* steps.c: the loops over a group's work-items. */
+/* groups/steps.c: the loops over a group's work-items. */
 typedef struct Step {
   Unit *unit;
   IrBuilder b;
@@ -110,10 +127,10 @@ IrValue *state_address(const Unit *unit, IrBuilder *b, uint32_t offset);
 /* Makes the exported function, which runs the regions of each group. */
 void build_run(Unit *unit);
 
-/* regions.c */
+/* groups/regions.c */
 void build_regions(Unit *unit);
 
-/* private.c */
+/* groups/private.c */
 /* The size that most private accesses have, or 0 if private memory cannot be interleaved. */
 uint32_t choose_granule(const Unit *unit);
 /* Adds the entry's variables to `needs.item_bytes` if it has barriers. */
@@ -124,58 +141,35 @@ IrValue *step_block(const Unit *unit, IrBuilder *b, IrValue *first_item);
 IrValue *private_address(const Unit *unit, IrBuilder *b, const IrVariable *variable, IrValue *block);
 void lower_private_memory(Unit *unit, IrFunction *function);
 
-/* accesses.c */
-/* Turns vectors in memory and in the argument block into scalars. */
-void split_accesses(IrFunction *function);
-/* Joins neighbouring accesses of a work-item, which would each gather or scatter, into wider ones. */
-bool join_accesses(const Divergence *divergence);
-
-/* addresses.c: orders the terms of each address so that loops hoist and neighbours share the most. */
-bool order_address_terms(IrFunction *function);
-
-/* loop_exits.c */
-/* The arm of `branch` that is nothing but a break of `loop`, if the other does nothing. */
-IrValue *loop_exit_of(const IrValue *branch, const IrValue *loop);
-bool rotate_loops(IrFunction *function);
-void split_loop_exits(const Divergence *divergence);
-
-/* How often a loop runs, if constants show that to be at most `limit` times; else 0 (trips.c). */
-uint32_t count_trips(const IrValue *loop, uint32_t limit);
-
-/* A loop's result that is `first` + `offset` + `increment` for each iteration but the last. */
-typedef struct Counted {
-  const IrValue *first;
-  uint32_t offset, increment;
-} Counted;
-
-/* Gives an increment of 0 unless every break brings the same uniform counter, and the result varies (trips.c). */
-Counted find_counted(const Divergence *divergence, const IrValue *result);
-
-/* strips.c */
-void poll_between_strips(const Divergence *divergence);
-
-/* lane_idioms.c */
-void use_lane_idioms(Divergence *divergence);
-/* Whether an integer is known to be below 2^bits. */
-bool fits_in_bits(const IrValue *value, uint32_t bits);
-/* Whether a factor is the sum or the difference of two powers of two, or is one. */
-static inline bool has_two_terms(uint64_t factor) {
-  return factor && (__builtin_popcountll(factor) <= 2 || __builtin_popcountll(factor + (factor & (0 - factor))) == 1);
-}
-
-/* emit_twin_loop.c: loops that run half of their lanes as scalars, at one width. */
-enum { TWIN_WIDTH = 8 };
-bool is_twin_loop(const Divergence *divergence, const IrValue *loop);
-
-/* idle_steps.c */
+/* groups/idle_steps.c */
 void skip_idle_steps(IrFunction *region, uint32_t width);
 
-/* legalize.c: leaves only what the emitter takes. */
-void legalize(IrFunction *function);
-/* Turns returns into breaks, but for a last one. */
-void join_returns(IrFunction *function);
+/* groups/returns.c */
+bool join_returns(IrFunction *function);
 
-/* emit_function.c: `functions` has callees first, and the unit's `run` last. NULL if one is too large for wasm. */
+/* tune/accesses.c: turns vectors in memory and in the argument block into scalars. */
+bool split_accesses(IrFunction *function);
+
+/* tune/addresses.c */
+bool order_address_terms(IrFunction *function);
+/* Takes a small constant off an address, for the instruction's own offset. */
+const IrValue *peel_offset(const IrValue *address, uint32_t *offset);
+
+/* tune/long_products.c */
+bool lower_long_high_products(IrFunction *function);
+
+/* tune/tune.c. Without `parameters` they are all uniform. */
+Divergence analyze_lanes(const Unit *unit, IrFunction *function, const Variation *parameters);
+void tune_function(const Unit *unit, IrFunction *function, const Variation *parameters);
+
+/* vectorize/vectorize.c: tunes the functions, and replaces each by its like at IR_STAGE_VECTOR. They come callees
+ * first, and the unit's `run` last. */
+void vectorize_functions(Unit *unit, IrFunction **functions, uint32_t count);
+
+/* select/legalize.c: leaves only what the table of instructions has. */
+bool legalize(IrFunction *function);
+
+/* select/function.c: NULL if a function is too large for wasm. */
 EncodedFunction *emit_functions(Unit *unit, IrFunction *const *functions, uint32_t count);
 
 /* report.c */

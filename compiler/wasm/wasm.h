@@ -13,14 +13,22 @@ enum {
   WASM_MAX_WIDTH = 16
 };
 
+typedef enum WasmListing {
+  WASM_NO_LISTING,
+  /* The width, and the source lines that gather, scatter, diverge or run a work-item at a time. */
+  WASM_REPORT,
+  /* The IR that instructions are selected from. */
+  WASM_VECTOR_IR
+} WasmListing;
+
 typedef struct WasmOptions {
   /* All zeros gives generic code, which serves every launch. */
   Specialization known;
   /* Work-items at a step: 0 lets the back end choose, 1 turns the vectorizer off, and 4, 8 or 16 insist. */
   uint32_t width;
   bool shared_memory;
-  /* Asks for WasmCode.report. */
-  bool report;
+  /* What WasmCode.report is to hold. */
+  WasmListing listing;
   /* See Compilation.cancelled. */
   const _Atomic uint32_t *cancelled;
 } WasmOptions;
@@ -45,7 +53,6 @@ typedef struct WasmCode {
   size_t size;
   WasmNeeds needs;
   char *log;
-  /* Text: the width, and the source lines that gather, scatter, diverge or run a work-item at a time. */
   char *report;
 } WasmCode;
 

@@ -1,8 +1,10 @@
 /* Chooses how many work-items run at a step.
  *
- * Vectors across work-items are weighed against running one at a time, by a rough count of machine instructions.
+ * Vectors across work-items are weighed against running one at a time, by the costs in the table of instructions.
  * Wider steps then share more of the scalar work and hide more latency, until the registers run out. */
-#include "compiler/wasm/unit.h"
+#include "compiler/analysis/addresses.h"
+#include "compiler/wasm/select/table.h"
+#include "compiler/wasm/tune/tune.h"
 
 enum { ASSUMED_TRIPS = 16, MAX_COUNTED_TRIPS = 64, MAX_UPDATE_DEPTH = 5 };
 /* Live v128s for four work-items. x86 has 16 registers, but a spill costs less than the latency that it hides. */
@@ -15,19 +17,20 @@ static const float MAX_WEIGHT = 1e6F;
 
 typedef struct Estimate {
   Divergence divergence;
+  const Loops *loops;
+  /* May be NULL. */
+  const Narrowing *narrowings;
   /* Instructions for four work-items: one at a time; and together, in the scalar and the vector unit. */
   float alone, shared, across;
   /* The sum over vector instructions of the v128s that are live there, for four work-items. */
   float crowding;
   /* The part of `across` that is inside loops which work-items leave at different times. */
   float ragged;
-  /* The part of `across` that is inside twin loops. */
-  float twinned;
   /* The part of `across` that is divisions and roots inside loops, for which no earlier iteration has to end. */
   float overlapping;
   /* `across` with each instruction counted once. */
   float size;
-  /* By id: the registers that die there. */
+  /* By id: the bytes for each work-item that die there. */
   uint32_t *dying;
   uint32_t live;
   /* By id: it may depend on what a work-item carries from one iteration to the next. */
@@ -36,63 +39,48 @@ typedef struct Estimate {
   float *call_weights;
 } Estimate;
 
-static uint32_t word_count(IrType type) { return type.lanes * (ir_lane_bits(type) == 64 ? 2 : 1); }
-
-static IrType moved_type(const IrValue *value) {
-  bool is_about_operand = value->type.kind <= IR_BOOL && value->operand_count;
-  return is_about_operand ? value->operands[value->operand_count - 1]->type : value->type;
+static uint32_t lane_bytes(const Estimate *e, const IrValue *value) {
+  IrKind narrow = e->narrowings ? e->narrowings[value->id].kind : IR_VOID;
+  if (narrow) return ir_lane_bits(ir_type(narrow, 1)) / 8;
+  if (ir_op_is_lanewise(value->op)) return widest_lane(value);
+  return value->type.kind > IR_BOOL ? ir_lane_bits(value->type) / 8 : 4;
 }
 
-static float long_product_cost(const IrValue *product) {
-  const IrValue *factor = product->operands[1];
-  if (ir_is_constant(factor) && has_two_terms(factor->bits)) return 2;
-  return fits_in_bits(product->operands[0], 32) && fits_in_bits(factor, 32) ? 3 : 6;
+static bool has_common_second(const Estimate *e, const IrValue *value) {
+  if (value->operand_count != 2) return false;
+  return is_uniform(variation_of(&e->divergence, value->operands[1]));
 }
 
-/* For four lanes of 32 bits, or two of 64. */
-static float simd_cost(const Divergence *divergence, const IrValue *value) {
-  bool is_long = moved_type(value).kind == IR_I64 || (value->operand_count && value->operands[0]->type.kind == IR_I64);
-  switch (value->op) {
-  case IR_VECTOR:
-  case IR_EXTRACT:
-  case IR_BITCAST: return 0;
-  case IR_MUL: return is_long ? long_product_cost(value) : 1;
-  case IR_UMUL_HIGH:
-  case IR_SMUL_HIGH: return is_long ? 30 : 6;
-  case IR_UDIV:
-  case IR_SDIV:
-  case IR_UREM:
-  case IR_SREM: return is_long ? 30 : 16;
-  case IR_SHL:
-  case IR_USHR:
-  case IR_SSHR:
-  case IR_ROTL: return !is_uniform(variation_of(divergence, value->operands[1])) ? 10 : value->op == IR_ROTL ? 3 : 1;
-  case IR_FDIV:
-  case IR_SQRT: return 8;
-  case IR_SELECT: return 2;
-  default: return is_long && ir_ops[value->op].shape == IR_SHAPE_CONVERT ? 3 : 1;
-  }
+/* For four work-items. */
+static float cost_across(const Estimate *e, const IrValue *value) {
+  if (!ir_op_is_lanewise(value->op)) return value->op == IR_OFFSET ? 1 : 0;
+  uint32_t size = lane_bytes(e, value);
+  return (float)(vector_cost(value, size, has_common_second(e, value)) * size * value->type.lanes) / 4;
 }
 
-static float alone_cost(const IrValue *value) {
-  IrType type = moved_type(value);
-  float one = ir_op_is(value->op, IR_SLOW) ? 8 : value->op == IR_IF || value->op == IR_SELECT ? 2 : 1;
+static float cost_alone(const Estimate *e, const IrValue *value) {
+  bool is_access = value->op == IR_LOAD || value->op == IR_STORE;
+  IrType type = is_access ? accessed_type(value) : value->type;
+  if (value->op == IR_VECTOR) return common_scalar(value) ? 1 : (float)type.lanes / 2;
+  if (!ir_op_is_lanewise(value->op)) return value->op == IR_IF ? 2 : is_access ? (float)((ir_size(type) + 15) / 16) : 1;
   /* Fewer units take floats than integers, and one work-item seldom has enough to hide their latency. */
-  if (ir_ops[value->op].shape == IR_SHAPE_FLOAT && type.lanes == 1) one += 0.5F;
-  if (value->op == IR_VECTOR) return (float)type.lanes / 2;
-  uint32_t parts = (word_count(type) + 3) / 4;
-  return type.lanes == 1 ? one : one * (float)parts;
+  if (type.lanes == 1) return (float)scalar_cost(value) + (ir_ops[value->op].shape == IR_SHAPE_FLOAT ? 0.5F : 0);
+  uint32_t size = lane_bytes(e, value), parts = (type.lanes * size + 15) / 16;
+  return (float)(parts * vector_cost(value, size, value->operand_count == 2 && common_scalar(value->operands[1])));
 }
 
 static float access_cost(const Divergence *divergence, const IrValue *access) {
-  IrType type = moved_type(access);
+  IrType type = accessed_type(access);
   Variation address = variation_of(divergence, access->operands[0]);
-  float words = (float)(ir_size(type) + 3) / 4;
+  float words = (float)ir_size(type) / 4;
   bool is_interleaved = access->operands[0]->type.space == IR_PRIVATE && is_uniform(address);
-  bool is_dense = !is_varying(address) && !address.factor && (uint32_t)address.stride <= ir_size(type);
+  bool is_line = !is_varying(address) && !address.factor;
+  /* A vector's components have to be told apart: by a transposition, and narrow ones then by shifts. */
+  float apart = type.lanes == 1 ? 0 : (words < 2 ? 0 : 2 * words) + (ir_lane_bits(type) < 32 ? (float)type.lanes : 0);
   if (is_interleaved) return words;
-  if (is_dense) return type.lanes == 1 || words < 2 ? words : 3 * words;
-  return (is_varying(address) ? 12 : 6) + (words < 2 ? 0 : 3 * words);
+  if (is_line && (uint32_t)address.stride <= ir_size(type)) return words + apart;
+  if (is_line && is_dense(address.stride, ir_size(type))) return 3;
+  return (is_varying(address) ? 12 : 6) + (words < 2 ? 0 : words) + apart;
 }
 
 static bool is_division(const IrValue *value) {
@@ -108,7 +96,7 @@ static bool is_in_loop(const IrValue *value) {
 static void weigh(Estimate *e, const IrValue *value, float weight, bool is_ragged) {
   bool is_access = value->op == IR_LOAD || value->op == IR_STORE;
   bool is_split = value->op == IR_IF && e->divergence.flows[value->id].waits;
-  float alone = 4 * weight * alone_cost(value);
+  float alone = 4 * weight * cost_alone(e, value);
   e->alone += alone;
   if (value->op == IR_CALL) e->call_weights[value->callee->index] += weight;
   float cost = 0;
@@ -121,12 +109,12 @@ static void weigh(Estimate *e, const IrValue *value, float weight, bool is_ragge
   else if (is_ragged && is_division(value) && !is_uniform(variation_of(&e->divergence, value)))
     cost = RAGGED_DIVISION_COST;
   else if (ir_op_is(value->op, IR_PURE) && is_varying(variation_of(&e->divergence, value)))
-    cost = simd_cost(&e->divergence, value) * (float)word_count(moved_type(value));
+    cost = cost_across(e, value);
   else
     e->shared += weight * (float)(value->type.lanes ? value->type.lanes : 1);
   e->size += cost;
   e->across += weight * cost;
-  e->crowding += weight * cost * (float)e->live;
+  e->crowding += weight * cost * (float)e->live / 4;
   if (is_ragged) e->ragged += weight * cost;
   bool divides = value->op == IR_FDIV || value->op == IR_SQRT;
   if (divides && !is_ragged && !e->recurs[value->id] && is_in_loop(value)) e->overlapping += weight * cost;
@@ -137,8 +125,9 @@ static void define(Estimate *e, const IrValue *value, const uint32_t *last_uses)
   e->recurs[value->id] = value->op == IR_CARRIED || (value->op == IR_RESULT && is_in_loop(value->target));
   for (uint32_t i = 0; i < value->operand_count; i++) e->recurs[value->id] |= e->recurs[value->operands[i]->id];
   if (!last_uses[value->id] || value->op == IR_EXTRACT) return;
-  e->live += word_count(value->type);
-  e->dying[last_uses[value->id]] += word_count(value->type);
+  uint32_t bytes = value->type.lanes * lane_bytes(e, value);
+  e->live += bytes;
+  e->dying[last_uses[value->id]] += bytes;
 }
 
 static void weigh_body(Estimate *e, const IrBody *body, const uint32_t *last_uses, float weight, bool is_ragged) {
@@ -152,14 +141,12 @@ static void weigh_body(Estimate *e, const IrBody *body, const uint32_t *last_use
     for (uint32_t i = 0; i < lists->carried.count; i++) define(e, lists->carried.items[i], last_uses);
     float inner = weight;
     if (value->op == IR_LOOP && weight < MAX_WEIGHT) {
-      uint32_t trips = count_trips(value, MAX_COUNTED_TRIPS);
+      uint32_t trips = loop_max_trips(e->divergence.function->module->c, loop_of(e->loops, value), MAX_COUNTED_TRIPS);
       inner *= (float)(trips ? trips : ASSUMED_TRIPS);
     }
     bool parts_ways = value->op == IR_LOOP && (flow->waits || flow->loses);
-    float before = e->across;
     for (uint32_t i = 0; i < ir_body_count(value); i++)
       weigh_body(e, ir_body(value, i), last_uses, inner, is_ragged || parts_ways);
-    if (value->op == IR_LOOP && is_twin_loop(&e->divergence, value)) e->twinned += e->across - before;
     for (uint32_t i = 0; i < lists->results.count; i++) define(e, lists->results.items[i], last_uses);
   }
 }
@@ -170,6 +157,9 @@ static void weigh_function(Estimate *e, IrFunction *function, uint32_t width) {
   for (uint32_t i = 0; i < function->parameters.count; i++)
     parameters[i].kind = function->parameters.items[i]->type.kind == IR_POINTER ? VARIATION_LINEAR : VARIATION_VARYING;
   e->divergence = analyze_divergence(function, SCOPE_ROW, width, parameters);
+  Analyses analyses = analyses_of(function);
+  e->loops = require_loops(&analyses);
+  e->narrowings = plan_narrowing(&e->divergence, &analyses);
   e->dying = SCRATCH_ARRAY(c, uint32_t, function->value_count);
   e->recurs = SCRATCH_ARRAY(c, bool, function->value_count);
   e->live = 0;
@@ -238,7 +228,6 @@ uint32_t choose_width(Unit *unit) {
   if (live > MOST_LIVE_AT_8 || e.size > LARGEST_AT_8) width = 4;
   /* The processor overlaps such iterations by itself and keeps its divider busy, so more lanes only add spills. */
   if (e.overlapping > e.across / 4 && live > UNSPILLED_AT_8) width = 4;
-  if (e.twinned > e.across / 2 && widest >= TWIN_WIDTH) return TWIN_WIDTH;
 
   if (e.across + e.ragged / 2 + e.shared * 4 / (float)width > e.alone)
     return run_alone(unit, "vectors across work-items would be slower");

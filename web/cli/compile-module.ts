@@ -34,7 +34,7 @@ export interface Precompiled {
   log: string;
   /** Absent when the program has errors. */
   binary?: Buffer;
-  show(what: 'ir' | 'wasm' | 'wgsl' | 'report' | 'signatures'): Piece[] | undefined;
+  show(what: 'ir' | 'vector' | 'wasm' | 'wgsl' | 'report' | 'signatures'): Piece[] | undefined;
 }
 
 function isFile(path: string): boolean {

@@ -16,7 +16,7 @@ Compiles OpenCL C (.cl), C++ for OpenCL (.clcpp) and SPIR-V (.spv) into one prog
                       build options, as clBuildProgram takes them
   -m64                ready code for C and C++ programs, where size_t has 64 bits; -m32, the default, is for JavaScript
   --clang             compile .cl files with Clang
-  --emit ir|wat|wgsl  print the generated code
+  --emit FORM         print the generated code: ir, vector (the CPU's vectorized IR), wat or wgsl
   --report            print each kernel's width, and the lines that gather, diverge or stay scalar
   --types FILE        write a .d.ts with the kernels' signatures
   --no-binaryen       leave the wasm as wasmcl generates it
@@ -36,7 +36,7 @@ const FLAGS = {
   help: { type: 'boolean', short: 'h' },
 } as const;
 
-const COMMENT_MARKS: Record<string, string> = { ir: ';', wat: ';;', wgsl: '//' };
+const COMMENT_MARKS: Record<string, string> = { ir: ';', vector: ';', wat: ';;', wgsl: '//' };
 
 /** These have one dash and many letters, which parseArgs would take apart. */
 const isBuildFlag = (word: string): boolean => /^-(cl-|wasmcl-|W|w$|g$|m32$|m64$)/.test(word);
@@ -93,7 +93,7 @@ function show(program: Precompiled, what: Parameters<Precompiled['show']>[0]): P
 }
 
 function printCode(program: Precompiled, form: string, tools?: WasmTools): void {
-  for (const { label, bytes } of show(program, form === 'wat' ? 'wasm' : form === 'ir' ? 'ir' : 'wgsl')) {
+  for (const { label, bytes } of show(program, form === 'wat' ? 'wasm' : form === 'ir' || form === 'vector' ? form : 'wgsl')) {
     if (label === 'kernel') console.log(`${COMMENT_MARKS[form]} kernel ${JSON.stringify(bytes.toString())}`);
     else console.log(label === 'wasm' ? tools?.toText(bytes) : bytes.toString());
   }
@@ -110,7 +110,7 @@ export async function compile(args: string[]): Promise<void> {
   if (flags.help) return console.log(USAGE);
   if (files[0] === undefined) throw new Failure(`there is no input file\n${USAGE}`, 2);
   if (flags.emit !== undefined && !Object.hasOwn(COMMENT_MARKS, flags.emit))
-    throw new Failure(`--emit takes ir, wat or wgsl, not "${flags.emit}"`, 2);
+    throw new Failure(`--emit takes ir, vector, wat or wgsl, not "${flags.emit}"`, 2);
   const output =
     flags.output ?? (flags.emit || flags.report ? undefined : `${basename(files[0], extname(files[0]))}.clbin`);
   const endangered = files.find((file) =>

@@ -14,7 +14,7 @@ Local code_parameter(Code *code, ValueType type) {
 }
 
 Local code_constant(Code *code, ValueType type, uint64_t bits) {
-  return add_local(code, (LocalInfo){type, true, type == I32 ? (uint32_t)bits : bits, 0, 0});
+  return add_local(code, (LocalInfo){type, true, type == I32 ? (uint32_t)bits : bits, 0, 0, 0});
 }
 
 static uint32_t add_wide(Code *code, Wide bits) {
@@ -45,7 +45,8 @@ Local code_wide_constant(Code *code, Wide bits) {
 }
 
 Local code_repeated(Code *code, uint32_t size, uint64_t bits) {
-  if (size == 4) bits = (uint32_t)bits * 0x100000001ULL;
+  uint64_t lane = UINT64_MAX >> (64 - 8 * size);
+  bits = (bits & lane) * (UINT64_MAX / lane);
   return code_wide_constant(code, (Wide){.halves = {bits, bits}});
 }
 
@@ -86,8 +87,12 @@ Local code_simd(Code *code, Opcode opcode, Local x, Local y) {
   Local not_y = code_info(code, y)->inverse;
   switch (opcode) {
   /* x86 has only the opposites of these comparisons. */
-  case I32X4_NE: return code_simd(code, V128_NOT, code_simd(code, I32X4_EQ, x, y), 0);
-  case I32X4_LT_U: return code_simd(code, V128_NOT, code_simd(code, I32X4_LE_U, y, x), 0);
+  case I8X16_NE:
+  case I16X8_NE:
+  case I32X4_NE: return code_simd(code, V128_NOT, code_simd(code, opcode - (I32X4_NE - I32X4_EQ), x, y), 0);
+  case I8X16_LT_U:
+  case I16X8_LT_U:
+  case I32X4_LT_U: return code_simd(code, V128_NOT, code_simd(code, opcode + (I32X4_LE_U - I32X4_LT_U), y, x), 0);
   case V128_AND:
     if (not_y) return code_apply(code, V128_ANDNOT, V128, x, not_y, 0);
     if (not_x) return code_apply(code, V128_ANDNOT, V128, y, not_x, 0);
@@ -111,39 +116,49 @@ Local code_add(Code *code, Local x, uint32_t number) {
 
 Local code_both(Code *code, Local x, Local y) { return !x || x == y ? y : !y ? x : code_int(code, I32_AND, x, y); }
 
-Local code_splat(Code *code, Local scalar) {
+Local code_splat(Code *code, uint32_t size, Local scalar) {
   LocalInfo info = *code_info(code, scalar);
-  if (info.splat) return info.splat;
-  if (info.is_constant) return code_repeated(code, info.type == I32 || info.type == F32 ? 4 : 8, info.bits);
-  return code_simd(code, I32X4_SPLAT + (I32 - info.type), scalar, 0);
+  if (info.splat_size == size) return info.splat;
+  if (info.is_constant) return code_repeated(code, size, info.bits);
+  return code_simd(code, size < 4 ? I8X16_SPLAT + size / 2 : I32X4_SPLAT + (I32 - info.type), scalar, 0);
 }
 
-Local code_extract(Code *code, ValueType type, Local vector, uint32_t lane) {
+/* The instruction that replaces a lane follows the one that extracts it. */
+static Opcode extraction(ValueType type, uint32_t size) {
+  return size == 1 ? I8X16_EXTRACT_U : size == 2 ? I16X8_EXTRACT_U : I32X4_EXTRACT + 2 * (I32 - type);
+}
+
+Local code_extract(Code *code, ValueType type, uint32_t size, Local vector, uint32_t lane) {
   code_get(code, vector);
-  code_emit(code, I32X4_EXTRACT + 2 * (I32 - type), lane, 0);
+  code_emit(code, extraction(type, size), lane, 0);
   return code_pop(code, type);
 }
 
-Local code_unsplat(Code *code, ValueType type, Local splat) {
-  Local scalar = code_extract(code, type, splat, 0);
+Local code_unsplat(Code *code, ValueType type, uint32_t size, Local splat) {
+  Local scalar = code_extract(code, type, size, splat, 0);
   code->locals.items[scalar].splat = splat;
+  code->locals.items[scalar].splat_size = size;
   return scalar;
 }
 
-Local code_replace(Code *code, Local vector, uint32_t lane, Local scalar) {
+Local code_replace(Code *code, uint32_t size, Local vector, uint32_t lane, Local scalar) {
   code_get(code, vector);
   code_get(code, scalar);
-  code_emit(code, I32X4_REPLACE + 2 * (I32 - code_info(code, scalar)->type), lane, 0);
+  code_emit(code, extraction(code_info(code, scalar)->type, size) + 1, lane, 0);
+  return code_pop(code, V128);
+}
+
+Local code_shuffle_bytes(Code *code, Local x, Local y, Wide picks) {
+  code_get(code, x);
+  code_get(code, y);
+  code_emit(code, I8X16_SHUFFLE, 0, add_wide(code, picks));
   return code_pop(code, V128);
 }
 
 Local code_shuffle(Code *code, Local x, Local y, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
   Wide picks = {.words = {a, b, c, d}};
   for (uint32_t i = 0; i < 4; i++) picks.words[i] = picks.words[i] * 0x04040404 + 0x03020100;
-  code_get(code, x);
-  code_get(code, y);
-  code_emit(code, I8X16_SHUFFLE, 0, add_wide(code, picks));
-  return code_pop(code, V128);
+  return code_shuffle_bytes(code, x, y, picks);
 }
 
 Local code_load(Code *code, Opcode opcode, ValueType result, Local address, uint32_t offset) {

@@ -36,6 +36,7 @@ typedef struct LocalInfo {
   Local inverse;
   /* The v128 that has it in every lane, if it was taken from one. */
   Local splat;
+  uint32_t splat_size;
 } LocalInfo;
 
 typedef LIST(Instruction) Instructions;
@@ -64,7 +65,7 @@ Local code_parameter(Code *code, ValueType type);
 Local code_constant(Code *code, ValueType type, uint64_t bits);
 static inline Local code_i32(Code *code, uint32_t number) { return code_constant(code, I32, number); }
 Local code_wide_constant(Code *code, Wide bits);
-/* `bits` in each lane of `size` bytes, which is 4 or 8. */
+/* `bits` in each lane of `size` bytes. */
 Local code_repeated(Code *code, uint32_t size, uint64_t bits);
 static inline const LocalInfo *code_info(const Code *code, Local local) { return &code->locals.items[local]; }
 
@@ -84,11 +85,13 @@ Local code_simd(Code *code, Opcode opcode, Local x, Local y);
 Local code_add(Code *code, Local x, uint32_t number);
 /* Either condition may be 0, which holds. */
 Local code_both(Code *code, Local x, Local y);
-Local code_splat(Code *code, Local scalar);
-Local code_extract(Code *code, ValueType type, Local vector, uint32_t lane);
+/* These four are for lanes of `size` bytes. */
+Local code_splat(Code *code, uint32_t size, Local scalar);
+Local code_extract(Code *code, ValueType type, uint32_t size, Local vector, uint32_t lane);
 /* The scalar in every lane of `splat`, which stays as it is while that is in use. */
-Local code_unsplat(Code *code, ValueType type, Local splat);
-Local code_replace(Code *code, Local vector, uint32_t lane, Local scalar);
+Local code_unsplat(Code *code, ValueType type, uint32_t size, Local splat);
+Local code_replace(Code *code, uint32_t size, Local vector, uint32_t lane, Local scalar);
+Local code_shuffle_bytes(Code *code, Local x, Local y, Wide picks);
 /* Picks four words: 0 to 3 are those of `x`, 4 to 7 those of `y`. */
 Local code_shuffle(Code *code, Local x, Local y, uint32_t a, uint32_t b, uint32_t c, uint32_t d);
 Local code_load(Code *code, Opcode opcode, ValueType result, Local address, uint32_t offset);

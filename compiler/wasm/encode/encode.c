@@ -113,7 +113,7 @@ static void encode_immediates(const Code *code, Instruction instruction, Buffer 
     buffer_byte(out, is_atomic ? instruction.detail : 0);
     encode_unsigned(out, instruction.immediate);
   }
-  if (within(opcode, I32X4_EXTRACT, F64X2_REPLACE) || within(opcode, V128_LOAD8_LANE, V128_STORE64_LANE))
+  if (within(opcode, I8X16_EXTRACT_U, F64X2_REPLACE) || within(opcode, V128_LOAD8_LANE, V128_STORE64_LANE))
     buffer_byte(out, instruction.detail);
   switch (opcode) {
   case BLOCK:

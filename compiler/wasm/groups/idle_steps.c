@@ -129,4 +129,5 @@ void skip_idle_steps(IrFunction *region, uint32_t width) {
       shorten(region, value, width);
   }
   scratch_end(region->module->c, mark);
+  check_lowering(region, __func__);
 }

@@ -180,4 +180,5 @@ void lower_private_memory(Unit *unit, IrFunction *function) {
   function->variables.count = 0;
   function->is_pure = false;
   ir_renumber(function);
+  check_lowering(function, __func__);
 }

@@ -284,6 +284,7 @@ static void build_region(Splitter *s, uint32_t region) {
   ir_end(b, s->finished);
   if (admission) ir_end(b, admission);
   end_steps(&s->step);
+  check_lowering(b->function, __func__);
 }
 
 void build_regions(Unit *unit) {

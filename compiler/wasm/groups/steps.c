@@ -173,4 +173,5 @@ void build_run(Unit *unit) {
   ir_continue(b, loop, REGION_PARAMETERS, at);
   ir_end(b, loop);
   ir_return(b, ir_i32(b, 0));
+  check_lowering(unit->run, __func__);
 }

@@ -1,7 +1,6 @@
-/* Rewrites the operations that wasm has no form of.
- *
- * The emitter keeps an i8 or i16 in 32 bits and lets the high bits be anything, so whatever reads them is done as an
- * i32 operation on extended operands. */
+/* Rewrites the operations that the table has no way to do. An i8 or i16 is extended, worked on as a wider integer, and
+ * narrowed again. For a scalar that is needed wherever the high bits of its i32 would show. */
+#include "compiler/wasm/select/table.h"
 #include "compiler/wasm/unit.h"
 
 static bool is_narrow(IrType type) { return type.kind == IR_I8 || type.kind == IR_I16; }
@@ -11,7 +10,10 @@ static bool is_signed(IrOp op) {
          op == IR_SLT || op == IR_SLE || op == IR_STOF || op == IR_SEXT;
 }
 
-static IrValue *widened(IrBuilder *b, IrValue *x, IrOp op) { return ir_resize(b, x, IR_I32, is_signed(op)); }
+static IrValue *widened(IrBuilder *b, IrValue *x, IrOp op) {
+  bool is_byte_product = (op == IR_MUL || op == IR_UMUL_HIGH || op == IR_SMUL_HIGH) && x->type.kind == IR_I8;
+  return ir_resize(b, x, is_byte_product && x->type.lanes > 1 ? IR_I16 : IR_I32, is_signed(op));
+}
 
 static IrValue *widen_arithmetic(IrBuilder *b, const IrValue *value) {
   IrOp op = value->op;
@@ -33,84 +35,54 @@ static IrValue *widen_arithmetic(IrBuilder *b, const IrValue *value) {
   }
 }
 
-static IrValue *low_half(IrBuilder *b, IrValue *x) { return ir_binary_bits(b, IR_AND, x, UINT32_MAX); }
-static IrValue *high_half(IrBuilder *b, IrValue *x) { return ir_binary_bits(b, IR_USHR, x, 32); }
-
-static IrValue *multiply_high64(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
-  IrValue *x0 = low_half(b, x);
-  IrValue *x1 = high_half(b, x);
-  IrValue *y0 = low_half(b, y);
-  IrValue *y1 = high_half(b, y);
-  IrValue *first = ir_binary(b, IR_ADD, ir_binary(b, IR_MUL, x1, y0), high_half(b, ir_binary(b, IR_MUL, x0, y0)));
-  IrValue *second = ir_binary(b, IR_ADD, ir_binary(b, IR_MUL, x0, y1), low_half(b, first));
-  IrValue *carries = ir_binary(b, IR_ADD, high_half(b, first), high_half(b, second));
-  IrValue *high = ir_binary(b, IR_ADD, ir_binary(b, IR_MUL, x1, y1), carries);
-  if (op == IR_UMUL_HIGH) return high;
-  high = ir_binary(b, IR_SUB, high, ir_binary(b, IR_AND, ir_binary_bits(b, IR_SSHR, x, 63), y));
-  return ir_binary(b, IR_SUB, high, ir_binary(b, IR_AND, ir_binary_bits(b, IR_SSHR, y, 63), x));
-}
-
-/* A bit cast that regroups narrow lanes, or that joins lanes into a scalar or splits one. */
-static IrValue *regroup(IrBuilder *b, IrValue *x, IrType type) {
-  uint32_t from_bits = ir_lane_bits(x->type);
-  uint32_t to_bits = ir_lane_bits(type);
-  IrKind from = IR_I8 + (IrKind)__builtin_ctz(from_bits / 8);
-  IrKind to = IR_I8 + (IrKind)__builtin_ctz(to_bits / 8);
-  x = ir_convert(b, IR_BITCAST, ir_type(from, x->type.lanes), x);
-  IrValue *lanes[IR_MAX_LANES] = {0};
-  for (uint32_t bit = 0; bit < 8 * ir_size(type); bit += from_bits < to_bits ? from_bits : to_bits) {
-    IrValue *part = ir_extract(b, x, bit / from_bits);
-    if (bit % from_bits)
-      part = ir_binary_bits(b, IR_USHR, from < IR_I32 ? widened(b, part, IR_ZEXT) : part, bit % from_bits);
-    part = ir_resize(b, part, to, false);
-    IrValue **lane = &lanes[bit / to_bits];
-    *lane = *lane ? ir_binary(b, IR_OR, *lane, ir_binary_bits(b, IR_MUL, part, 1ULL << bit % to_bits)) : part;
-  }
-  return ir_convert(b, IR_BITCAST, type, ir_vector(b, type.lanes, lanes));
-}
-
 static IrValue *legalize_conversion(IrBuilder *b, IrValue *value) {
   IrValue *x = value->operands[0];
   IrType word = ir_type(IR_I32, value->type.lanes);
   if (value->op == IR_FTOU || value->op == IR_FTOS)
     return is_narrow(value->type) ? ir_convert(b, IR_NARROW, value->type, ir_convert(b, IR_FTOS, word, x)) : NULL;
-  if (x->type.kind >= IR_I32 || value->type.kind <= IR_I32) return NULL;
+  if (x->type.kind >= IR_I32 || value->type.kind <= IR_I32 || (x->type.lanes > 1 && ir_is_integer(value->type)))
+    return NULL;
   value->operands[0] = widened(b, x, value->op);
   if (value->op == IR_UTOF) value->op = IR_STOF;
   return value;
 }
 
+static IrValue *take_every_other(IrBuilder *b, IrValue *x, uint32_t first) {
+  IrType type = ir_type(x->type.kind, x->type.lanes / 2);
+  if (!is_narrow(type)) return ir_emit_immediate(b, IR_DEINTERLEAVE, type, first, 1, &x);
+  IrValue *pairs = ir_convert(b, IR_BITCAST, ir_type(type.kind + 1, type.lanes), x);
+  return ir_convert(b, IR_NARROW, type, first ? ir_binary_bits(b, IR_USHR, pairs, ir_lane_bits(type)) : pairs);
+}
+
+static IrValue *interleave_pair(IrBuilder *b, IrValue *x, IrValue *y) {
+  return ir_emit(b, IR_INTERLEAVE, ir_type(x->type.kind, 2 * x->type.lanes), 2, (IrValue *[]){x, y});
+}
+
+/* Four ways are two rounds of two, of which the first serves two components. */
+static IrValue *legalize_shuffle(IrBuilder *b, const IrValue *value) {
+  IrValue *const *x = value->operands;
+  if (value->op == IR_INTERLEAVE) {
+    if (value->operand_count != 4) return NULL;
+    IrValue *even = interleave_pair(b, x[0], x[2]);
+    return interleave_pair(b, even, interleave_pair(b, x[1], x[3]));
+  }
+  if (x[0]->type.lanes != 4 * value->type.lanes) return NULL;
+  return take_every_other(b, take_every_other(b, x[0], value->immediate % 2), value->immediate / 2);
+}
+
+static bool is_legal(const IrValue *value) {
+  if (value->type.lanes > 1) return choice_for(selection_for(value), widest_lane(value)).cost;
+  return value->op == IR_ADD || value->op == IR_SUB || value->op == IR_MUL || ir_ops[value->op].shape == IR_SHAPE_BITS;
+}
+
 static IrValue *legalize_value(IrBuilder *b, IrValue *value, void *state) {
   (void)state;
-  IrType first = value->operand_count ? value->operands[0]->type : IR_TYPE_VOID;
-  IrOp op = value->op;
-  if (op == IR_BITCAST && first.lanes != value->type.lanes) {
-    bool keeps_registers = !is_narrow(first) && !is_narrow(value->type) && first.lanes > 1 && value->type.lanes > 1;
-    return keeps_registers ? NULL : regroup(b, value->operands[0], value->type);
-  }
-  if ((op == IR_UMUL_HIGH || op == IR_SMUL_HIGH) && first.kind == IR_I64)
-    return multiply_high64(b, op, value->operands[0], value->operands[1]);
-  IrShape shape = ir_ops[op].shape;
-  if (shape == IR_SHAPE_CONVERT) return legalize_conversion(b, value);
-  if (!is_narrow(first) || op == IR_ADD || op == IR_SUB || op == IR_MUL) return NULL;
-  if (shape == IR_SHAPE_COMPARE) return widen_arithmetic(b, value);
-  return shape == IR_SHAPE_INTEGER ? ir_convert(b, IR_NARROW, first, widen_arithmetic(b, value)) : NULL;
+  if (value->op == IR_INTERLEAVE || value->op == IR_DEINTERLEAVE) return legalize_shuffle(b, value);
+  if (!ir_op_is_lanewise(value->op) || value->op == IR_SELECT) return NULL;
+  if (ir_ops[value->op].shape == IR_SHAPE_CONVERT) return legalize_conversion(b, value);
+  IrType type = value->operands[0]->type;
+  if (!is_narrow(type) || is_legal(value)) return NULL;
+  return ir_convert(b, IR_NARROW, value->type, widen_arithmetic(b, value));
 }
 
-void legalize(IrFunction *function) { ir_rewrite(function, legalize_value, NULL); }
-
-void join_returns(IrFunction *function) {
-  bool is_joined = true;
-  IR_WALK(value, function) is_joined &= value->op != IR_RETURN || value == function->body.last;
-  if (is_joined) return;
-  IrValue *block = ir_new_value(function, IR_BLOCK, IR_TYPE_VOID, 0);
-  ir_move_rest(function->body.first, ir_body(block, 0), NULL);
-  ir_insert(&function->body, NULL, block);
-  IR_WALK(value, function) {
-    if (value->op != IR_RETURN) continue;
-    value->op = IR_BREAK;
-    value->target = block;
-  }
-  IrBuilder b = ir_builder_at_end(function, &function->body);
-  ir_return(&b, function->result.kind ? ir_add_result(function, block, function->result) : NULL);
-}
+bool legalize(IrFunction *function) { return ir_rewrite(function, legalize_value, NULL); }

@@ -1,8 +1,12 @@
 /* Across work-items, the best width for a memory access is not the one that the source gave it. Vectors are split
  * into scalars, which suits a uniform address; then a work-item's neighbouring scalars are joined where its address
- * is its own, whether they were a vector, a struct's fields or a[2 * i] and a[2 * i + 1]. */
-
-#include "compiler/wasm/unit.h"
+ * is its own, whether they were a vector, a struct's fields or a[2 * i] and a[2 * i + 1]:
+ *
+ *   %x = load %p                  %both: i32x2 = load %p
+ *   %y = load %p + 4       =>     %x = extract[0] %both
+ *                                 %y = extract[1] %both */
+#include "compiler/analysis/addresses.h"
+#include "compiler/wasm/tune/tune.h"
 
 enum { MAX_JOINED_BYTES = 16, MAX_RUN = 64 };
 
@@ -30,7 +34,7 @@ static IrValue *split(IrBuilder *b, IrValue *value, void *state) {
   return value->op == IR_STORE ? lanes[0] : ir_vector(b, type.lanes, lanes);
 }
 
-void split_accesses(IrFunction *function) { ir_rewrite(function, split, NULL); }
+bool split_accesses(IrFunction *function) { return ir_rewrite(function, split, NULL); }
 
 /* An access at a constant offset from its base. */
 typedef struct Member {
@@ -41,18 +45,15 @@ typedef struct Member {
 /* Loads with no store between them, or stores to one base with no other access between them, in order. */
 typedef struct Run {
   IrFunction *function;
+  const Divergence *divergence;
   Member members[MAX_RUN];
   uint32_t count;
   bool changed;
 } Run;
 
 static Member member_of(IrValue *access) {
-  Member member = {access, access->operands[0], 0,
-                   ir_size(access->op == IR_LOAD ? access->type : access->operands[1]->type)};
-  while (member.base->op == IR_OFFSET && ir_is_constant(member.base->operands[1])) {
-    member.offset += (uint32_t)member.base->operands[1]->bits * member.base->immediate;
-    member.base = member.base->operands[0];
-  }
+  Member member = {access, NULL, 0, ir_size(accessed_type(access))};
+  member.base = pointer_strip_constants(access->operands[0], &member.offset);
   return member;
 }
 
@@ -94,12 +95,12 @@ static void join_loads(Run *run, Member first, IrType type, Member **members, ui
 static void join_stores(Run *run, Member first, IrType type, Member **members, uint32_t count) {
   IrBuilder b = ir_builder_before(run->function, members[count - 1]->access);
   uint32_t word = ir_lane_bits(type) / 8;
-  IrType lane = word < 4 ? IR_TYPE_I32 : ir_lane_type(type);
+  IrType lane = word < 4 && type.lanes == 1 ? IR_TYPE_I32 : ir_lane_type(type);
   IrValue *words[4] = {0};
   for (uint32_t i = 0; i < count; i++) {
     uint32_t at = members[i]->offset - first.offset;
     IrValue *part = ir_resolve(members[i]->access->operands[1]);
-    part = members[i]->size < 4 ? ir_convert(&b, IR_ZEXT, lane, part) : recast(&b, part, lane);
+    part = members[i]->size < word ? ir_convert(&b, IR_ZEXT, lane, part) : recast(&b, part, lane);
     if (at % word) part = ir_binary_bits(&b, IR_SHL, part, 8ULL * (at % word));
     words[at / word] = words[at / word] ? ir_binary(&b, IR_OR, words[at / word], part) : part;
   }
@@ -113,11 +114,17 @@ static bool join_window(Run *run, Member first, uint32_t size) {
   Member *members[MAX_RUN];
   uint32_t count;
   uint32_t covered = gather_window(run, &first, size, members, &count);
+  for (uint32_t i = 0; size == 3 * first.size && i < count; i++)
+    if (members[i]->size != first.size) return false;
   bool loads = first.access->op == IR_LOAD;
   bool is_safe = loads ? covered >> (size - 1) || (first.access->align >= size && covered >> size / 2)
                        : covered == (1U << size) - 1;
   if (count < 2 || !is_safe) return false;
-  IrType type = first.size == 8 ? ir_type(IR_I64, 2) : size == 2 ? ir_type(IR_I16, 1) : ir_type(IR_I32, size / 4);
+  bool is_triple = size == 3 * first.size;
+  IrType type = is_triple         ? ir_type(IR_I8 + (IrKind)__builtin_ctz(first.size), 3)
+                : first.size == 8 ? ir_type(IR_I64, 2)
+                : size == 2       ? ir_type(IR_I16, 1)
+                                  : ir_type(IR_I32, size / 4);
   (loads ? join_loads : join_stores)(run, first, type, members, count);
   for (uint32_t i = 0; i < count; i++) members[i]->access = NULL;
   return run->changed = true;
@@ -132,9 +139,16 @@ static Member *lowest_member(Run *run) {
   return lowest;
 }
 
+/* As the bytes of RGB pixels are. Such a window has no gaps between the lanes. */
+static bool is_packed_triple(const Run *run, const Member *first) {
+  Variation line = variation_of(run->divergence, first->base);
+  return first->size <= 4 && !is_varying(line) && !line.factor && line.stride == 3 * (int32_t)first->size;
+}
+
 static void end_run(Run *run) {
   for (Member *first = lowest_member(run); first; first = lowest_member(run)) {
     uint32_t size = MAX_JOINED_BYTES;
+    if (is_packed_triple(run, first) && join_window(run, *first, 3 * first->size)) continue;
     while (size > first->size && !join_window(run, *first, size)) size /= 2;
     first->access = NULL;
   }
@@ -144,9 +158,10 @@ static void end_run(Run *run) {
 /* Neighbours across work-items are better still than neighbours within one. */
 static bool is_worth_joining(const Divergence *divergence, const Member *member) {
   Variation variation = variation_of(divergence, member->base);
-  bool is_dense = !is_varying(variation) && !variation.factor && variation.stride >= 0 &&
+  if (accessed_type(member->access).lanes > 1) return false;
+  bool is_tight = !is_varying(variation) && !variation.factor && variation.stride >= 0 &&
                   (uint32_t)variation.stride <= member->size;
-  return !is_dense && !(member->access->flags & IR_VOLATILE);
+  return !is_tight && !(member->access->flags & IR_VOLATILE);
 }
 
 static bool can_follow(const Run *run, const Member *store) {
@@ -158,7 +173,7 @@ static bool can_follow(const Run *run, const Member *store) {
   return true;
 }
 
-static void join_in_body(const Divergence *divergence, Run *run, IrBody *body) {
+static void join_in_body(Run *run, IrBody *body) {
   IrOp kind = IR_LOAD;
   IR_EACH(value, body) {
     if (ir_op_is(value->op, IR_PURE)) continue;
@@ -166,19 +181,16 @@ static void join_in_body(const Divergence *divergence, Run *run, IrBody *body) {
     Member member = is_access ? member_of(value) : (Member){0};
     if (value->op != kind || run->count == MAX_RUN || (kind == IR_STORE && !can_follow(run, &member))) end_run(run);
     if (is_access) kind = value->op;
-    if (is_access && is_worth_joining(divergence, &member))
+    if (is_access && is_worth_joining(run->divergence, &member))
       run->members[run->count++] = member;
     else if (value->op == IR_STORE)
       end_run(run);
-    for (uint32_t i = 0; i < ir_body_count(value); i++) join_in_body(divergence, run, ir_body(value, i));
+    for (uint32_t i = 0; i < ir_body_count(value); i++) join_in_body(run, ir_body(value, i));
   }
 }
 
 bool join_accesses(const Divergence *divergence) {
-  Run run = {.function = divergence->function};
-  join_in_body(divergence, &run, &run.function->body);
-  if (!run.changed) return false;
-  ir_resolve_all(run.function);
-
-  return true;
+  Run run = {.function = divergence->function, .divergence = divergence};
+  join_in_body(&run, &run.function->body);
+  return run.changed;
 }

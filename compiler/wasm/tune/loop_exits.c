@@ -1,24 +1,18 @@
 /* Moves a loop's test from its start to its end. That saves a jump, and older versions of V8 keep a value out of a
- * loop only if its use comes before every exit. */
+ * loop only if its use comes before every exit.
+ *
+ *   loop (%i = 0) {                       block {
+ *     if (not (%i < %n)) break              if (not (0 < %n)) break
+ *     ...                            =>     loop (%i = 0) { ...; if (not (%i + 1 < %n)) break; continue (%i + 1) }
+ *     continue (%i + 1)                   }
+ *   } */
 #include "compiler/ir/clone.h"
-#include "compiler/wasm/unit.h"
+#include "compiler/wasm/tune/tune.h"
 
 enum { MAX_COPIED_TEST = 24 };
 
-IrValue *loop_exit_of(const IrValue *branch, const IrValue *loop) {
-  for (uint32_t i = 0; branch->op == IR_IF && i < 2; i++) {
-    IrValue *leave = ir_body(branch, i)->first;
-    const IrValue *stay = ir_body(branch, !i)->first;
-    if (leave->op == IR_BREAK && leave->target == loop && stay->op == IR_BREAK && stay->target == branch)
-      return branch->construct->results.count ? NULL : leave;
-  }
-  return NULL;
-}
-
-static bool continues_elsewhere(const IrValue *loop, const IrValue *again) {
-  for (const IrValue *value = loop; value != again; value = ir_walk_next(value))
-    if (value->op == IR_CONTINUE && value->target == loop) return true;
-  return false;
+static bool is_plain_exit(const Loop *loop, const LoopTest *test) {
+  return test->only_tests && test->exit && test->exit->op == IR_BREAK && test->exit->target == loop->construct;
 }
 
 /* Copies the loop's code up to and including `test`, as it runs with `values` carried in. */
@@ -66,52 +60,57 @@ static void rotate(const IrCloner *cloner, IrFunction *function, IrValue *loop, 
   ir_remove(test);
 }
 
+static bool can_rotate(const Loop *loop) {
+  const LoopTest *test = loop->tests.items;
+  return loop->latch && loop->tests.count && test->is_first && !test->is_last && is_plain_exit(loop, test) &&
+         test->branch->id - ir_body(loop->construct, 0)->first->id <= MAX_COPIED_TEST;
+}
+
 bool rotate_loops(IrFunction *function) {
   Compilation *c = function->module->c;
-  IrValueList loops = {0};
-  IR_WALK(value, function) if (value->op == IR_LOOP) SCRATCH_PUSH(c, loops, value);
+  Analyses analyses = analyses_of(function);
+  const Loops *loops = require_loops(&analyses);
   /* Each rotation adds values, which later ones may meet as operands. */
-  size_t room = 4 * (size_t)function->value_count + (size_t)loops.count * 4 * MAX_COPIED_TEST;
-  IrCloner cloner = {.values = SCRATCH_ARRAY(c, IrValue *, room)};
+  size_t room = 4 * (size_t)function->value_count + (size_t)loops->all.count * 4 * MAX_COPIED_TEST;
+  IrCloner cloner = {.values = loops->all.count ? SCRATCH_ARRAY(c, IrValue *, room) : NULL};
   bool changed = false;
-  for (uint32_t i = 0; i < loops.count; i++) {
-    IrValue *loop = loops.items[i];
-    IrValue *again = ir_body(loop, 0)->last;
-    IrValue *test = ir_body(loop, 0)->first;
-    for (uint32_t size = 0; size < MAX_COPIED_TEST && (ir_op_is(test->op, IR_PURE) || test->op == IR_LOAD); size++)
-      test = test->next;
-    IrValue *leave = loop_exit_of(test, loop);
-    if (!leave || again->op != IR_CONTINUE || again->target != loop || test->next == again) continue;
-    if (continues_elsewhere(loop, again)) continue;
-    for (IrValue *value = ir_body(loop, 0)->first; value != test->next; value = value->next) ir_resolve_operands(value);
-    ir_resolve_operands(leave);
-    rotate(&cloner, function, loop, test);
+  for (uint32_t i = 0; i < loops->all.count; i++) {
+    const Loop *loop = loops->all.items[i];
+    if (!can_rotate(loop)) continue;
+    IrValue *test = loop->tests.items[0].branch;
+    for (IrValue *value = test->parent->first; value != test->next; value = value->next) ir_resolve_operands(value);
+    ir_resolve_operands(loop->tests.items[0].exit);
+    rotate(&cloner, function, loop->construct, test);
     changed = true;
   }
-  ir_resolve_all(function);
+  if (changed) ir_resolve_all(function);
   return changed;
 }
 
 /* `while (i < n && data)` becomes two exits, so that the uniform one is an ordinary branch. */
-static void split_exit(const Divergence *divergence, IrValue *branch) {
-  IrValue *condition = branch->operands[0];
-  const IrValue *leave = loop_exit_of(branch, branch->parent->owner);
-  if (!leave || condition->op != (leave->parent == ir_body(branch, 1) ? IR_AND : IR_OR)) return;
+static bool split_exit(const Divergence *divergence, const LoopTest *test) {
+  IrValue *condition = test->branch->operands[0];
+  if (condition->op != (test->leaves_if ? IR_OR : IR_AND) || is_uniform(variation_of(divergence, condition)))
+    return false;
   uint32_t uniform = is_uniform(variation_of(divergence, condition->operands[1]));
-  if (!is_uniform(variation_of(divergence, condition->operands[uniform])) ||
-      is_uniform(variation_of(divergence, condition)))
-    return;
-  IrBuilder b = ir_builder_before(divergence->function, branch);
+  if (!is_uniform(variation_of(divergence, condition->operands[uniform]))) return false;
+  IrBuilder b = ir_builder_before(divergence->function, test->branch);
   IrValue *first = ir_begin_if(&b, condition->operands[uniform]);
-  if (condition->op == IR_AND) ir_begin_else(&b, first);
-  ir_break(&b, leave->target, leave->operand_count, leave->operands);
+  if (!test->leaves_if) ir_begin_else(&b, first);
+  ir_break(&b, test->exit->target, test->exit->operand_count, test->exit->operands);
   ir_end(&b, first);
-  branch->operands[0] = condition->operands[!uniform];
+  test->branch->operands[0] = condition->operands[!uniform];
+  return true;
 }
 
-void split_loop_exits(const Divergence *divergence) {
-  IR_WALK(value, divergence->function) {
-    if (value->op == IR_IF && value->parent->owner && value->parent->owner->op == IR_LOOP)
-      split_exit(divergence, value);
+bool split_loop_exits(const Divergence *divergence) {
+  Analyses analyses = analyses_of(divergence->function);
+  const Loops *loops = require_loops(&analyses);
+  bool changed = false;
+  for (uint32_t i = 0; i < loops->all.count; i++) {
+    const Loop *loop = loops->all.items[i];
+    for (uint32_t k = 0; k < loop->tests.count; k++)
+      changed |= is_plain_exit(loop, &loop->tests.items[k]) && split_exit(divergence, &loop->tests.items[k]);
   }
+  return changed;
 }

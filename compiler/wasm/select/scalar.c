@@ -1,24 +1,11 @@
 /* Operations on one lane. None of them traps. */
-#include "compiler/wasm/select/emit.h"
-
-static const uint8_t OPCODES[IR_OP_COUNT] = {
-    [IR_ADD] = I32_ADD,     [IR_SUB] = I32_SUB,      [IR_MUL] = I32_MUL,     [IR_UDIV] = I32_DIV_U,
-    [IR_SDIV] = I32_DIV_S,  [IR_UREM] = I32_REM_U,   [IR_SREM] = I32_REM_S,  [IR_SHL] = I32_SHL,
-    [IR_USHR] = I32_SHR_U,  [IR_SSHR] = I32_SHR_S,   [IR_ROTL] = I32_ROTL,   [IR_CLZ] = I32_CLZ,
-    [IR_CTZ] = I32_CTZ,     [IR_AND] = I32_AND,      [IR_OR] = I32_OR,       [IR_POPCOUNT] = I32_POPCNT,
-    [IR_XOR] = I32_XOR,     [IR_EQ] = I32_EQ,        [IR_NE] = I32_NE,       [IR_ULT] = I32_LT_U,
-    [IR_ULE] = I32_LE_U,    [IR_SLT] = I32_LT_S,     [IR_SLE] = I32_LE_S,    [IR_FADD] = F32_ADD,
-    [IR_FSUB] = F32_SUB,    [IR_FMUL] = F32_MUL,     [IR_FDIV] = F32_DIV,    [IR_FNEG] = F32_NEG,
-    [IR_FABS] = F32_ABS,    [IR_SQRT] = F32_SQRT,    [IR_FLOOR] = F32_FLOOR, [IR_CEIL] = F32_CEIL,
-    [IR_TRUNC] = F32_TRUNC, [IR_RINT] = F32_NEAREST, [IR_FEQ] = F32_EQ,      [IR_FNE] = F32_NE,
-    [IR_FLT] = F32_LT,      [IR_FLE] = F32_LE,
-};
+#include "compiler/wasm/select/emitter.h"
 
 /* An operation that is one instruction, whose 64-bit form lies at a fixed distance. */
 static Local plain(Emitter *e, IrOp op, Local x, Local y) {
   ValueType type = code_info(e->code, x)->type;
   bool compares = ir_ops[op].shape == IR_SHAPE_COMPARE || ir_ops[op].shape == IR_SHAPE_FLOAT_COMPARE;
-  uint32_t opcode = OPCODES[op];
+  uint32_t opcode = selection_of(op, false)->scalar.opcode;
   if (!opcode) compilation_fail(e->unit->c, "internal: the wasm back end has no '%s'", ir_ops[op].name);
   if (type == I64) opcode += compares ? I64_EQZ - I32_EQZ : I64_CLZ - I32_CLZ;
   if (type == F64) opcode += compares ? F64_EQ - F32_EQ : F64_ABS - F32_ABS;
@@ -76,8 +63,9 @@ static Local extend(Emitter *e, const IrValue *value, Local x) {
   case IR_I32: return code_apply(code, is_signed ? I64_EXTEND_S : I64_EXTEND_U, I64, x, 0, 0);
   default:
     if (is_signed) return code_int(code, from->type.kind == IR_I8 ? I32_EXTEND8_S : I32_EXTEND16_S, x, 0);
-    return has_clean_high_bits(from) ? x
-                                     : code_int(code, I32_AND, x, code_i32(code, (1U << ir_lane_bits(from->type)) - 1));
+    return from->op == IR_LOAD && !e->held[from->id].is_splatted
+               ? x
+               : code_int(code, I32_AND, x, code_i32(code, (1U << ir_lane_bits(from->type)) - 1));
   }
 }
 
@@ -97,6 +85,11 @@ static Local convert(Emitter *e, const IrValue *value, Local x) {
   ValueType from = value_type(value->operands[0]->type);
   ValueType to = value_type(value->type);
   if (value->op == IR_UTOF && from == I64) return unsigned_long_to_float(e, x, to);
+  /* Out of range, a relaxed conversion gives what the engine likes, and that has to be the same at every width. */
+  if (value->op == IR_FTOS && to == I32 && e->is_relaxed) {
+    uint32_t size = from == F32 ? 4 : 8;
+    return code_extract(e->code, I32, 4, truncate_to_words(e, IR_FTOS, size, code_splat(e->code, size, x)), 0);
+  }
   uint32_t opcode;
   switch (value->op) {
   case IR_ZEXT:
@@ -106,18 +99,22 @@ static Local convert(Emitter *e, const IrValue *value, Local x) {
   case IR_FTOS: opcode = I32_TRUNC_SAT_F32_S + 4 * (to == I64) + 2 * (from == F64) + (value->op == IR_FTOU); break;
   case IR_FCONVERT: opcode = to == F32 ? F32_DEMOTE : F64_PROMOTE; break;
   case IR_BITCAST: opcode = I32_REINTERPRET + (I32 - to); break;
-  default: opcode = (to == F32 ? F32_CONVERT_I32_S : F64_CONVERT_I32_S) + 2 * (from == I64) + (value->op == IR_UTOF);
+  case IR_UTOF:
+  case IR_STOF:
+    opcode = (to == F32 ? F32_CONVERT_I32_S : F64_CONVERT_I32_S) + 2 * (from == I64) + (value->op == IR_UTOF);
+    break;
+  default: fail_at_operation(e->unit->c, value);
   }
   return from == to ? x : code_apply(e->code, opcode, to, x, 0, 0);
 }
 
 /* These go through a vector, which has them without a branch, and rounds as the other work-items' do. */
 static Local through_vector(Emitter *e, const IrValue *value, const Local *operands) {
-  Local x = code_splat(e->code, operands[0]);
-  Local y = code_splat(e->code, operands[1]);
-  Local result = value->operand_count == 2 ? emit_float_extreme(e, value, x, y)
-                                           : emit_multiply_add(e, value, x, y, code_splat(e->code, operands[2]));
-  return code_unsplat(e->code, value_type(value->type), result);
+  Local x = splat_of(e, operands[0], value->type);
+  Local y = splat_of(e, operands[1], value->type);
+  Local result = value->operand_count == 2 ? float_extreme(e, value, x, y)
+                                           : multiply_add(e, value, x, y, splat_of(e, operands[2], value->type));
+  return code_unsplat(e->code, value_type(value->type), lane_size(value->type), result);
 }
 
 Local emit_scalar(Emitter *e, const IrValue *value, const Local *operands) {
@@ -143,36 +140,5 @@ Local emit_scalar(Emitter *e, const IrValue *value, const Local *operands) {
   case IR_FMIN:
   case IR_FMAX: return through_vector(e, value, operands);
   default: return emit_integer(e, value->op, x, y);
-  }
-}
-
-static uint32_t query_offset(const IrValue *query) {
-  uint32_t element = 4 * query->immediate;
-  switch (query->op) {
-  case IR_GLOBAL_SIZE: return offsetof(WasmLaunch, global_size) + element;
-  case IR_GLOBAL_OFFSET: return offsetof(WasmLaunch, global_offset) + element;
-  case IR_ENQUEUED_LOCAL_SIZE: return offsetof(WasmLaunch, local_size) + element;
-  case IR_NUM_GROUPS: return offsetof(WasmLaunch, group_count) + element;
-  default: return offsetof(WasmLaunch, dimensions);
-  }
-}
-
-void emit_launch_value(Emitter *e, const IrValue *value) {
-  Code *code = e->code;
-  Forms *forms = &e->forms[value->id];
-  if (ir_ops[value->op].shape == IR_SHAPE_QUERY) {
-    forms->scalar = value->op == IR_LANE ? code_i32(code, 0) : launch_field(e, query_offset(value));
-    return;
-  }
-  code->in_prologue = true;
-  if (!e->arguments) e->arguments = launch_field(e, offsetof(WasmLaunch, arguments));
-  code->in_prologue = false;
-  if (value->op == IR_ARGUMENT_ADDRESS)
-    forms->scalar = code_add(code, e->arguments, value->immediate);
-  else
-    load_uniform(e, value, e->arguments, value->immediate, 4);
-  if (ir_same_type(value->type, ir_pointer_type(IR_LOCAL))) {
-    forms->scalar = code_int(code, I32_ADD, forms->scalar, e->scratch);
-    forms->vector = NULL;
   }
 }
