@@ -51,12 +51,32 @@ typedef struct DeviceFill {
   uint32_t pattern_size;
 } DeviceFill;
 
-/* What a pointer slot points to: `size` bytes of local memory, a range of `memory`, or for SVM and null pointers
+/* What a pointer slot points to: `size` bytes of local memory, a range of `memory`, or for other and null pointers
  * (when `memory` is NULL) the address `offset`. */
 typedef struct DeviceBinding {
   DeviceMemory *memory;
   size_t offset, size;
 } DeviceBinding;
+
+/* Addresses in the host's memory, which ascend and do not overlap. */
+typedef struct DeviceRange {
+  uintptr_t start;
+  size_t size;
+} DeviceRange;
+
+typedef struct DeviceRanges {
+  const DeviceRange *items;
+  uint32_t count;
+} DeviceRanges;
+
+/* Where a pointer that a kernel finds in memory may lead, besides the launch's bindings. */
+typedef enum DeviceReach {
+  REACH_BINDINGS,
+  /* To the command's `allocations`: unified memory, device addresses and programs' variables. */
+  REACH_ALLOCATIONS,
+  /* Anywhere: the kernel was given a raw pointer of the host's, or SVM, which has system grain. */
+  REACH_HOST
+} DeviceReach;
 
 /* An executable on one device. */
 typedef struct DeviceProgram {
@@ -76,6 +96,7 @@ typedef struct DeviceLaunch {
   uint8_t *arguments;
   /* One for each of the kernel's slots. */
   const DeviceBinding *bindings;
+  DeviceReach reach;
 } DeviceLaunch;
 
 typedef struct DeviceCommand DeviceCommand;
@@ -108,6 +129,8 @@ struct DeviceCommand {
     DeviceLaunch launch;
     DeviceSequence sequence;
   };
+  /* On a device that shares the host's memory, for any of its launches with REACH_ALLOCATIONS. They stay alive. */
+  DeviceRanges allocations;
   /* Higher runs sooner, where the device has a choice. */
   int priority;
   /* The submitter is about to wait, and will call `help`: waking a worker for a small command would be a waste. */

@@ -3,10 +3,9 @@
 #include "runtime/api/request.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-static cl_int fail_argument(cl_int code, const Kernel *kernel, cl_uint index, const char *problem) {
+cl_int fail_argument(cl_int code, const Kernel *kernel, cl_uint index, const char *problem) {
   const WclArgument *argument = &kernel->signature->arguments[index];
   return fail(code, "argument %u of '%s' (%s %s): %s", index, kernel->signature->name,
               argument->type_name ? argument->type_name : "", argument->name ? argument->name : "", problem);
@@ -107,83 +106,4 @@ cl_int set_kernel_arg(Kernel *kernel, cl_uint index, size_t size, const void *va
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
   API_CALL;
   return set_kernel_arg(find_kernel(kernel), arg_index, arg_size, arg_value);
-}
-
-static cl_int check_takes_addresses(const Kernel *kernel) {
-  if (context_has_svm(kernel->object.context)) return CL_SUCCESS;
-  return fail(CL_INVALID_OPERATION, "only the CPU device takes addresses");
-}
-
-static cl_int set_address(Kernel *kernel, cl_uint index, uint64_t address, cl_int not_a_pointer) {
-  TRY(check_argument_index(kernel, index));
-  TRY(check_takes_addresses(kernel));
-  if (kernel->signature->arguments[index].kind != WCL_ARGUMENT_BUFFER)
-    return fail_argument(not_a_pointer, kernel, index, "it is not a global or constant pointer");
-  if (address > SIZE_MAX) return fail_argument(CL_INVALID_ARG_VALUE, kernel, index, "the address has over 32 bits");
-  Argument argument = {.is_set = true, .offset = (size_t)address};
-  /* A buffer may have to be fetched from the GPU first. */
-  const AddressRange *range = address_map_find(&kernel->object.context->addresses, (void *)argument.offset);
-  if (range && range->buffer) {
-    argument.memory = range->buffer->object.handle;
-    argument.offset -= (size_t)range->start;
-  }
-  argument.is_address = address != 0;
-  kernel->arguments[index] = argument;
-  return CL_SUCCESS;
-}
-
-cl_int set_kernel_arg_svm_pointer(Kernel *kernel, cl_uint index, const void *pointer) {
-  return set_address(kernel, index, (uintptr_t)pointer, CL_INVALID_ARG_VALUE);
-}
-
-cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {
-  API_CALL;
-  return set_kernel_arg_svm_pointer(find_kernel(kernel), arg_index, arg_value);
-}
-
-cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_mem_device_address_ext arg_value) {
-  API_CALL;
-  return set_address(find_kernel(kernel), arg_index, arg_value, CL_INVALID_ARG_INDEX);
-}
-
-static cl_int set_indirect_buffers(Kernel *kernel, const cl_mem_device_address_ext *addresses, size_t count) {
-  cl_mem *buffers = (cl_mem *)malloc(count * sizeof(cl_mem) + 1);
-  if (!buffers) return fail_out_of_memory();
-  for (size_t i = 0; i < count; i++) {
-    const AddressRange *range = address_map_find(&kernel->object.context->addresses, (void *)(uintptr_t)addresses[i]);
-    buffers[i] = range && range->buffer ? range->buffer->object.handle : NULL;
-  }
-  free((void *)kernel->indirect);
-  kernel->indirect = buffers;
-  kernel->indirect_count = count;
-  return CL_SUCCESS;
-}
-
-static cl_int check_items(const void *items, size_t size, size_t item_size) {
-  if (size) TRY(check_not_null(items, "param_value"));
-  if (size % item_size == 0) return CL_SUCCESS;
-  return fail(CL_INVALID_VALUE, "param_value_size is %zu, not a multiple of %zu", size, item_size);
-}
-
-cl_int set_kernel_exec_info(Kernel *kernel, cl_kernel_exec_info name, size_t size, const void *value) {
-  if (!kernel) return CL_INVALID_KERNEL;
-  TRY(check_takes_addresses(kernel));
-  kernel->reaches_anywhere = true;
-  switch (name) {
-  /* Kernels reach all of the host's memory anyway. */
-  case CL_KERNEL_EXEC_INFO_SVM_PTRS: return check_items(value, size, sizeof(void *));
-  case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
-    if (size != sizeof(cl_bool)) return fail(CL_INVALID_VALUE, "the value has to be one cl_bool");
-    return check_not_null(value, "param_value");
-  case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
-    TRY(check_items(value, size, sizeof(cl_mem_device_address_ext)));
-    return set_indirect_buffers(kernel, value, size / sizeof(cl_mem_device_address_ext));
-  default: return fail(CL_INVALID_VALUE, "param_name 0x%X is not a setting of kernels", name);
-  }
-}
-
-cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
-                           const void *param_value) {
-  API_CALL;
-  return set_kernel_exec_info(find_kernel(kernel), param_name, param_value_size, param_value);
 }

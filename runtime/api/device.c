@@ -39,6 +39,8 @@ static const Fact facts[] = {
          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
     FACT(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, cl_bitfield, 0),
     FACT(CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR, cl_bitfield, ALL_MUTABLE_FIELDS),
+    /* A kernel that follows unified pointers is kept to the allocations, away from the host's other memory. */
+    FACT(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, cl_bitfield, 0),
     FACT(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     FACT(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
     /* The compiler vectorizes across work-items, so scalar code is best. */
@@ -172,6 +174,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
   const DeviceInfo *info = &found->info;
   const cl_device_svm_capabilities all_svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
                                              CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS;
+  const cl_bitfield alone = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL;
+  const cl_bitfield concurrently = alone | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
   switch (param_name) {
   case CL_DEVICE_TYPE: return reply_ulong(reply, info->is_gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
   case CL_DEVICE_PLATFORM: return reply_pointer(reply, platform_handle());
@@ -197,6 +201,10 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
   case CL_DEVICE_LOCAL_MEM_TYPE: return reply_uint(reply, info->is_gpu ? CL_LOCAL : CL_GLOBAL);
   case CL_DEVICE_HOST_UNIFIED_MEMORY: return reply_uint(reply, info->shares_host_memory);
   case CL_DEVICE_SVM_CAPABILITIES: return reply_ulong(reply, info->shares_host_memory ? all_svm : 0);
+  case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL: return reply_ulong(reply, info->shares_host_memory ? concurrently : alone);
+  case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
+  case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+  case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: return reply_ulong(reply, info->shares_host_memory ? concurrently : 0);
   case CL_DEVICE_EXECUTION_CAPABILITIES:
     return reply_ulong(reply, CL_EXEC_KERNEL | (info->shares_host_memory ? CL_EXEC_NATIVE_KERNEL : 0));
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return reply_uint(reply, info->is_gpu ? 1 : 16);

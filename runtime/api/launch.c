@@ -7,15 +7,18 @@
 
 static cl_int check_argument(const Kernel *kernel, cl_uint index, const Device *device) {
   const Argument *argument = &kernel->arguments[index];
-  const Memory *memory = argument->memory ? object_lookup(&memory_class, argument->memory) : NULL;
+  const AddressRange *range = argument_range(kernel, argument);
+  const Memory *memory = range ? range->buffer : object_lookup(&memory_class, argument->memory);
   const char *problem = NULL;
   cl_int code = CL_INVALID_KERNEL_ARGS;
   if (!argument->is_set) {
     problem = "has not been set";
   } else if (argument->memory && !memory) {
     problem = "is a memory object that has been released";
-  } else if (argument->is_address && !device->info.shares_host_memory) {
-    problem = "is an address, which only the CPU device takes";
+  } else if (range ? range->kind == ADDRESS_FREED : argument->was_in_map) {
+    problem = "points to memory that has been freed";
+  } else if (argument->address && !device->info.shares_host_memory && !is_on_gpu(range)) {
+    problem = "is an address, but not one from clDeviceMemAllocINTEL for the GPU device";
     code = CL_INVALID_OPERATION;
   } else if (memory && storage_range(memory->storage).end > device->info.max_allocation_size) {
     problem = "is larger than the device's CL_DEVICE_MAX_MEM_ALLOC_SIZE";

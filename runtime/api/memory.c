@@ -83,7 +83,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_va
   if (!memory) return CL_INVALID_MEM_OBJECT;
   const Reply *reply = &(Reply){param_value_size, param_value, param_value_size_ret};
   const void *host_ptr = memory->flags & CL_MEM_USE_HOST_PTR ? memory_host(memory) : NULL;
-  const AddressRange *range = host_ptr ? address_map_find(&memory->object.context->addresses, host_ptr) : NULL;
+  const AddressRange *range = host_ptr ? address_map_find(&memory->object.context->addresses, (uintptr_t)host_ptr) : NULL;
   switch (param_name) {
   case CL_MEM_TYPE: return reply_uint(reply, memory->type);
   case CL_MEM_FLAGS: return reply_ulong(reply, memory->flags);
@@ -94,7 +94,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_va
   case CL_MEM_CONTEXT: return reply_object(reply, memory->object.context);
   case CL_MEM_ASSOCIATED_MEMOBJECT: return reply_object(reply, memory->parent);
   case CL_MEM_OFFSET: return reply_size(reply, is_image(memory) ? 0 : memory->offset);
-  case CL_MEM_USES_SVM_POINTER: return reply_uint(reply, range && !range->buffer);
+  case CL_MEM_USES_SVM_POINTER: return reply_uint(reply, is_allocation(range));
   case CL_MEM_PROPERTIES: return reply_bytes(reply, memory->properties, memory->properties_size);
   case CL_MEM_DEVICE_ADDRESS_EXT: return reply_device_addresses(reply, memory);
   case CL_MEM_GPU_MEMORY_WASMCL: return reply_pointer(reply, &memory->storage->copies[SIDE_GPU]);

@@ -31,7 +31,11 @@ static Names list_extensions(const Device *device) {
                                                "cl_khr_extended_versioning",
                                                "cl_khr_il_program",
                                                "cl_khr_priority_hints",
-                                               "cl_arm_printf",
+                                               "cl_arm_import_memory",
+"cl_arm_import_memory_host",
+"cl_arm_printf",
+"cl_exp_tensor",
+"cl_intel_unified_shared_memory",
                                                NULL};
   Names names = {0};
   const char *const *of_the_cpu = wcl_extensions(&(WclTarget){.back_end = WCL_WASM});
@@ -57,7 +61,9 @@ static cl_version version_of(const char *name, cl_version usual) {
     cl_version version;
   } others[] = {{CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, CL_MAKE_VERSION(1, 0, 2)},
                 {CL_KHR_COMMAND_BUFFER_EXTENSION_NAME, CL_MAKE_VERSION(0, 9, 7)},
-                {CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME, CL_MAKE_VERSION(0, 9, 3)}};
+                {CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME, CL_MAKE_VERSION(0, 9, 3)},
+{"cl_exp_tensor", CL_MAKE_VERSION(0, 2, 1)},
+{CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME, CL_MAKE_VERSION(1, 2, 0)}};
   for (size_t i = 0; i < sizeof others / sizeof *others; i++)
     if (strcmp(others[i].name, name) == 0) return others[i].version;
   return usual;

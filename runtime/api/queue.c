@@ -32,9 +32,8 @@ static cl_int create_queue(cl_context context, cl_device_id device, cl_command_q
       priority != CL_QUEUE_PRIORITY_LOW_KHR)
     return fail(CL_INVALID_VALUE, "0x%llX is not a queue priority", priority);
 
-  Queue *queue = *result = object_new(&queue_class, sizeof *queue, owner);
+  Queue *queue = *result = queue_new(owner, list.items[0]);
   if (!queue) return fail_out_of_memory();
-  queue->device = list.items[0];
   queue->flags = flags;
   queue->priority = (priority == CL_QUEUE_PRIORITY_HIGH_KHR) - (priority == CL_QUEUE_PRIORITY_LOW_KHR);
   queue->properties_size = size;

@@ -1,5 +1,7 @@
 #include "runtime/api/request.h"
 
+#include "runtime/core/memory/allocations.h"
+
 static cl_int check_wait_list(const Context *context, cl_uint count, const cl_event *events) {
   if (!events != !count)
     return fail(CL_INVALID_EVENT_WAIT_LIST, "the wait list is %s, but its length is %u", events ? "set" : "NULL",
@@ -77,4 +79,28 @@ cl_int check_not_null(const void *pointer, const char *name) {
 cl_int enqueue_disjoint_copy(const Request *request, Location to, Location from, const size_t region[3]) {
   if (locations_overlap(&to, &from, region)) return fail(CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
   return enqueue_copy(request, to, from, region);
+}
+
+cl_int check_addressed_bytes(const Request *request, const void *pointer, size_t size) {
+  const AddressRange *range = NULL;
+  TRY(check_not_null(pointer, "a pointer"));
+  return find_addressed_bytes(request->queue->object.context, pointer, size, &range);
+}
+
+cl_int request_address_copy(const Request *request, void *to, const void *from, size_t size) {
+  TRY(check_addressed_bytes(request, to, size));
+  TRY(check_addressed_bytes(request, from, size));
+  if ((uintptr_t)to - (uintptr_t)from < size || (uintptr_t)from - (uintptr_t)to < size)
+    return fail(CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
+  return enqueue_copy(request, linear_location(NULL, to, 0, size), linear_location(NULL, from, 0, size),
+                      (size_t[]){size, 1, 1});
+}
+
+cl_int request_address_fill(const Request *request, void *to, const void *pattern, size_t pattern_size, size_t size) {
+  TRY(check_addressed_bytes(request, to, size));
+  TRY(check_pattern(pattern, pattern_size, (uintptr_t)to, size));
+  const Queue *queue = request->queue;
+  if (queue->device->side == SIDE_GPU && !is_on_gpu(address_map_find(&queue->object.context->addresses, (uintptr_t)to)))
+    return fail(CL_INVALID_VALUE, "the GPU device fills only memory that clDeviceMemAllocINTEL gave for it");
+  return enqueue_fill(request, linear_location(NULL, to, 0, size), (size_t[]){size, 1, 1}, pattern, pattern_size);
 }

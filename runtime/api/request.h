@@ -20,6 +20,11 @@ cl_int check_map_flags(cl_map_flags flags);
 cl_int check_migration_flags(cl_mem_migration_flags flags);
 cl_int check_not_null(const void *pointer, const char *name);
 
+/* For the commands that take addresses, of SVM or of unified memory. */
+cl_int check_addressed_bytes(const Request *request, const void *pointer, size_t size);
+cl_int request_address_copy(const Request *request, void *to, const void *from, size_t size);
+cl_int request_address_fill(const Request *request, void *to, const void *pattern, size_t pattern_size, size_t size);
+
 /* A copy between memory objects, unless it would overlap itself. */
 cl_int enqueue_disjoint_copy(const Request *request, Location to, Location from, const size_t region[3]);
 

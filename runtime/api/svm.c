@@ -2,8 +2,7 @@
 #include "runtime/api/memory.h"
 #include "runtime/api/recording.h"
 #include "runtime/core/commands/host_commands.h"
-
-#include <stdlib.h>
+#include "runtime/core/memory/allocations.h"
 
 static cl_int check_allocation(const Context *context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
   const cl_svm_mem_flags grain = CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS;
@@ -22,12 +21,8 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
   Context *owner = find_context(context);
   if (!owner || check_allocation(owner, flags, size, alignment)) return NULL;
   void *start = NULL;
-  if (posix_memalign(&start, alignment > MEMORY_ALIGNMENT ? alignment : MEMORY_ALIGNMENT, size + OVERRUN_ROOM) == 0 &&
-      address_map_add(&owner->addresses, (AddressRange){start, size, NULL}))
-    return start;
-  free(start);
-  fail_out_of_memory();
-  return NULL;
+  allocation_new(owner, (AddressRange){.size = size, .kind = ADDRESS_SVM}, alignment, &start);
+  return start;
 }
 
 void clSVMFree(cl_context context, void *svm_pointer) {
@@ -48,15 +43,6 @@ static cl_int open_svm_request(Request *request, cl_command_queue queue, cl_comm
   return check_has_svm(request);
 }
 
-/* Memory that is not ours can be checked only against the end of the address space. */
-static cl_int check_svm_range(const Request *request, const void *pointer, size_t size) {
-  TRY(check_not_null(pointer, "an SVM pointer"));
-  const AddressRange *range = address_map_find(&request->queue->object.context->addresses, pointer);
-  size_t room = (range ? (size_t)range->start + range->size : SIZE_MAX) - (size_t)pointer;
-  if (size <= room) return CL_SUCCESS;
-  return fail(CL_INVALID_VALUE, "%zu bytes reach past the end of the allocation, which is %zu away", size, room);
-}
-
 cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers, void *svm_pointers[],
                         SvmFreeFunction *pfn_free_func, void *user_data, cl_uint num_events_in_wait_list,
                         const cl_event *event_wait_list, cl_event *event) {
@@ -68,15 +54,6 @@ cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers
   return enqueue_svm_free(&request, num_svm_pointers, svm_pointers, pfn_free_func, user_data);
 }
 
-static cl_int copy_svm(const Request *request, void *dst_ptr, const void *src_ptr, size_t size) {
-  TRY(check_svm_range(request, dst_ptr, size));
-  TRY(check_svm_range(request, src_ptr, size));
-  if ((size_t)dst_ptr - (size_t)src_ptr < size || (size_t)src_ptr - (size_t)dst_ptr < size)
-    return fail(CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
-  return enqueue_copy(request, linear_location(NULL, dst_ptr, 0, size), linear_location(NULL, src_ptr, 0, size),
-                      (size_t[]){size, 1, 1});
-}
-
 cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy, void *dst_ptr, const void *src_ptr,
                           size_t size, cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                           cl_event *event) {
@@ -84,7 +61,7 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy,
   Request request;
   TRY(open_svm_request(&request, command_queue, CL_COMMAND_SVM_MEMCPY, blocking_copy, num_events_in_wait_list,
                        event_wait_list, event));
-  return copy_svm(&request, dst_ptr, src_ptr, size);
+  return request_address_copy(&request, dst_ptr, src_ptr, size);
 }
 
 cl_int clCommandSVMMemcpyKHR(cl_command_buffer_khr command_buffer, cl_command_queue command_queue,
@@ -98,13 +75,7 @@ cl_int clCommandSVMMemcpyKHR(cl_command_buffer_khr command_buffer, cl_command_qu
                      (Recording){command_buffer, command_queue, properties, num_sync_points_in_wait_list,
                                  sync_point_wait_list, sync_point, mutable_handle}));
   TRY(check_has_svm(&request));
-  return copy_svm(&request, dst_ptr, src_ptr, size);
-}
-
-static cl_int fill_svm(const Request *request, void *svm_ptr, const void *pattern, size_t pattern_size, size_t size) {
-  TRY(check_svm_range(request, svm_ptr, size));
-  TRY(check_pattern(pattern, pattern_size, (size_t)svm_ptr, size));
-  return enqueue_fill(request, linear_location(NULL, svm_ptr, 0, size), (size_t[]){size, 1, 1}, pattern, pattern_size);
+  return request_address_copy(&request, dst_ptr, src_ptr, size);
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void *svm_ptr, const void *pattern, size_t pattern_size,
@@ -114,7 +85,7 @@ cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void *svm_ptr, const 
   Request request;
   TRY(open_svm_request(&request, command_queue, CL_COMMAND_SVM_MEMFILL, CL_FALSE, num_events_in_wait_list,
                        event_wait_list, event));
-  return fill_svm(&request, svm_ptr, pattern, pattern_size, size);
+  return request_address_fill(&request, svm_ptr, pattern, pattern_size, size);
 }
 
 cl_int clCommandSVMMemFillKHR(cl_command_buffer_khr command_buffer, cl_command_queue command_queue,
@@ -128,7 +99,7 @@ cl_int clCommandSVMMemFillKHR(cl_command_buffer_khr command_buffer, cl_command_q
                      (Recording){command_buffer, command_queue, properties, num_sync_points_in_wait_list,
                                  sync_point_wait_list, sync_point, mutable_handle}));
   TRY(check_has_svm(&request));
-  return fill_svm(&request, svm_ptr, pattern, pattern_size, size);
+  return request_address_fill(&request, svm_ptr, pattern, pattern_size, size);
 }
 
 cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_map_flags flags, void *svm_ptr,
@@ -137,7 +108,7 @@ cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_
   Request request;
   TRY(open_svm_request(&request, command_queue, CL_COMMAND_SVM_MAP, blocking_map, num_events_in_wait_list,
                        event_wait_list, event));
-  TRY(check_svm_range(&request, svm_ptr, size));
+  TRY(check_addressed_bytes(&request, svm_ptr, size));
   if (!size) return fail(CL_INVALID_VALUE, "the size is 0");
   TRY(check_map_flags(flags));
   Command *command = command_new(&request, sizeof(Command), 0, NULL);
@@ -164,6 +135,6 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_po
                        event_wait_list, event));
   if (!num_svm_pointers || !svm_pointers) return fail(CL_INVALID_VALUE, "the list of pointers is empty");
   TRY(check_migration_flags(flags));
-  for (cl_uint i = 0; i < num_svm_pointers; i++) TRY(check_svm_range(&request, svm_pointers[i], sizes ? sizes[i] : 0));
+  for (cl_uint i = 0; i < num_svm_pointers; i++) TRY(check_addressed_bytes(&request, svm_pointers[i], sizes ? sizes[i] : 0));
   return enqueue_marker(&request);
 }

@@ -1,6 +1,7 @@
 #include "runtime/core/commands/host_commands.h"
 
 #include "runtime/core/commands/transfer.h"
+#include "runtime/core/memory/allocations.h"
 #include "runtime/core/memory/coherence.h"
 #include "runtime/host.h"
 
@@ -64,9 +65,9 @@ cl_int enqueue_native_kernel(const Request *request, NativeFunction *function, c
 }
 
 bool svm_free(Context *context, const void *pointer) {
-  const AddressRange *range = address_map_find(&context->addresses, pointer);
-  if (!range || range->buffer || range->start != pointer) return false;
-  address_map_remove(&context->addresses, range);
+  AddressRange *range = allocation_at(context, pointer);
+  if (!range || range->kind != ADDRESS_SVM) return false;
+  allocation_free(range);
   return true;
 }
 

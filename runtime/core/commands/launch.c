@@ -42,39 +42,55 @@ static DeviceBinding bind_hidden(Command *command, Compiled *executable, const W
   return bind_storage(command, (Access){storage, storage->owner, storage_range(storage), true, writes});
 }
 
-/* Any address of the host's will do, so what lies in no allocation of ours reaches to the end of memory. */
-static DeviceBinding bind_address(const Context *context, size_t address) {
+/* Any address of the host's will do, so what lies in no range of ours reaches to the end of memory. */
+static DeviceBinding bind_address(Command *command, uintptr_t address, const AddressRange *range) {
   if (!address) return (DeviceBinding){0};
-  const AddressRange *range = address_map_find(&context->addresses, (void *)address);
-  return (DeviceBinding){NULL, address, range ? (size_t)range->start + range->size - address : SIZE_MAX - address};
+  if (range) command_use(command, (Access){.holder = range->owner});
+  return (DeviceBinding){NULL, address, range ? bytes_from(range, address) : UINT32_MAX - address};
 }
 
-static DeviceBinding bind_argument(Command *command, const Argument *argument, const WclSlot *slot) {
+static DeviceBinding bind_argument(Command *command, const Kernel *kernel, const WclSlot *slot) {
+  const Argument *argument = &kernel->arguments[slot->argument];
   if (slot->space == WCL_LOCAL) return (DeviceBinding){.size = argument->size};
-  if (!argument->memory) return bind_address(command->event.object.context, argument->offset);
-  Memory *memory = object_lookup(&memory_class, argument->memory);
+  const AddressRange *range = argument_range(kernel, argument);
+  Memory *memory = range ? range->buffer : object_lookup(&memory_class, argument->memory);
+  if (!memory) return bind_address(command, argument->address, range);
   /* Programs do write to CL_MEM_READ_ONLY buffers, and native drivers let them. */
   DeviceBinding binding =
       bind_storage(command, memory_access(memory, memory_range(memory), slot->reads || slot->writes, slot->writes));
-  binding.offset += argument->offset;
-  binding.size -= argument->offset;
+  size_t offset = range ? argument->address - range->node.key : 0;
+  binding.offset += offset;
+  binding.size -= offset;
   return binding;
 }
 
+/* An address among the arguments lets a kernel follow others without saying so, as on native CPU drivers. */
+static DeviceReach reach_of(const Kernel *kernel, const Device *device) {
+  DeviceReach reach = kernel->indirections ? REACH_ALLOCATIONS : REACH_BINDINGS;
+  if (!device->info.shares_host_memory) return reach;
+  if (kernel->indirections & (INDIRECT_SVM_LIST | INDIRECT_SYSTEM)) return REACH_HOST;
+  for (uint32_t i = 0; i < kernel->signature->argument_count; i++) {
+    if (!kernel->arguments[i].address) continue;
+    const AddressRange *range = argument_range(kernel, &kernel->arguments[i]);
+    if (!range || range->kind == ADDRESS_SVM) return REACH_HOST;
+    reach = REACH_ALLOCATIONS;
+  }
+  return reach;
+}
+
 /* Where the pointer lies in its object. Of the host's memory at large nothing is known. */
-static WclBounds bounds_of(const Context *context, const Argument *argument) {
+static WclBounds bounds_of(const Kernel *kernel, const Argument *argument) {
   const Memory *memory = object_lookup(&memory_class, argument->memory);
-  if (memory) return (WclBounds){argument->offset, memory->size};
-  if (!argument->is_address) return (WclBounds){0, argument->size};
-  const AddressRange *range = address_map_find(&context->addresses, (void *)argument->offset);
-  return range ? (WclBounds){argument->offset - (size_t)range->start, range->size} : (WclBounds){1U << 31, UINT32_MAX};
+  if (!argument->address) return (WclBounds){0, memory ? memory->size : argument->size};
+  const AddressRange *range = argument_range(kernel, argument);
+  return range ? (WclBounds){argument->address - range->node.key, range->size} : (WclBounds){1U << 31, UINT32_MAX};
 }
 
 static void prepare_checks(Launch *launch, const Kernel *kernel, const WclKernel *code) {
   const Context *context = kernel->object.context;
   WclBounds *bounds = (WclBounds *)(launch->command.work.launch.arguments + code->checks->bounds_offset);
-  for (uint32_t i = 0; i < code->argument_count; i++) bounds[i] = bounds_of(context, &kernel->arguments[i]);
-  bounds[code->argument_count] = (WclBounds){0, context->addresses.tree || kernel->reaches_anywhere ? UINT32_MAX : 0};
+  for (uint32_t i = 0; i < code->argument_count; i++) bounds[i] = bounds_of(kernel, &kernel->arguments[i]);
+  bounds[code->argument_count] = (WclBounds){0, context->addresses.tree || kernel->indirections ? UINT32_MAX : 0};
   for (uint32_t i = 0; i < code->slot_count; i++)
     if (code->slots[i].space == WCL_LOCAL)
       launch->bindings[i].size = wcl_checked_local_size(code->checks, launch->bindings[i].size);
@@ -104,13 +120,16 @@ cl_int enqueue_launch(const Request *request, const Kernel *kernel, const Device
   work->program = &executable->code;
   work->kernel_index = (uint32_t)kernel->indices[device->side];
   work->bindings = launch->bindings;
+  work->reach = reach_of(kernel, device);
+  command->reaches_allocations = work->reach == REACH_ALLOCATIONS && device->info.shares_host_memory;
+  command->follows_declared_pointers = kernel->indirections;
   uint8_t *after = (uint8_t *)(launch->bindings + code->slot_count);
   work->arguments = after + (-(uintptr_t)after & (WCL_BLOCK_ALIGN - 1));
   memcpy(work->arguments, kernel->block, code->block_size);
   for (uint32_t i = 0; i < code->slot_count; i++) {
     const WclSlot *slot = &code->slots[i];
     launch->bindings[i] = slot->argument < 0 ? bind_hidden(command, executable, slot)
-                                             : bind_argument(command, &kernel->arguments[slot->argument], slot);
+                                             : bind_argument(command, kernel, slot);
   }
   if (code->checks) prepare_checks(launch, kernel, code);
   if (executable->profile) *(WclCounter **)(work->arguments + WCL_BLOCK_COUNTERS) = executable->profile->counters;

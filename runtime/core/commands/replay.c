@@ -12,7 +12,7 @@ typedef struct Sequence {
   DeviceCommand **works;
   Access *accesses;
   uint32_t count, access_count;
-  bool prints;
+  bool prints, reaches_allocations, follows_declared_pointers;
 } Sequence;
 
 /* The device gets the whole sequence at once, but for each launch that prints, whose output is collected after it. */
@@ -61,6 +61,8 @@ static void add_to_sequence(Sequence *sequence, Recorded *recorded) {
   sequence->recorded[sequence->count] = object_retain(recorded);
   sequence->works[sequence->count++] = &command->work;
   sequence->prints |= command->prints;
+  sequence->reaches_allocations |= command->reaches_allocations;
+  sequence->follows_declared_pointers |= command->follows_declared_pointers;
   for (const Access *access = command->accesses; access < command->accesses + command->access_count; access++)
     if (access->storage != &command->event.object.context->printf_buffer)
       sequence->accesses[sequence->access_count++] = *access;
@@ -147,6 +149,8 @@ cl_int enqueue_replay(const Request *request, CommandBuffer *buffer) {
   buffer->pending++;
   command->clean_up = end_replay;
   command->after_printing = run_next_part;
+  command->reaches_allocations = sequence->reaches_allocations;
+  command->follows_declared_pointers = sequence->follows_declared_pointers;
   command->may_pipeline = !sequence->prints;
   command_use(command, (Access){.holder = &buffer->object});
   command_use(command, (Access){.holder = &sequence->object});

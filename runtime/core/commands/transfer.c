@@ -1,5 +1,6 @@
 #include "runtime/core/commands/transfer.h"
 
+#include "runtime/core/memory/allocations.h"
 #include "runtime/core/memory/coherence.h"
 
 #include <string.h>
@@ -80,6 +81,7 @@ static Side side_of_copy(const Transfer *transfer) {
   const Command *command = &transfer->command;
   const Device *device = command->event.queue->device;
   if (device->side == SIDE_HOST || transfer->to.memory) return device->side;
+  if (!transfer->from.memory) return SIDE_HOST;
   const Access *source = &command->accesses[0];
   Range stale;
   bool has_copy = source->storage->copies[SIDE_HOST].host || device->is_lost;
@@ -109,41 +111,60 @@ static void run_fill(Command *command) {
   if (command_gather(command, command->event.queue->device->side)) command_submit(command, NULL);
 }
 
-static Command *new_transfer(const Request *request, Location to, Location from, const size_t region[3], Step *step) {
-  Transfer *transfer = command_new(request, sizeof *transfer, 2, volume(region) ? step : NULL);
-  if (!transfer) return NULL;
+/* A host pointer into an allocation on the GPU stands for that memory object. Any other range only has to be kept. */
+static cl_int resolve(const Request *request, Location *place, const size_t region[3], Object **holder) {
+  const AddressRange *range = NULL;
+  if (place->memory || !place->host) return CL_SUCCESS;
+  TRY(find_addressed_bytes(request->queue->object.context, place->host, location_range(place, region).end, &range));
+  if (range) *holder = range->owner;
+  if (!is_on_gpu(range)) return CL_SUCCESS;
+  place->offset += (uintptr_t)place->host - range->node.key;
+  place->memory = range->buffer;
+  place->host = NULL;
+  return CL_SUCCESS;
+}
+
+static cl_int new_transfer(const Request *request, Location to, Location from, const size_t region[3], Step *step,
+                           Transfer **result) {
+  Object *to_holder = NULL, *from_holder = NULL;
+  TRY(resolve(request, &to, region, &to_holder));
+  TRY(resolve(request, &from, region, &from_holder));
+  Transfer *transfer = *result = command_new(request, sizeof *transfer, 2, volume(region) ? step : NULL);
+  if (!transfer) return fail_out_of_memory();
   Command *command = &transfer->command;
   transfer->to = to;
   transfer->from = from;
   command->may_pipeline = true;
-  if (from.memory) command_use(command, memory_access(from.memory, location_range(&from, region), true, false));
-  if (to.memory)
-    command_use(command, memory_access(to.memory, location_range(&to, region), !location_is_dense(&to, region), true));
-  return command;
+  command_use(command, from.memory ? memory_access(from.memory, location_range(&from, region), true, false)
+                                   : (Access){.holder = from_holder});
+  command_use(command, to.memory ? memory_access(to.memory, location_range(&to, region), !location_is_dense(&to, region), true)
+                                 : (Access){.holder = to_holder});
+  return CL_SUCCESS;
 }
 
 cl_int enqueue_copy(const Request *request, Location to, Location from, const size_t region[3]) {
-  Command *command = new_transfer(request, to, from, region, run_copy);
-  if (!command) return fail_out_of_memory();
-  command->gives_results = !to.memory;
+  Transfer *transfer = NULL;
+  TRY(new_transfer(request, to, from, region, run_copy, &transfer));
+  Command *command = &transfer->command;
+  Side side = request->queue->device->side;
+  command->gives_results = !transfer->to.memory;
   command->work.kind = DEVICE_COPY;
-  command->work.copy.to = on_side(&to, request->queue->device->side);
-  command->work.copy.from = on_side(&from, request->queue->device->side);
-  memcpy(command->work.copy.region, region, sizeof command->work.copy.region);
+  command->work.copy =
+      (DeviceCopy){on_side(&transfer->to, side), on_side(&transfer->from, side), {region[0], region[1], region[2]}};
   return command_enqueue(command, request);
 }
 
 cl_int enqueue_fill(const Request *request, Location to, const size_t region[3], const void *pattern,
                     size_t pattern_size) {
-  Command *command = new_transfer(request, to, (Location){0}, region, run_fill);
-  if (!command) return fail_out_of_memory();
-  DeviceFill *fill = &command->work.fill;
-  command->work.kind = DEVICE_FILL;
-  fill->to = on_side(&to, request->queue->device->side);
-  memcpy(fill->region, region, sizeof fill->region);
-  memcpy(fill->pattern, pattern, pattern_size);
-  fill->pattern_size = pattern_size;
-  return command_enqueue(command, request);
+  Transfer *transfer = NULL;
+  TRY(new_transfer(request, to, (Location){0}, region, run_fill, &transfer));
+  DeviceCommand *work = &transfer->command.work;
+  work->kind = DEVICE_FILL;
+  work->fill = (DeviceFill){.to = on_side(&transfer->to, request->queue->device->side),
+                            .region = {region[0], region[1], region[2]},
+                            .pattern_size = (uint32_t)pattern_size};
+  memcpy(work->fill.pattern, pattern, pattern_size);
+  return command_enqueue(&transfer->command, request);
 }
 
 static void migrate_to_host(Command *command) {

@@ -28,6 +28,7 @@ Access memory_access(Memory *memory, Range range, bool needs, bool writes);
 /* Copies between two places in the host's memory, now. Releases the lock meanwhile, unless the region is small. */
 void copy_on_host(Location to, Location from, const size_t region[3]);
 
+/* A host pointer may lie in an allocation, on either side. */
 cl_int enqueue_copy(const Request *request, Location to, Location from, const size_t region[3]);
 cl_int enqueue_fill(const Request *request, Location to, const size_t region[3], const void *pattern,
                     size_t pattern_size);

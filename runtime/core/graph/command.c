@@ -1,6 +1,7 @@
 #include "runtime/core/graph/command.h"
 
 #include "runtime/core/commands/printing.h"
+#include "runtime/core/memory/coherence.h"
 #include "runtime/host.h"
 
 #include <stdlib.h>
@@ -101,6 +102,7 @@ static void run_step(DeferredCall *deferred) {
     if (command->is_timed) command->times[TIME_SUBMITTED] = host_now();
     event_set_status(&command->event, CL_SUBMITTED);
   }
+  if (!command->step && command->writes_back) command->step = coherence_write_back;
   if (command->failure || (!command->step && !command->unfinished)) {
     finish(command);
   } else if (command->step && device->is_lost && !command->gives_results) {
@@ -165,11 +167,14 @@ void *command_new(const Request *request, size_t size, uint32_t max_accesses, St
 
 void command_use(Command *command, Access access) {
   object_retain(access.holder);
+  if (access.storage && access.storage->is_imported) command->may_pipeline = false;
   command->accesses[command->access_count++] = access;
 }
 
 bool command_let_go(Command *command) {
   bool held = command->access_count;
+  object_release(command->allocations);
+  command->allocations = NULL;
   while (command->access_count) object_release(command->accesses[--command->access_count].holder);
   return held;
 }
@@ -322,6 +327,15 @@ void command_submit(Command *command, Step *next) {
     command_fail(command, CL_DEVICE_LOST_WASMCL, device->why_lost);
     return;
   }
+  if (command->reaches_allocations && !command->allocations) {
+    /* As late as this, since the host may make an allocation and hand it over while the launch waits. */
+    command->allocations = address_map_snapshot(&queue->object.context->addresses);
+    if (!command->allocations) {
+      command_fail(command, CL_OUT_OF_HOST_MEMORY, "the host is out of memory");
+      return;
+    }
+    command->work.allocations = command->allocations->ranges;
+  }
   command->step = next;
   command->work.priority = queue->priority;
   command->work.timed = command->is_timed;
@@ -334,7 +348,7 @@ void command_submit(Command *command, Step *next) {
   monitor_unlock();
   device->driver->submit(&command->work);
   monitor_lock();
-  if (device->info.runs_in_order && !next && !command->failure) open_pipeline(command);
+  if (device->info.runs_in_order && !next && !command->writes_back && !command->failure) open_pipeline(command);
   /* It may have been cancelled before the device knew of it. */
   if (command->failure == CL_COMMAND_CANCELLED_WASMCL) drop_cancelled(device->driver);
   object_release(command);

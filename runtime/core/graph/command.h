@@ -59,6 +59,11 @@ struct Command {
   bool follows_download;
   /* It hands data to the user. */
   bool gives_results;
+  /* A launch of it has REACH_ALLOCATIONS; the user has said that one follows pointers. */
+  bool reaches_allocations, follows_declared_pointers;
+  AddressSnapshot *allocations;
+  /* For imported memory: it has made the GPU fetch its bytes anew; it has results to bring to the host in the end. */
+  bool has_refreshed, writes_back;
   /* Its launch needs the printf buffer. */
   bool prints;
   /* The step that follows once the output is collected, or NULL. */

@@ -4,10 +4,25 @@
 
 #include <stdlib.h>
 
-static void destroy_queue(Object *object) { queue_forget_failure((Queue *)object); }
+static void destroy_queue(Object *object) {
+  Queue *queue = (Queue *)object;
+  *queue->link = queue->next;
+  if (queue->next) queue->next->link = queue->link;
+  queue_forget_failure(queue);
+}
 
 const ObjectClass queue_class = {
     .name = "command queue", .invalid = CL_INVALID_COMMAND_QUEUE, .destroy = destroy_queue, .dies_at_once = true};
+
+Queue *queue_new(Context *context, Device *device) {
+  Queue *queue = object_new(&queue_class, sizeof *queue, context);
+  if (!queue) return NULL;
+  queue->device = device;
+  queue->link = &context->queues;
+  queue->next = context->queues;
+  if (queue->next) queue->next->link = &queue->next;
+  return context->queues = queue;
+}
 
 Command *queue_next_predecessor(const Queue *queue, const Command *previous) {
   if (previous && previous->follows_all) return NULL;
@@ -67,6 +82,32 @@ cl_int queue_finish(Queue *queue) {
     queue_forget_failure(queue);
   }
   object_release(queue);
+  return status;
+}
+
+static bool may_use(const Command *command, const Object *allocation) {
+  for (uint32_t i = 0; i < command->access_count; i++)
+    if (command->accesses[i].holder == allocation) return true;
+  return command->follows_declared_pointers;
+}
+
+/* Each queue is walked once, from its last command back, and again only after a wait. */
+cl_int queues_wait_for_users(const Context *context, const Object *allocation) {
+  cl_int status = CL_SUCCESS;
+  for (Queue *queue = object_retain(context->queues), *next; queue; queue = next) {
+    for (Command *command = queue->last; command && status == CL_SUCCESS;) {
+      if (event_is_over(&command->event) || !may_use(command, allocation)) {
+        command = command->earlier;
+        continue;
+      }
+      uint64_t number = command->number;
+      status = event_wait(object_retain(command));
+      object_release(command);
+      command = latest_pending(queue, number);
+    }
+    next = object_retain(queue->next);
+    object_release(queue);
+  }
   return status;
 }
 

@@ -13,6 +13,8 @@ struct Queue {
   cl_queue_properties properties[MAX_QUEUE_PROPERTIES];
   size_t properties_size;
   int priority;
+  /* Among those of the context. */
+  Queue *next, **link;
 
   /* The commands that have not settled, each retained. */
   Command *first, *last;
@@ -34,12 +36,17 @@ static inline bool queue_is_in_order(const Queue *queue) {
   return !(queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 }
 
+/* NULL when memory runs out. */
+Queue *queue_new(Context *context, Device *device);
+
 /* Walks back through the unfinished commands that a new one has to wait for if it is to follow all. Start with NULL. */
 Command *queue_next_predecessor(const Queue *queue, const Command *previous);
 void queue_append(Command *command);
 void queue_note_finished(const Command *command);
 void queue_remove(Command *command);
 cl_int queue_finish(Queue *queue);
+/* Waits for the commands of all queues that may use an allocation. */
+cl_int queues_wait_for_users(const Context *context, const Object *allocation);
 
 void queue_remember_failure(const Command *command);
 void queue_forget_failure(Queue *queue);

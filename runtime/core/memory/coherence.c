@@ -95,7 +95,31 @@ static bool record_writes(Command *command, const Access *accesses, uint32_t cou
   return true;
 }
 
+/* The GPU's copy of imported memory serves one command, as the user may have changed the bytes since the last. */
+static bool refresh_imported(Command *command) {
+  command->has_refreshed = true;
+  for (const Access *access = command->accesses; access < command->accesses + command->access_count; access++) {
+    if (!access->storage || !access->storage->is_imported) continue;
+    command->writes_back |= access->writes;
+    if (storage_distrust_gpu(access->storage, access->range)) continue;
+    command_fail(command, CL_OUT_OF_HOST_MEMORY, "the host is out of memory");
+    return false;
+  }
+  return true;
+}
+
+void coherence_write_back(Command *command) {
+  for (const Access *access = command->accesses; access < command->accesses + command->access_count; access++) {
+    if (!access->writes || !access->storage->is_imported) continue;
+    Access result = {.storage = access->storage, .range = access->range, .needs = true};
+    if (!coherence_gather(command, &result, 1, SIDE_HOST)) return;
+  }
+  command->writes_back = false;
+  command_continue(command, NULL);
+}
+
 bool coherence_gather(Command *command, const Access *accesses, uint32_t count, Side side) {
+  if (side == SIDE_GPU && !command->has_refreshed && !refresh_imported(command)) return false;
   DeviceCommand *started = NULL;
   Exchange *awaited = NULL;
   bool is_alive = true;

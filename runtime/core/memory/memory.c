@@ -2,11 +2,7 @@
 
 static void destroy_memory(Object *object) {
   Memory *memory = (Memory *)object;
-  if (memory->has_device_address && !memory->parent) {
-    AddressMap *addresses = &object->context->addresses;
-    const AddressRange *range = address_map_find(addresses, memory_host(memory));
-    if (range && range->buffer == memory) address_map_remove(addresses, range);
-  }
+  address_map_remove(&memory->address);
   mappings_destroy(&memory->mappings);
   destructors_run(memory->destructors, object->handle);
   if (memory->parent)
@@ -23,20 +19,22 @@ cl_int fail_no_room(const Memory *memory) {
               storage_range(memory->storage).end);
 }
 
-static Memory *new_buffer(Context *context, cl_mem_flags flags, size_t size) {
+Memory *memory_new_buffer(Context *context, cl_mem_flags flags, size_t size) {
   Memory *memory = object_new(&memory_class, sizeof *memory, context);
   if (!memory) return NULL;
   memory->type = CL_MEM_OBJECT_BUFFER;
   memory->flags = flags;
   memory->size = size;
+  memory->storage = &memory->own_storage;
+  storage_init(memory->storage, &memory->object, size, NULL);
   return memory;
 }
 
 cl_int memory_new(Context *context, cl_mem_flags flags, size_t size, void *host_ptr, Memory **memory) {
-  *memory = new_buffer(context, flags, size);
+  *memory = memory_new_buffer(context, flags, size);
   if (!*memory) return fail_out_of_memory();
-  Storage *storage = (*memory)->storage = &(*memory)->own_storage;
-  storage_init(storage, &(*memory)->object, size, flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL);
+  Storage *storage = (*memory)->storage;
+  if (flags & CL_MEM_USE_HOST_PTR) storage_init(storage, &(*memory)->object, size, host_ptr);
   /* Memory that only the GPU ever touches takes no room on the host. */
   if (!(flags & CL_MEM_COPY_HOST_PTR) && device_on(&context->devices, SIDE_GPU)) return CL_SUCCESS;
 
@@ -48,7 +46,7 @@ cl_int memory_new(Context *context, cl_mem_flags flags, size_t size, void *host_
 }
 
 cl_int memory_new_view(Memory *parent, cl_mem_flags flags, size_t offset, size_t size, Memory **memory) {
-  Memory *view = *memory = new_buffer(parent->object.context, flags, size);
+  Memory *view = *memory = memory_new_buffer(parent->object.context, flags, size);
   if (!view) return fail_out_of_memory();
   view->parent = object_retain(parent);
   view->storage = parent->storage;
@@ -58,12 +56,12 @@ cl_int memory_new_view(Memory *parent, cl_mem_flags flags, size_t offset, size_t
 }
 
 cl_int memory_give_address(Memory *memory) {
-  AddressMap *addresses = &memory->object.context->addresses;
-  char *start = (char *)memory_host(memory);
+  uintptr_t start = (uintptr_t)memory_host(memory);
   if (!start) return fail_no_room(memory);
-  /* A buffer that lies in SVM is known by its address already. */
-  if (!address_map_find(addresses, start) && !address_map_add(addresses, (AddressRange){start, memory->size, memory}))
-    return fail_out_of_memory();
+  memory->address = (AddressRange){
+      .node.key = start, .size = memory->size, .kind = ADDRESS_BUFFER, .owner = &memory->object, .buffer = memory};
+  /* A buffer that lies in an allocation is known by its address already. */
+  address_map_add(&memory->object.context->addresses, &memory->address);
   memory->has_device_address = true;
   return CL_SUCCESS;
 }

@@ -5,7 +5,7 @@
 #include "runtime/core/memory/mappings.h"
 #include "runtime/core/platform/context.h"
 
-enum { MAX_MEMORY_PROPERTIES = 3, MAX_SAMPLER_PROPERTIES = 7 };
+enum { MAX_MEMORY_PROPERTIES = 5, MAX_SAMPLER_PROPERTIES = 7 };
 
 typedef struct ImageLayout {
   cl_image_format format;
@@ -28,6 +28,8 @@ struct Memory {
   size_t offset, size;
   ImageLayout image;
   bool has_device_address;
+  /* Of an allocation, or of a root buffer with a device address. */
+  AddressRange address;
   Mappings mappings;
   Destructor *destructors;
 };
@@ -50,6 +52,8 @@ static inline bool is_image_array(cl_mem_object_type type) {
   return type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
 }
 
+/* With storage of its own, of which nothing is allocated yet. NULL when memory runs out. */
+Memory *memory_new_buffer(Context *context, cl_mem_flags flags, size_t size);
 /* Under CL_MEM_COPY_HOST_PTR it only allocates the host's copy, and the caller fills that. The caller releases
  * `*memory` even on failure. */
 cl_int memory_new(Context *context, cl_mem_flags flags, size_t size, void *host_ptr, Memory **memory);

@@ -107,3 +107,11 @@ static bool mark(Storage *storage, Range range, uint32_t current) {
 bool storage_mark_written(Storage *storage, Side side, Range range) { return mark(storage, range, 1U << side); }
 
 bool storage_mark_shared(Storage *storage, Range range) { return mark(storage, range, BOTH_SIDES); }
+
+bool storage_distrust_gpu(Storage *storage, Range range) {
+  for (size_t start = range.start, end; start < range.end; start = end) {
+    end = span_end(storage, start, range.end);
+    if (current_at(storage, start) == BOTH_SIDES && !mark(storage, (Range){start, end}, 1U << SIDE_HOST)) return false;
+  }
+  return true;
+}

@@ -18,6 +18,8 @@ typedef struct Span {
 typedef struct Storage {
   DeviceMemory copies[SIDE_COUNT];
   bool owns_host_copy;
+  /* The user reads and writes the host's copy between commands, without a word. */
+  bool is_imported;
   /* Of the host's copy. */
   size_t alignment;
   /* The object that it is part of. */
@@ -48,6 +50,8 @@ bool storage_find_stale(const Storage *storage, Side side, Range range, Range *s
  * for the whole allocation. */
 bool storage_mark_written(Storage *storage, Side side, Range range);
 bool storage_mark_shared(Storage *storage, Range range);
+/* Where both sides are up to date in the range, only the host is from now on. Fails when memory runs out. */
+bool storage_distrust_gpu(Storage *storage, Range range);
 
 static inline Range storage_range(const Storage *storage) { return (Range){0, storage->copies[SIDE_HOST].size}; }
 

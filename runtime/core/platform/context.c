@@ -1,12 +1,14 @@
 #include "runtime/core/platform/context.h"
 
+#include "runtime/core/memory/allocations.h"
+
 static Context *live_contexts;
 
 static void destroy_context(Object *object) {
   Context *context = (Context *)object;
   *context->link = context->next;
   if (context->next) context->next->link = context->link;
-  address_map_destroy(&context->addresses);
+  allocations_destroy(&context->addresses);
   storage_destroy(&context->printf_buffer);
   destructors_run(context->destructors, object->handle);
 }

@@ -32,6 +32,7 @@ struct Context {
   void *user_data;
   Destructor *destructors;
   AddressMap addresses;
+  struct Queue *queues;
 
   PrintfCallback *print;
   /* Kernels that print take turns at the one buffer. */

@@ -72,7 +72,7 @@ cl_int kernel_new(Program *program, const char *name, uint32_t likely_index, Ker
 cl_int kernel_clone(const Kernel *source, Kernel **kernel) {
   TRY(allocate(source->program, source->signature, source->indices, kernel));
   memcpy((*kernel)->arguments, source->arguments, state_size(source->signature));
-  (*kernel)->reaches_anywhere = source->reaches_anywhere;
+  (*kernel)->indirections = source->indirections;
   if (!source->indirect_count) return CL_SUCCESS;
   (*kernel)->indirect = (cl_mem *)duplicate_bytes((void *)source->indirect, source->indirect_count * sizeof(cl_mem));
   if (!(*kernel)->indirect) return fail_out_of_memory();

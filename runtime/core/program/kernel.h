@@ -7,15 +7,25 @@
 /* What a pointer or image argument is set to. Other arguments are only bytes in the block. */
 typedef struct Argument {
   bool is_set;
-  /* It was given as an address on the host, and not a null one. */
-  bool is_address;
-  /* A kernel keeps no memory object alive, so it holds a handle. NULL for a null, SVM or local pointer. */
+  /* Unless 0, the address that it was given as; and whether that lay in a range of the context's map then. */
+  uintptr_t address;
+  bool was_in_map;
+  /* A kernel keeps no memory object alive, so it holds a handle. NULL for an address, a null or a local pointer. */
   cl_mem memory;
-  /* Into `memory`, or else the address. */
-  size_t offset;
   /* Of local memory. */
   size_t size;
 } Argument;
+
+/* The ways in which the user may say that a kernel follows pointers that are not its arguments. */
+typedef enum Indirection {
+  INDIRECT_SVM_LIST = 1,
+  INDIRECT_SYSTEM = 2,
+  INDIRECT_BUFFER_LIST = 4,
+  INDIRECT_USM_LIST = 8,
+  INDIRECT_USM_HOST = 16,
+  INDIRECT_USM_DEVICE = 32,
+  INDIRECT_USM_SHARED = 64
+} Indirection;
 
 typedef struct Kernel {
   Object object;
@@ -27,8 +37,8 @@ typedef struct Kernel {
   /* The buffers that it reaches by their device addresses alone. */
   cl_mem *indirect;
   uint32_t indirect_count;
-  /* The user has said that it follows pointers that are not its arguments. */
-  bool reaches_anywhere;
+  /* A set of Indirection. */
+  uint32_t indirections;
   uint8_t *block;
   Argument arguments[];
 } Kernel;
@@ -47,6 +57,11 @@ bool kernel_is_portable(const Program *program, const char *name, uint32_t likel
 /* The caller releases `*kernel` even on failure. */
 cl_int kernel_new(Program *program, const char *name, uint32_t likely_index, Kernel **kernel);
 cl_int kernel_clone(const Kernel *source, Kernel **kernel);
+
+/* The range of the context's map that an argument points into, or NULL. */
+static inline const AddressRange *argument_range(const Kernel *kernel, const Argument *argument) {
+  return argument->address ? address_map_find(&kernel->object.context->addresses, argument->address) : NULL;
+}
 
 /* NULL if it has not been built for the device. */
 const WclKernel *kernel_on(const Kernel *kernel, const Device *device);
