@@ -265,6 +265,16 @@ uint32_t wcl_kernel_count(const WclProgram *program);
 const WclKernel *wcl_kernel(const WclProgram *program, uint32_t index);
 const WclSegment *wcl_segment(const WclProgram *program, WclSegmentKind kind);
 
+/* Bytes of the global segment: a variable, or the byte whose address stands for a function. */
+typedef struct WclSymbol {
+  const char *name;
+  uint32_t offset, size;
+  bool is_function;
+} WclSymbol;
+
+/* In an executable; NULL if it has none of that name and kind. */
+const WclSymbol *wcl_find_symbol(const WclProgram *program, const char *name, bool is_function);
+
 /* The work-items that came by, the SIMD lanes that they took up, and the steps that gathered or scattered. */
 typedef struct WclCounter {
   uint64_t items, lanes, gathers;

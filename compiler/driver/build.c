@@ -1,6 +1,7 @@
 /* Compiling, linking and building. The work happens in a compilation of its own; a program keeps only the result. */
 #include "compiler/driver/driver.h"
 #include "compiler/front/front.h"
+#include "compiler/ir/indirect_calls.h"
 #include "compiler/ir/kernel.h"
 #include "compiler/kernel/kernel.h"
 #include "compiler/spirv/spirv.h"
@@ -33,6 +34,23 @@ static IrModule *compile_input(Compilation *c, const WclTarget *target, const Wc
   for (uint32_t i = 0; c->validate && i < module->functions.count; i++)
     if (module->functions.items[i]->body.first) ir_validate(module->functions.items[i], "the front end");
   return module;
+}
+
+/* Those that are linked come first, and so hide one module's own of the same name. */
+static void keep_symbols(WclProgram *program) {
+  LIST(WclSymbol) symbols = {0};
+  for (int is_internal = 0; is_internal < 2; is_internal++) {
+    for (uint32_t i = 0; i < program->module->variables.count; i++) {
+      const IrVariable *variable = program->module->variables.items[i];
+      if (variable->space != IR_GLOBAL || variable->linkage == IR_IMPORTED || !variable->name) continue;
+      bool is_tag = variable->name[0] == IR_TAG_PREFIX[0];
+      if ((variable->linkage == IR_INTERNAL) == is_internal)
+        LIST_PUSH(&program->c, symbols,
+                  (WclSymbol){variable->name + is_tag, variable->segment_offset, variable->size, is_tag});
+    }
+  }
+  program->interface.symbols = symbols.items;
+  program->interface.symbol_count = symbols.count;
 }
 
 static void keep_interface(WclProgram *program, const WclSegment *segments) {
@@ -71,6 +89,7 @@ static void keep_module(Compilation *c, WclProgram *program, IrModule *module, b
   ir_link(program->module, module);
   program->module->load_builtin = module->load_builtin;
   keep_interface(program, segments);
+  keep_symbols(program);
 }
 
 void compile_inputs(Compilation *c, WclProgram *program, const WclInput *inputs, uint32_t count, WclStatus *status) {

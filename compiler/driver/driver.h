@@ -11,6 +11,8 @@ typedef struct Interface {
   uint32_t kernel_count;
   const char *types;
   WclSegment segments[WCL_SEGMENT_COUNT];
+  WclSymbol *symbols;
+  uint32_t symbol_count;
 } Interface;
 
 /* One kernel's generic code. For WGSL, `code` is the shader's text. */

@@ -53,6 +53,14 @@ const WclSegment *wcl_segment(const WclProgram *program, WclSegmentKind kind) {
   return &program->interface.segments[kind];
 }
 
+const WclSymbol *wcl_find_symbol(const WclProgram *program, const char *name, bool is_function) {
+  for (uint32_t i = 0; i < program->interface.symbol_count; i++) {
+    const WclSymbol *symbol = &program->interface.symbols[i];
+    if (symbol->is_function == is_function && !strcmp(symbol->name, name)) return symbol;
+  }
+  return NULL;
+}
+
 static void rebuild(Compilation *c, WclProgram *twin, const void *data, WclStatus *status) {
   const WclProgram *program = data;
   uint32_t count = 0;

@@ -85,11 +85,22 @@ static void code_segment(Codec *codec, WclSegment *segment) {
   segment->relocations = relocations;
 }
 
+static void code_symbol(Codec *codec, WclSymbol *symbol, uint32_t segment_size) {
+  symbol->name = code_name(codec, symbol->name);
+  codec_require(codec, symbol->name);
+  symbol->offset = codec_at_most(codec, symbol->offset, segment_size);
+  symbol->size = codec_at_most(codec, symbol->size, segment_size - symbol->offset);
+  symbol->is_function = code_flag(codec, symbol->is_function);
+}
+
 static Interface code_interface(Codec *codec, Interface interface) {
   interface.kernels = codec_array(codec, interface.kernels, &interface.kernel_count, sizeof(WclKernel));
   for (uint32_t i = 0; i < interface.kernel_count; i++) code_kernel(codec, &interface.kernels[i]);
   interface.types = code_name(codec, interface.types);
   for (uint32_t i = 0; i < WCL_SEGMENT_COUNT; i++) code_segment(codec, &interface.segments[i]);
+  interface.symbols = codec_array(codec, interface.symbols, &interface.symbol_count, sizeof(WclSymbol));
+  for (uint32_t i = 0; i < interface.symbol_count; i++)
+    code_symbol(codec, &interface.symbols[i], interface.segments[WCL_SEGMENT_GLOBAL].size);
   return interface;
 }
 

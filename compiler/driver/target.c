@@ -1,10 +1,10 @@
 /* The extensions and optional features of the language on each device. */
 #include "compiler/compiler.h"
 
-#define COMMON_EXTENSIONS                                                                                       \
-  "cl_khr_3d_image_writes", "cl_khr_byte_addressable_store", "cl_khr_fp64", "cl_khr_global_int32_base_atomics", \
-      "cl_khr_global_int32_extended_atomics", "cl_khr_il_program", "cl_khr_local_int32_base_atomics",           \
-      "cl_khr_local_int32_extended_atomics"
+#define COMMON_EXTENSIONS                                                                              \
+  "cl_ext_float_atomics", "cl_khr_3d_image_writes", "cl_khr_byte_addressable_store", "cl_khr_fp64",    \
+      "cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics", "cl_khr_il_program", \
+      "cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics"
 
 const char *const *wcl_extensions(const WclTarget *target) {
   static const char *const cpu[] = {COMMON_EXTENSIONS, "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics",
@@ -14,13 +14,21 @@ const char *const *wcl_extensions(const WclTarget *target) {
 }
 
 const char *const *wcl_features(const WclTarget *target) {
-  /* WGSL's atomics are relaxed. */
-  enum { CPU_ONLY = 3 };
+  /* WGSL's atomics are relaxed, and have 32 bits. */
+  enum { CPU_ONLY = 7 };
   static const char *const features[] = {"__opencl_c_atomic_order_acq_rel",
                                          "__opencl_c_atomic_order_seq_cst",
                                          "__opencl_c_atomic_scope_all_devices",
+                                         "__opencl_c_ext_fp64_global_atomic_add",
+                                         "__opencl_c_ext_fp64_global_atomic_min_max",
+                                         "__opencl_c_ext_fp64_local_atomic_add",
+                                         "__opencl_c_ext_fp64_local_atomic_min_max",
                                          "__opencl_c_atomic_scope_device",
                                          "__opencl_c_3d_image_writes",
+                                         "__opencl_c_ext_fp32_global_atomic_add",
+                                         "__opencl_c_ext_fp32_global_atomic_min_max",
+                                         "__opencl_c_ext_fp32_local_atomic_add",
+                                         "__opencl_c_ext_fp32_local_atomic_min_max",
                                          "__opencl_c_fp64",
                                          "__opencl_c_generic_address_space",
                                          "__opencl_c_images",

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "compiler/check/check.h"
+#include "compiler/ir/indirect_calls.h"
 #include "compiler/ir/traits.h"
 #include "compiler/kernel/kernel.h"
 #include "compiler/kernel/usage.h"
@@ -125,6 +126,7 @@ static void lay_out_segments(const IrModule *module, WclSegment *segments) {
 void finish_module(IrModule *module, WclSegment *segments) {
   Compilation *c = module->c;
   Arena mark = scratch_begin(c);
+  ir_resolve_indirect_calls(module);
   check_references(module);
   if (c->error_count) compilation_stop(c, OUTCOME_ERRORS);
   if (module->profiled && traits_of(module)->can_count) check_add_counters(module);

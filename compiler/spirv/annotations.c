@@ -22,6 +22,7 @@ static void read_decoration(Reader *r, Decorations *decorations) {
   case SpvDecorationCPacked: decorations->is_packed = true; break;
   case SpvDecorationSaturatedConversion: decorations->saturates = true; break;
   case SpvDecorationVolatile: decorations->is_volatile = true; break;
+  case SpvDecorationReferencedIndirectlyINTEL: decorations->is_referenced_indirectly = true; break;
   case SpvDecorationRestrict: decorations->is_restrict = true; break;
   case SpvDecorationLinkageAttributes: read_linkage(r, decorations); break;
   case SpvDecorationAlignment:

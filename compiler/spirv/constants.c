@@ -232,12 +232,15 @@ static uint32_t read_sampler(Reader *r) {
 
 bool read_constant(Reader *r) {
   SpvOp op = r->cursor.op;
-  if (op != SpvOpUndef && (op < SpvOpConstantTrue || op > SpvOpSpecConstantOp)) return false;
+  bool is_function = op == SpvOpConstantFunctionPointerINTEL;
+  if (!is_function && op != SpvOpUndef && (op < SpvOpConstantTrue || op > SpvOpSpecConstantOp)) return false;
   const Type *type = next_value_type(r);
   Entry *entry = next_result(r);
   entry->type = type;
   if (op == SpvOpConstantComposite || op == SpvOpSpecConstantComposite)
     read_composite(r, entry);
+  else if (is_function)
+    put_lane(r, entry, 0, (Lane){.target = function_tag(r, next_entry(r))});
   else if (op == SpvOpSpecConstantOp)
     read_operation(r, entry);
   else if (op != SpvOpConstantNull && op != SpvOpUndef)

@@ -21,6 +21,7 @@ static void declare_function(Reader *r) {
   entry->kind = ENTRY_FUNCTION;
   entry->type = type;
   entry->function = function;
+  if (decorations->is_referenced_indirectly) function_tag(r, entry);
   if (function->linkage == IR_IMPORTED) entry->built_in = demangle_built_in(r->c, name);
 
   while (entry->parameters.count < type->count) {
@@ -39,9 +40,8 @@ static void declare_function(Reader *r) {
   }
 }
 
-static IrValue *pass(Reader *r, const Entry *parameter) {
+IrValue *pass_argument(Reader *r, const Entry *parameter, IrValue *value) {
   const Type *type = parameter->type;
-  IrValue *value = next_operand(r).value;
   if (is_aggregate(type)) return load_value(r, type, value, type->align);
   if (!parameter->decorations.is_by_value || type->ir.space != IR_PRIVATE) return fitted(r, value, type->ir);
   const Type *pointee = pointee_of(r, type);
@@ -85,7 +85,7 @@ IrValue *emit_function_call(Reader *r, const Type *type) {
   IrValueList arguments = {0};
   if (is_aggregate(returned)) LIST_PUSH(r->c, arguments, new_temporary(r, returned));
   for (uint32_t i = 0; i < callee->parameters.count; i++)
-    LIST_PUSH(r->c, arguments, pass(r, callee->parameters.items[i]));
+    LIST_PUSH(r->c, arguments, pass_argument(r, callee->parameters.items[i], next_operand(r).value));
   IrValue *call = ir_call(&r->b, callee->function, arguments.count, arguments.items);
   return is_aggregate(returned) ? arguments.items[0] : call;
 }

@@ -27,6 +27,7 @@ void spirv_read(IrModule *module, const WclInput *input, const Options *options)
   Reader r = {.c = module->c, .module = module, .input = input};
   read_requirements(&r);
   if (read_declarations(&r)) read_functions(&r);
+  define_indirect_targets(&r);
   r.cursor = (Cursor){0};
   for (uint32_t i = 0; i < r.entry_points.count; i++) add_kernel(&r, &r.entry_points.items[i], options);
 }

@@ -66,7 +66,7 @@ typedef struct Decorations {
   uint32_t align;
   IrLinkage linkage;
   const char *linkage_name;
-  bool is_packed, saturates, is_by_value, is_const, is_restrict, is_volatile;
+  bool is_packed, saturates, is_by_value, is_const, is_restrict, is_volatile, is_referenced_indirectly;
 } Decorations;
 
 typedef enum EntryKind {
@@ -114,6 +114,8 @@ typedef struct Entry {
   uint32_t label;
   LIST(Handover) handovers;
   LIST(struct Entry *) parameters;
+  /* Of a function whose address is taken. */
+  IrVariable *tag;
   /* Of an imported function that the library has: a call that lacks only its values. */
   const struct Call *built_in;
   /* Of an entry point: the operands of its execution modes, which may name constants that come later. */
@@ -141,6 +143,9 @@ typedef struct Reader {
   LIST(EntryPoint) entry_points;
   /* By name: each WclKernel, and the OpenCL C types of its arguments where the producer left them. */
   Map kernels, argument_types;
+  /* The functions that have a tag; and by signature, what an indirect call calls. */
+  LIST(Entry *) address_taken;
+  Map indirect_calls;
   uint64_t constant_bytes;
   IrBuilder b;
   /* The function being read, its current block, and that block's IR_LABEL. */
@@ -264,6 +269,12 @@ IrValue *emit_extended(Reader *r, const Type *type);
 /* functions.c: reads from the first OpFunction to the end of the module. */
 void read_functions(Reader *r);
 IrValue *emit_function_call(Reader *r, const Type *type);
+IrValue *pass_argument(Reader *r, const Entry *parameter, IrValue *value);
+
+/* function_pointers.c. The function need not be declared yet. */
+IrVariable *function_tag(Reader *r, Entry *function);
+IrValue *emit_indirect_call(Reader *r, const Type *type);
+void define_indirect_targets(Reader *r);
 
 /* control.c */
 /* Looks through the function at the cursor for its labels and phis. */

@@ -31,11 +31,20 @@ static void check_capability(Reader *r, uint32_t capability) {
   case SpvCapabilitySampledBuffer:
   case SpvCapabilityImageBuffer:
   case SpvCapabilityExpectAssumeKHR:
+  case SpvCapabilityAtomicFloat32AddEXT:
+  case SpvCapabilityAtomicFloat32MinMaxEXT:
+  case SpvCapabilityAtomicFloat64AddEXT:
+  case SpvCapabilityAtomicFloat64MinMaxEXT:
   /* Clang declares it for any pointer to half, so arithmetic on halves is refused where it is met. */
   case SpvCapabilityFloat16: return;
   case SpvCapabilityInt64Atomics:
     if (r->module && r->module->target.back_end == WCL_WGSL)
       refuse(r, "the module needs the capability Int64Atomics, which the GPU device lacks");
+    return;
+  case SpvCapabilityFunctionPointersINTEL:
+  case SpvCapabilityIndirectReferencesINTEL:
+    if (r->module && r->module->target.back_end == WCL_WGSL)
+      refuse(r, "the module needs function pointers, which the GPU device lacks");
     return;
   case SpvCapabilityMatrix:
   case SpvCapabilityShader:
@@ -53,8 +62,13 @@ static void check_capability(Reader *r, uint32_t capability) {
 }
 
 static void check_extension(const Reader *r, const char *name) {
-  static const char *const supported[] = {"SPV_KHR_expect_assume", "SPV_KHR_linkonce_odr",
-                                          "SPV_KHR_no_integer_wrap_decoration", "SPV_KHR_non_semantic_info"};
+  static const char *const supported[] = {"SPV_EXT_shader_atomic_float_add",
+                                          "SPV_EXT_shader_atomic_float_min_max",
+                                          "SPV_INTEL_function_pointers",
+                                          "SPV_KHR_expect_assume",
+                                          "SPV_KHR_linkonce_odr",
+                                          "SPV_KHR_no_integer_wrap_decoration",
+                                          "SPV_KHR_non_semantic_info"};
   for (uint32_t i = 0; i < COUNT_OF(supported); i++)
     if (!strcmp(name, supported[i])) return;
   refuse(r, "the module needs the extension %.100s, which is not supported", name);

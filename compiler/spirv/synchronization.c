@@ -47,6 +47,21 @@ static IrValue *atomic(Reader *r, IrOp op, IrType type, IrValue *implied) {
   return ir_convert(&r->b, IR_BITCAST, type, emit_atomic(r, op, bits_type(type), operands, is_ordered));
 }
 
+static IrValue *float_atomic(Reader *r, const char *operation) {
+  enum { RELAXED, SEQ_CST = 5 };
+  IrValue *pointer = next_pointer(r);
+  skip_operands(r, 1);
+  IrValue *order = ir_i32(&r->b, next_is_ordered(r) ? SEQ_CST : RELAXED), *value = next_value(r);
+  require(r, ir_is_float(value->type), "the operand is not a float or a double");
+  Call call = {.name = arena_format(r->c, "atomic_fetch_%s_explicit", operation)};
+  for (int i = 0; i < 2; i++) add_number(r, &call, value, false);
+  call.values[0] = pointer;
+  call.types[0].is_pointer = call.types[0].is_atomic = true;
+  call.types[0].space = pointer->type.space;
+  add_number(r, &call, order, true);
+  return emit_call(r, &call);
+}
+
 static void require_work_group_scope(Reader *r) {
   if (next_constant_word(r) != SpvScopeWorkgroup)
     refuse(r, "only work-groups are supported as a scope, not sub-groups");
@@ -122,6 +137,9 @@ IrValue *emit_synchronizing_value(Reader *r, const Type *type) {
   case SpvOpAtomicAnd: return atomic(r, IR_ATOMIC_AND, type->ir, NULL);
   case SpvOpAtomicOr: return atomic(r, IR_ATOMIC_OR, type->ir, NULL);
   case SpvOpAtomicXor: return atomic(r, IR_ATOMIC_XOR, type->ir, NULL);
+  case SpvOpAtomicFAddEXT: return float_atomic(r, "add");
+  case SpvOpAtomicFMinEXT: return float_atomic(r, "min");
+  case SpvOpAtomicFMaxEXT: return float_atomic(r, "max");
   case SpvOpAtomicFlagTestAndSet:
     return ir_binary_bits(&r->b, IR_NE, atomic(r, IR_ATOMIC_EXCHANGE, IR_TYPE_I32, one), 0);
   case SpvOpGroupAll: return vote(r, "work_group_all");

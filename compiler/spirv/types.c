@@ -93,6 +93,7 @@ static Type read_pointer(Reader *r) {
   switch (storage) {
   case SpvStorageClassFunction:
   case SpvStorageClassInput: break;
+  case SpvStorageClassCodeSectionINTEL:
   case SpvStorageClassCrossWorkgroup: space = IR_GLOBAL; break;
   case SpvStorageClassUniformConstant: space = IR_CONSTANT_SPACE; break;
   case SpvStorageClassWorkgroup: space = IR_LOCAL; break;
@@ -102,6 +103,8 @@ static Type read_pointer(Reader *r) {
   Type type = scalar(TYPE_POINTER, ir_pointer_type(space));
   type.size = type.align = r->pointer_size;
   if (r->cursor.op == SpvOpTypePointer) type.element = next_type(r);
+  /* llvm-spirv gives a pointer to a function the class Function. */
+  if (type.element && type.element->kind == TYPE_FUNCTION) type.ir.space = IR_GLOBAL;
   return type;
 }
 

@@ -69,6 +69,7 @@ void store_value(Reader *r, IrValue *pointer, Operand operand, uint32_t align) {
 static IrValue *dispatch(Reader *r, const Type *type, Entry *result) {
   switch (r->cursor.op) {
   case SpvOpFunctionCall: return emit_function_call(r, type);
+  case SpvOpFunctionPointerCallINTEL: return emit_indirect_call(r, type);
   case SpvOpExtInst: return emit_extended(r, type);
   case SpvOpCopyObject:
   case SpvOpCopyLogical:

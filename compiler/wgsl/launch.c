@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_GROUPS_PER_DIMENSION = 65535, KEY_HAS_OFFSET = 1 << 8 };
+enum { MAX_GROUPS_PER_DIMENSION = 65535, KEY_ALIGNMENT_SHIFT = 8 };
 
 uint32_t launch_segment_address(const WclSlot *slot) {
   if (slot->offset == WCL_BLOCK_CONSTANTS) return WGSL_CONSTANTS_ADDRESS;
@@ -63,7 +63,9 @@ void wgsl_key(const WgslLaunch *launch, uint32_t *key) {
   *key++ = launch->workgroup_storage;
   for (uint32_t i = 0; i < kernel->slot_count; i++) {
     const WgslPlace *place = &launch->places[i];
-    *key++ = kernel->slots[i].space == WCL_LOCAL ? place->size : place->binding | (place->offset ? KEY_HAS_OFFSET : 0);
+    *key++ = kernel->slots[i].space == WCL_LOCAL
+                 ? place->size
+                 : place->binding | (place->offset ? place_alignment(place) << KEY_ALIGNMENT_SHIFT : 0);
   }
 }
 
@@ -164,7 +166,7 @@ const char *wgsl_fill_uniform(const WgslShader *shader, const WgslLaunch *launch
     if (!is_bound(launch, i)) continue;
     uint32_t segment = launch_segment_address(&kernel->slots[i]);
     uint32_t origin = segment ? segment - place->offset : origins[place->binding];
-    places[i] = (UniformPlace){origin + place->offset, place->offset / WIDEST_ELEMENT, origin, 0};
+    places[i] = (UniformPlace){origin + place->offset, place->offset / place_alignment(place), origin, 0};
   }
   memcpy(places + kernel->slot_count, launch->arguments, kernel->block_size);
   return NULL;

@@ -26,12 +26,17 @@ typedef struct UniformRange {
 
 typedef struct UniformPlace {
   uint32_t address;
-  /* The offset in the binding, in units of WIDEST_ELEMENT. */
+  /* The offset in the binding, in units of place_alignment. */
   uint32_t start;
   /* The address that the binding's first byte would have. */
   uint32_t origin;
   uint32_t padding;
 } UniformPlace;
+
+/* Below WIDEST_ELEMENT only for a pointer into the middle of a unified allocation. */
+static inline uint32_t place_alignment(const WgslPlace *place) {
+  return 1U << __builtin_ctz(place->offset | WIDEST_ELEMENT);
+}
 
 /* The fixed address of a segment's slot, or 0 for any other. */
 uint32_t launch_segment_address(const WclSlot *slot);

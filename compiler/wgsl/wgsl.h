@@ -20,7 +20,7 @@ enum {
   WGSL_NO_BINDING = 255,
   /* A binding's size is a multiple of this, and not 0: pad allocations. */
   WGSL_BINDING_GRANULE = 16,
-  /* A slot's offset in its binding is a multiple of this. */
+  /* A sub-buffer's offset in its binding is a multiple of this. A slot's may be anything. */
   WGSL_OFFSET_ALIGN = 128
 };
 

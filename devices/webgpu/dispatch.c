@@ -77,9 +77,10 @@ void dispatch_slice(Work *work, bool with_timestamps) {
   GpuHandle buffers[WGSL_MAX_BINDINGS];
   work->slice.cost = pace_predict(&work->shader->pace, &work->command->launch);
   if (work->command->launch.reach != REACH_BINDINGS && work->shader->code.uses_addresses) {
-    outcome_fail(&work->outcome, DEVICE_FAULT,
-                 "kernel %s may follow pointers to unified memory that are not its arguments, which the GPU device cannot",
-                 work->launch.kernel->name);
+    outcome_fail(
+        &work->outcome, DEVICE_FAULT,
+        "kernel %s may follow pointers to unified memory that are not its arguments, which the GPU device cannot",
+        work->launch.kernel->name);
     return;
   }
   uint32_t wanted = slice_groups(work), done = 0, dispatches = 0;

@@ -51,7 +51,8 @@ static void set_indirection(Kernel *kernel, Indirection way, bool is_used) {
 /* A kernel that follows pointers reaches every allocation, so only whether a list is empty matters. */
 static cl_int set_list(Kernel *kernel, Indirection way, const void *items, size_t size, size_t item_size) {
   if (size) TRY(check_not_null(items, "param_value"));
-  if (size % item_size) return fail(CL_INVALID_VALUE, "param_value_size is %zu, not a multiple of %zu", size, item_size);
+  if (size % item_size)
+    return fail(CL_INVALID_VALUE, "param_value_size is %zu, not a multiple of %zu", size, item_size);
   set_indirection(kernel, way, size);
   return CL_SUCCESS;
 }
@@ -80,8 +81,10 @@ static cl_int set_indirect_buffers(Kernel *kernel, const cl_mem_device_address_e
 
 cl_int set_kernel_exec_info(Kernel *kernel, cl_kernel_exec_info name, size_t size, const void *value) {
   if (!kernel) return CL_INVALID_KERNEL;
-  if (name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL) return set_list(kernel, INDIRECT_USM_LIST, value, size, sizeof(void *));
-  if (name == CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL) return set_flag(kernel, INDIRECT_USM_DEVICE, value, size);
+  if (name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL)
+    return set_list(kernel, INDIRECT_USM_LIST, value, size, sizeof(void *));
+  if (name == CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL)
+    return set_flag(kernel, INDIRECT_USM_DEVICE, value, size);
   TRY(check_has_svm(kernel));
   switch (name) {
   case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL: return set_flag(kernel, INDIRECT_USM_HOST, value, size);

@@ -106,8 +106,8 @@ static cl_int read_region(cl_buffer_create_type type, const void *info, cl_buffe
   return check_tensor(view->tensor_desc, &region->size);
 }
 
-static cl_int create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
-                                const void *info, Memory **result) {
+static cl_int create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type, const void *info,
+                                Memory **result) {
   Memory *parent = find_memory(buffer);
   if (!parent) return CL_INVALID_MEM_OBJECT;
   if (is_image(parent) || parent->parent)
@@ -123,7 +123,8 @@ static cl_int create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_cre
                 MEMORY_ALIGNMENT);
   TRY(memory_new_view(parent, flags, region.origin, region.size, result));
   if (type == CL_BUFFER_CREATE_TYPE_REGION) return CL_SUCCESS;
-  const cl_mem_properties properties[] = {CL_MEM_TENSOR_EXP, (uintptr_t)((const cl_tensor_view_exp *)info)->tensor_desc, 0};
+  const cl_mem_properties properties[] = {CL_MEM_TENSOR_EXP, (uintptr_t)((const cl_tensor_view_exp *)info)->tensor_desc,
+                                          0};
   keep_properties(*result, properties, sizeof properties);
   return CL_SUCCESS;
 }

@@ -1,6 +1,7 @@
 /* Contexts. */
 #include "runtime/api/properties.h"
 #include "runtime/api/reply.h"
+#include "runtime/host.h"
 
 #include <string.h>
 
@@ -40,12 +41,19 @@ static cl_int check_settings(Settings *settings) {
   return CL_SUCCESS;
 }
 
+/* A module with little memory has less to spare. */
+static size_t usual_printf_size(void) {
+  enum { SHARE_OF_MEMORY = 32 };
+  uint64_t wanted = (uint64_t)PRINTF_BUFFER_SIZE * PRINTF_EXPANSION, room = host_memory_limit() / SHARE_OF_MEMORY;
+  return (size_t)(wanted < room ? wanted : room);
+}
+
 static cl_int create_context(const Settings *settings, const DeviceList *devices, Context **result) {
   for (cl_uint i = 0; i < devices->count; i++)
     if (devices->items[i]->is_lost)
       return fail(CL_DEVICE_NOT_AVAILABLE, "the device is lost (%s); clGetDeviceIDs looks for a new one",
                   devices->items[i]->why_lost);
-  size_t printf_size = property_value(settings->list, CL_PRINTF_BUFFERSIZE_ARM, PRINTF_BUFFER_SIZE);
+  size_t printf_size = property_value(settings->list, CL_PRINTF_BUFFERSIZE_ARM, usual_printf_size());
   Context *context = *result = context_new(devices, (printf_size + 3) & -4);
   if (!context) return fail_out_of_memory();
   context->properties_size = settings->length * sizeof *settings->given;

@@ -78,6 +78,7 @@ static const Fact facts[] = {
     FACT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 0),
     FACT(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 0),
     FACT(CL_DEVICE_HALF_FP_CONFIG, cl_bitfield, 0),
+    FACT(CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, 0),
     FACT(CL_DEVICE_PARENT_DEVICE, cl_device_id, 0),
     FACT(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint, 0),
     FACT(CL_DEVICE_PARTITION_PROPERTIES, cl_device_partition_property, 0),
@@ -126,6 +127,9 @@ static cl_int reply_language(const Reply *reply, const Device *device, cl_device
   static const cl_version spirv_versions[] = {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0),
                                               CL_MAKE_VERSION(1, 2, 0), CL_MAKE_VERSION(1, 3, 0),
                                               CL_MAKE_VERSION(1, 4, 0)};
+  const cl_bitfield float_atomics = CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT | CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT |
+                                    CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT |
+                                    CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT;
   const cl_device_fp_config basic = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
   /* In conversions, which is where OpenCL C lets a kernel choose. */
   const cl_device_fp_config directed = CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
@@ -157,6 +161,9 @@ static cl_int reply_language(const Reply *reply, const Device *device, cl_device
     return reply_uint(reply, device_has_feature(device, "__opencl_c_generic_address_space"));
   case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
     return reply_uint(reply, device_has_feature(device, "__opencl_c_work_group_collective_functions"));
+  case CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT: return reply_ulong(reply, float_atomics);
+  case CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT:
+    return reply_ulong(reply, with_feature(device, "__opencl_c_ext_fp64_global_atomic_add", float_atomics));
   case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: return reply_ulong(reply, atomic_capabilities(device));
   case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
     return reply_ulong(reply,
@@ -175,7 +182,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
   const cl_device_svm_capabilities all_svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
                                              CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS;
   const cl_bitfield alone = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL;
-  const cl_bitfield concurrently = alone | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
+  const cl_bitfield concurrently = alone | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
+                                   CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
   switch (param_name) {
   case CL_DEVICE_TYPE: return reply_ulong(reply, info->is_gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
   case CL_DEVICE_PLATFORM: return reply_pointer(reply, platform_handle());
@@ -201,10 +209,12 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
   case CL_DEVICE_LOCAL_MEM_TYPE: return reply_uint(reply, info->is_gpu ? CL_LOCAL : CL_GLOBAL);
   case CL_DEVICE_HOST_UNIFIED_MEMORY: return reply_uint(reply, info->shares_host_memory);
   case CL_DEVICE_SVM_CAPABILITIES: return reply_ulong(reply, info->shares_host_memory ? all_svm : 0);
-  case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL: return reply_ulong(reply, info->shares_host_memory ? concurrently : alone);
+  case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
+    return reply_ulong(reply, info->shares_host_memory ? concurrently : alone);
   case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
   case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
-  case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: return reply_ulong(reply, info->shares_host_memory ? concurrently : 0);
+  case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    return reply_ulong(reply, info->shares_host_memory ? concurrently : 0);
   case CL_DEVICE_EXECUTION_CAPABILITIES:
     return reply_ulong(reply, CL_EXEC_KERNEL | (info->shares_host_memory ? CL_EXEC_NATIVE_KERNEL : 0));
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return reply_uint(reply, info->is_gpu ? 1 : 16);

@@ -83,7 +83,8 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_va
   if (!memory) return CL_INVALID_MEM_OBJECT;
   const Reply *reply = &(Reply){param_value_size, param_value, param_value_size_ret};
   const void *host_ptr = memory->flags & CL_MEM_USE_HOST_PTR ? memory_host(memory) : NULL;
-  const AddressRange *range = host_ptr ? address_map_find(&memory->object.context->addresses, (uintptr_t)host_ptr) : NULL;
+  const AddressRange *range =
+      host_ptr ? address_map_find(&memory->object.context->addresses, (uintptr_t)host_ptr) : NULL;
   switch (param_name) {
   case CL_MEM_TYPE: return reply_uint(reply, memory->type);
   case CL_MEM_FLAGS: return reply_ulong(reply, memory->flags);

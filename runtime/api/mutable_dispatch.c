@@ -140,8 +140,7 @@ static cl_int change_draft(const CommandBuffer *buffer, const cl_mutable_dispatc
     TRY(set_kernel_arg(draft->kernel, argument->arg_index, argument->arg_size, argument->arg_value));
   }
   for (cl_uint i = 0; i < config->num_svm_args; i++)
-    TRY(set_kernel_arg_pointer(draft->kernel, config->arg_svm_list[i].arg_index,
-                                   config->arg_svm_list[i].arg_value));
+    TRY(set_kernel_arg_pointer(draft->kernel, config->arg_svm_list[i].arg_index, config->arg_svm_list[i].arg_value));
   for (cl_uint i = 0; i < config->num_exec_infos; i++) {
     const cl_mutable_dispatch_exec_info_khr *info = &config->exec_info_list[i];
     TRY(set_kernel_exec_info(draft->kernel, info->param_name, info->param_value_size, info->param_value));

@@ -32,10 +32,10 @@ static Names list_extensions(const Device *device) {
                                                "cl_khr_il_program",
                                                "cl_khr_priority_hints",
                                                "cl_arm_import_memory",
-"cl_arm_import_memory_host",
-"cl_arm_printf",
-"cl_exp_tensor",
-"cl_intel_unified_shared_memory",
+                                               "cl_arm_import_memory_host",
+                                               "cl_arm_printf",
+                                               "cl_exp_tensor",
+                                               "cl_intel_unified_shared_memory",
                                                NULL};
   Names names = {0};
   const char *const *of_the_cpu = wcl_extensions(&(WclTarget){.back_end = WCL_WASM});
@@ -44,7 +44,8 @@ static Names list_extensions(const Device *device) {
     if (device || contains(of_the_cpu, SIZE_MAX, *name)) add(&names, *name);
   add_all(&names, of_the_runtime);
   if (device && device_has_images(device)) add(&names, "cl_khr_image2d_from_buffer");
-  if (device && device->info.shares_host_memory) add(&names, CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME);
+  if (device && device->info.shares_host_memory)
+    add_all(&names, (const char *[]){CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, "cl_intel_function_pointers", NULL});
   return names;
 }
 
@@ -62,8 +63,8 @@ static cl_version version_of(const char *name, cl_version usual) {
   } others[] = {{CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, CL_MAKE_VERSION(1, 0, 2)},
                 {CL_KHR_COMMAND_BUFFER_EXTENSION_NAME, CL_MAKE_VERSION(0, 9, 7)},
                 {CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME, CL_MAKE_VERSION(0, 9, 3)},
-{"cl_exp_tensor", CL_MAKE_VERSION(0, 2, 1)},
-{CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME, CL_MAKE_VERSION(1, 2, 0)}};
+                {"cl_exp_tensor", CL_MAKE_VERSION(0, 2, 1)},
+                {CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME, CL_MAKE_VERSION(1, 2, 0)}};
   for (size_t i = 0; i < sizeof others / sizeof *others; i++)
     if (strcmp(others[i].name, name) == 0) return others[i].version;
   return usual;

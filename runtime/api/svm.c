@@ -135,6 +135,7 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_po
                        event_wait_list, event));
   if (!num_svm_pointers || !svm_pointers) return fail(CL_INVALID_VALUE, "the list of pointers is empty");
   TRY(check_migration_flags(flags));
-  for (cl_uint i = 0; i < num_svm_pointers; i++) TRY(check_addressed_bytes(&request, svm_pointers[i], sizes ? sizes[i] : 0));
+  for (cl_uint i = 0; i < num_svm_pointers; i++)
+    TRY(check_addressed_bytes(&request, svm_pointers[i], sizes ? sizes[i] : 0));
   return enqueue_marker(&request);
 }

@@ -6,7 +6,8 @@
 #include "runtime/core/memory/allocations.h"
 
 static cl_int check_allocation_flags(const cl_properties *properties, AddressKind kind) {
-  const cl_bitfield placements = CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL;
+  const cl_bitfield placements =
+      CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL;
   size_t size = 0;
   TRY(check_properties(properties, (cl_properties[]){CL_MEM_ALLOC_FLAGS_INTEL, 0}, CL_INVALID_PROPERTY, &size));
   if ((property_value(properties, CL_MEM_ALLOC_FLAGS_INTEL, 0) & placements) == placements)
@@ -37,7 +38,8 @@ static cl_int allocate(cl_context handle, cl_device_id device, AddressKind kind,
 }
 
 static void *hand_over_allocation(cl_context context, cl_device_id device, AddressKind kind,
-                                  const cl_properties *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
+                                  const cl_properties *properties, size_t size, cl_uint alignment,
+                                  cl_int *errcode_ret) {
   void *pointer = NULL;
   cl_int status = allocate(context, device, kind, properties, size, alignment, &pointer);
   if (errcode_ret) *errcode_ret = status;
@@ -113,41 +115,55 @@ cl_int clGetMemAllocInfoINTEL(cl_context context, const void *ptr, cl_mem_info_i
   }
 }
 
-cl_int clEnqueueMemFillINTEL(cl_command_queue command_queue, void *dst_ptr, const void *pattern, size_t pattern_size, size_t size, cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event) {
+cl_int clEnqueueMemFillINTEL(cl_command_queue command_queue, void *dst_ptr, const void *pattern, size_t pattern_size,
+                             size_t size, cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                             cl_event *event) {
   API_CALL;
   Request request;
-  TRY(open_request(&request, command_queue, CL_COMMAND_MEMFILL_INTEL, CL_FALSE, num_events_in_wait_list, event_wait_list, event));
+  TRY(open_request(&request, command_queue, CL_COMMAND_MEMFILL_INTEL, CL_FALSE, num_events_in_wait_list,
+                   event_wait_list, event));
   return request_address_fill(&request, dst_ptr, pattern, pattern_size, size);
 }
 
-cl_int clEnqueueMemsetINTEL(cl_command_queue command_queue, void *dst_ptr, cl_int value, size_t size, cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event) {
+cl_int clEnqueueMemsetINTEL(cl_command_queue command_queue, void *dst_ptr, cl_int value, size_t size,
+                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event) {
   API_CALL;
   Request request;
-  TRY(open_request(&request, command_queue, CL_COMMAND_MEMFILL_INTEL, CL_FALSE, num_events_in_wait_list, event_wait_list, event));
+  TRY(open_request(&request, command_queue, CL_COMMAND_MEMFILL_INTEL, CL_FALSE, num_events_in_wait_list,
+                   event_wait_list, event));
   return request_address_fill(&request, dst_ptr, &(uint8_t){(uint8_t)value}, 1, size);
 }
 
-cl_int clEnqueueMemcpyINTEL(cl_command_queue command_queue, cl_bool blocking, void *dst_ptr, const void *src_ptr, size_t size, cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event) {
+cl_int clEnqueueMemcpyINTEL(cl_command_queue command_queue, cl_bool blocking, void *dst_ptr, const void *src_ptr,
+                            size_t size, cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                            cl_event *event) {
   API_CALL;
   Request request;
-  TRY(open_request(&request, command_queue, CL_COMMAND_MEMCPY_INTEL, blocking, num_events_in_wait_list, event_wait_list, event));
+  TRY(open_request(&request, command_queue, CL_COMMAND_MEMCPY_INTEL, blocking, num_events_in_wait_list, event_wait_list,
+                   event));
   return request_address_copy(&request, dst_ptr, src_ptr, size);
 }
 
-cl_int clEnqueueMigrateMemINTEL(cl_command_queue command_queue, const void *ptr, size_t size, cl_mem_migration_flags flags, cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event) {
+cl_int clEnqueueMigrateMemINTEL(cl_command_queue command_queue, const void *ptr, size_t size,
+                                cl_mem_migration_flags flags, cl_uint num_events_in_wait_list,
+                                const cl_event *event_wait_list, cl_event *event) {
   API_CALL;
   Request request;
-  TRY(open_request(&request, command_queue, CL_COMMAND_MIGRATEMEM_INTEL, CL_FALSE, num_events_in_wait_list, event_wait_list, event));
+  TRY(open_request(&request, command_queue, CL_COMMAND_MIGRATEMEM_INTEL, CL_FALSE, num_events_in_wait_list,
+                   event_wait_list, event));
   TRY(check_addressed_bytes(&request, ptr, size));
   TRY(check_migration_flags(flags));
   /* Only shared allocations migrate, and the host and the CPU device have the same memory. */
   return enqueue_marker(&request);
 }
 
-cl_int clEnqueueMemAdviseINTEL(cl_command_queue command_queue, const void *ptr, size_t size, cl_mem_advice_intel advice, cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event) {
+cl_int clEnqueueMemAdviseINTEL(cl_command_queue command_queue, const void *ptr, size_t size, cl_mem_advice_intel advice,
+                               cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event) {
   API_CALL;
   Request request;
-  TRY(open_request(&request, command_queue, CL_COMMAND_MEMADVISE_INTEL, CL_FALSE, num_events_in_wait_list, event_wait_list, event));
+  TRY(open_request(&request, command_queue, CL_COMMAND_MEMADVISE_INTEL, CL_FALSE, num_events_in_wait_list,
+                   event_wait_list, event));
   TRY(check_addressed_bytes(&request, ptr, size));
-  return advice ? fail(CL_INVALID_VALUE, "the advice is 0x%X, but only 0 is defined", advice) : enqueue_marker(&request);
+  return advice ? fail(CL_INVALID_VALUE, "the advice is 0x%X, but only 0 is defined", advice)
+                : enqueue_marker(&request);
 }

@@ -200,7 +200,7 @@ export const FAULTS_OF_BOTH = {
       size_t i = get_global_id(0);
       results[i] = printf("%v8d\\n", (int8)(i));
     }`);
-    const results = cl.buffer(Int32Array, 150_000);
+    const results = cl.buffer(Int32Array, 450_000);
     kernels.k({ global: results.length }, results);
     const printed = (await results.read()).filter((result) => result === 0).length;
     const lines = text.split('\n').filter((line) => /^(\d+)(,\1){7}$/.test(line));

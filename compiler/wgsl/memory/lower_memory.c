@@ -46,7 +46,7 @@ static Location locate(const Memory *m, IrBuilder *b, const Access *access, cons
   } else if (!is_bound) {
     location.constant += object->offset;
   } else if (s->launch->places[object->slot].offset) {
-    add_term(&location, READ_PLACE(s, b, object->slot, start), WIDEST_ELEMENT);
+    add_term(&location, READ_PLACE(s, b, object->slot, start), place_alignment(&s->launch->places[object->slot]));
   }
   if (region->in_scratch) add_scratch_start(m, b, region, &location);
   for (uint32_t i = 0; i < access->term_count; i++)

@@ -63,7 +63,12 @@ static Origin only(Object *object) { return object ? (Origin){GROUP_BIT(object->
 
 static Origin origin_of_root(const IrFunction *function, const IrValue *root, void *state) {
   (void)function;
-  return only(object_at(state, root));
+  const Memory *m = state;
+  Object *object = object_at(state, root);
+  Origin origin = only(object);
+  if (object && object->group >= GROUP_BUFFERS)
+    origin.offset_bits = place_alignment(&m->s->launch->places[object->slot]);
+  return origin;
 }
 
 static void pool(void *object, void *state) {
@@ -75,6 +80,8 @@ static void pool(void *object, void *state) {
 static bool uses_buffer_addresses(const IrValue *value, const Origin *origins) {
   uint64_t groups = 0;
   for (uint32_t i = 0; i < value->operand_count; i++) groups |= origins[value->operands[i]->id].classes;
+  if (value->op == IR_LOAD || value->op == IR_INT_TO_POINTER)
+    if (value->type.kind == IR_POINTER && groups_in(value->type.space) >> GROUP_BUFFERS) return true;
   if (value->op == IR_POINTER_TO_INT) return groups >> GROUP_BUFFERS != 0;
   bool spans_buffers = groups >> GROUP_CONSTANTS && groups & (groups - 1);
   return spans_buffers && (ir_ops[value->op].shape == IR_SHAPE_COMPARE || is_access(value));

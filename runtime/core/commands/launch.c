@@ -128,8 +128,8 @@ cl_int enqueue_launch(const Request *request, const Kernel *kernel, const Device
   memcpy(work->arguments, kernel->block, code->block_size);
   for (uint32_t i = 0; i < code->slot_count; i++) {
     const WclSlot *slot = &code->slots[i];
-    launch->bindings[i] = slot->argument < 0 ? bind_hidden(command, executable, slot)
-                                             : bind_argument(command, kernel, slot);
+    launch->bindings[i] =
+        slot->argument < 0 ? bind_hidden(command, executable, slot) : bind_argument(command, kernel, slot);
   }
   if (code->checks) prepare_checks(launch, kernel, code);
   if (executable->profile) *(WclCounter **)(work->arguments + WCL_BLOCK_COUNTERS) = executable->profile->counters;

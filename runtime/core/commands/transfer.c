@@ -137,8 +137,9 @@ static cl_int new_transfer(const Request *request, Location to, Location from, c
   command->may_pipeline = true;
   command_use(command, from.memory ? memory_access(from.memory, location_range(&from, region), true, false)
                                    : (Access){.holder = from_holder});
-  command_use(command, to.memory ? memory_access(to.memory, location_range(&to, region), !location_is_dense(&to, region), true)
-                                 : (Access){.holder = to_holder});
+  command_use(command,
+              to.memory ? memory_access(to.memory, location_range(&to, region), !location_is_dense(&to, region), true)
+                        : (Access){.holder = to_holder});
   return CL_SUCCESS;
 }
 

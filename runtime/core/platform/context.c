@@ -21,6 +21,8 @@ Context *context_new(const DeviceList *devices, size_t printf_buffer_size) {
   context->object.context = context;
   context->devices = *devices;
   storage_init(&context->printf_buffer, &context->object, sizeof(WclPrintfHeader) + printf_buffer_size, NULL);
+  /* So the host's copy is not cleared, and only the pages that records reach take up memory. */
+  storage_mark_written(&context->printf_buffer, SIDE_GPU, storage_range(&context->printf_buffer));
   context->link = &live_contexts;
   context->next = live_contexts;
   if (live_contexts) live_contexts->link = &context->next;

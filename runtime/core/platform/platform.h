@@ -10,7 +10,9 @@ enum {
   MEMORY_ALIGNMENT = 128,
   /* Spare bytes after an allocation. Real kernels overrun by a few elements, which native drivers happen to survive. */
   OVERRUN_ROOM = 128,
+  /* In bytes of text. The record of a call that prints one character takes this many times as much. */
   PRINTF_BUFFER_SIZE = 1 << 20,
+  PRINTF_EXPANSION = 16,
   MAX_IMAGE_SIZE = 16384,
   MAX_IMAGE_3D_SIZE = 2048,
   MAX_IMAGE_LAYERS = 2048,

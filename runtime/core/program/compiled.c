@@ -1,10 +1,13 @@
 #include "runtime/core/program/compiled.h"
 
+#include "runtime/core/platform/context.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 static void destroy_compiled(Object *object) {
   Compiled *compiled = (Compiled *)object;
+  address_map_remove(&compiled->variables);
   for (WclSegmentKind kind = 0; kind < WCL_SEGMENT_COUNT; kind++)
     if (compiled->segments[kind].owner) storage_destroy(&compiled->segments[kind]);
   profile_free(compiled->profile);
@@ -28,6 +31,19 @@ static Compiled *new_compiled(Context *context, Device *device, WclProgramKind k
 uint32_t compiled_segment_address(const Compiled *compiled, WclSegmentKind kind) {
   const Device *device = compiled->device;
   return device->driver->segment_address(kind, &compiled->segments[kind].copies[device->side]);
+}
+
+uintptr_t compiled_expose_variables(Compiled *compiled) {
+  const DeviceMemory *bytes = &compiled->segments[WCL_SEGMENT_GLOBAL].copies[SIDE_HOST];
+  if (!compiled->variables.map) {
+    compiled->variables = (AddressRange){.node.key = (uintptr_t)bytes->host,
+                                         .size = bytes->size,
+                                         .kind = ADDRESS_VARIABLES,
+                                         .owner = &compiled->object,
+                                         .device = compiled->device};
+    address_map_add(&compiled->object.context->addresses, &compiled->variables);
+  }
+  return (uintptr_t)bytes->host;
 }
 
 static void fill_segment(Compiled *compiled, WclSegmentKind kind) {

@@ -3,6 +3,7 @@
 #ifndef WCL_CORE_PROGRAM_COMPILED_H
 #define WCL_CORE_PROGRAM_COMPILED_H
 
+#include "runtime/core/memory/addresses.h"
 #include "runtime/core/memory/storage.h"
 #include "runtime/core/program/profile.h"
 
@@ -17,6 +18,7 @@ typedef struct Compiled {
   size_t binary_size;
   /* Of an executable; those that it lacks have no owner. */
   Storage segments[WCL_SEGMENT_COUNT];
+  AddressRange variables;
   /* NULL unless it is the executable of a profiling build. */
   Profile *profile;
 } Compiled;
@@ -28,6 +30,8 @@ Compiled *compiled_from_binary(Context *context, Device *device, WclProgramKind 
 /* Makes `binary` if there is none, and releases the lock meanwhile. The caller holds a reference. */
 cl_int compiled_save(Compiled *compiled);
 uint32_t compiled_segment_address(const Compiled *compiled, WclSegmentKind kind);
+/* Puts the global segment, which is on the host, in the context's map of addresses. Returns where it starts. */
+uintptr_t compiled_expose_variables(Compiled *compiled);
 /* The index of the kernel, or -1. */
 int32_t compiled_find_kernel(const Compiled *compiled, const char *name, uint32_t likely_index);
 

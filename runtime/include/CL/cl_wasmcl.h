@@ -68,6 +68,16 @@ extern CL_API_ENTRY const char *CL_API_CALL clGetLastErrorWASMCL(void);
  * CL_COMMAND_CANCELLED_WASMCL. */
 extern CL_API_ENTRY cl_int CL_API_CALL clCancelCommandWASMCL(cl_event event);
 
+/* Two functions of Intel's drivers that Khronos's headers lack, for the CPU device. A variable's pointer serves as one
+ * to unified memory, until the program is built again or released. A function's is for SPV_INTEL_function_pointers. */
+extern CL_API_ENTRY cl_int CL_API_CALL clGetDeviceGlobalVariablePointerINTEL(cl_device_id device, cl_program program,
+                                                                             const char *global_variable_name,
+                                                                             size_t *global_variable_size_ret,
+                                                                             void **global_variable_pointer_ret);
+extern CL_API_ENTRY cl_int CL_API_CALL clGetDeviceFunctionPointerINTEL(cl_device_id device, cl_program program,
+                                                                       const char *function_name,
+                                                                       cl_ulong *function_pointer_ret);
+
 #ifdef __cplusplus
 }
 #endif

@@ -9,6 +9,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 
+#include <CL/cl_exp_tensor.h>
 #include <CL/cl_ext.h>
 #include <CL/cl_wasmcl.h>
 #include <stdatomic.h>
@@ -103,7 +104,7 @@ extern char info_text[8192];
 #define INFO_TEXT(function, ...) (OK(function(__VA_ARGS__, sizeof info_text, info_text, NULL)), info_text)
 
 /* An extension's function, found as a portable program finds it. */
-#define EXT(name) ((name##_fn)clGetExtensionFunctionAddressForPlatform(platform, #name))
+#define EXT(name) ((__typeof__(&name))clGetExtensionFunctionAddressForPlatform(platform, #name))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define SIZES(...) ((const size_t[3]){__VA_ARGS__})
