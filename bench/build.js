@@ -1,8 +1,8 @@
 // @ts-check
 // Builds the host program and the precompiled kernels into build/bench, and installs the native platforms.
-import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BUILD_FOLDER, GPUJS_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
+import { BASELINE_FOLDER, BUILD_FOLDER, GPUJS_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
 
 // These exist once the package has been built.
 /** @type {typeof import('../web/cli/cache.js')} */
@@ -17,7 +17,8 @@ const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((name) 
 const HOST_FILES = filesIn(inCheckout('bench/host'));
 const HOST_SOURCES = HOST_FILES.filter((path) => path.endsWith('.c'));
 const KERNELS = filesIn(KERNEL_FOLDER).filter((path) => path.endsWith('.cl'));
-const LIBRARY = inCheckout('build/threaded/libwasmcl.a');
+const [COMMAND, LIBRARY] = ['dist/cli/main.js', 'build/threaded/libwasmcl.a'];
+const FOR_NODE = ['cc', '-O3', '--profiling-funcs', ...HOST_SOURCES];
 
 const PACKAGES = { pocl: 'pocl-cpu=7.1', intel: 'intel-opencl-rt=2026.2.0' };
 
@@ -42,18 +43,33 @@ function make(output, inputs, command, args) {
   run(command, [...args, '-o', path]);
 }
 
-/** @type {(output: string, inputs: string[], args: string[]) => void} */
-const makeWithWasmcl = (output, inputs, args) =>
-  make(output, [...inputs, LIBRARY], process.execPath, [inCheckout('dist/cli/main.js'), ...args]);
+/** @type {(output: string, inputs: string[], args: string[], checkout?: string) => void} */
+const makeWithWasmcl = (output, inputs, args, checkout = inCheckout('')) =>
+  make(output, [...inputs, join(checkout, LIBRARY)], process.execPath, [join(checkout, COMMAND), ...args]);
 
-/** Each takes the prefix of a native platform, for its OpenCL loader. */
+/** @param {string} checkout */
+export const isBuilt = (checkout) => [COMMAND, LIBRARY].every((path) => existsSync(join(checkout, path)));
+
+/**
+ * @typedef {object} Sources
+ * @property {() => string} prefix Of a native platform, for its OpenCL loader.
+ * @property {() => string} baseline The other checkout.
+ */
+
+/** @satisfies {Record<string, (sources: Sources) => void>} */
 export const BUILDERS = {
-  /** @param {() => string} prefix */
-  native(prefix) {
+  native({ prefix }) {
     const flags = ['-O2', `-I${inCheckout('dist/include')}`, ...HOST_SOURCES];
     make('host', HOST_FILES, 'cc', [...flags, join(prefix(), 'lib/libOpenCL.so.1'), '-lm']);
   },
-  node: () => makeWithWasmcl('host.js', HOST_FILES, ['cc', '-O3', '--profiling-funcs', ...HOST_SOURCES]),
+  node: () => makeWithWasmcl('host.js', HOST_FILES, FOR_NODE),
+  baseline({ baseline }) {
+    // This file makes the program stale when the checkout is another one, however old its build.
+    const [checkout, origin] = [baseline(), join(BASELINE_FOLDER, 'origin.txt')];
+    mkdirSync(BASELINE_FOLDER, { recursive: true });
+    if (!existsSync(origin) || readFileSync(origin, 'utf8') !== checkout) writeFileSync(origin, checkout);
+    makeWithWasmcl('baseline/host.js', [...HOST_FILES, origin], FOR_NODE, checkout);
+  },
   page() {
     const flags = ['cc', '-O3', `--embed-file=${KERNEL_FOLDER}@/kernels`, ...HOST_SOURCES];
     makeWithWasmcl('page.html', [...HOST_FILES, ...KERNELS], flags);

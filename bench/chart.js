@@ -1,11 +1,10 @@
 // @ts-check
 // Results as an SVG chart: a bar for each kernel and peer, on a logarithmic axis that starts at parity.
-import { kernelGroups } from './report.js';
-import { speedup } from './results.js';
+import { kernelsOf, speedup } from './results.js';
 
 /** @import { Results } from './results.js' */
 
-const [WIDTH, LEFT, RIGHT, TOP, BAR, GAP] = [760, 120, 50, 64, 9, 7];
+const [WIDTH, LEFT, RIGHT, TOP, BAR, GAP] = [760, 160, 50, 64, 9, 7];
 const COLOURS = ['#2f6fde', '#e08a1e', '#2a9d6f', '#a24fc9'];
 
 /** @type {(x: number, y: number, content: string, more?: string) => string} */
@@ -14,9 +13,8 @@ const text = (x, y, content, more = '') => `<text x="${x.toFixed(1)}" y="${y}" $
 /** @param {Results} results */
 export function chart(results) {
   const [subject, ...others] = results.peers;
-  const rows = kernelGroups(results)
-    .flat()
-    .map((name) => ({ name, ratios: others.map((peer) => speedup(results, peer, name)) }))
+  const rows = kernelsOf(results)
+    .map(({ name }) => ({ name, ratios: others.map((peer) => speedup(results, peer, name)) }))
     .sort((a, b) => Number(b.ratios[0]) - Number(a.ratios[0]));
   const powers = [0, ...rows.flatMap(({ ratios }) => ratios.filter(Number.isFinite).map(Math.log2))];
   const [low, high] = [Math.floor(Math.min(...powers)), Math.ceil(Math.max(...powers, 1))];

@@ -6,4 +6,5 @@ export const inCheckout = (path) => fileURLToPath(new URL(`../${path}`, import.m
 
 export const KERNEL_FOLDER = inCheckout('bench/kernels');
 export const BUILD_FOLDER = inCheckout('build/bench');
+export const BASELINE_FOLDER = inCheckout('build/bench/baseline');
 export const GPUJS_FOLDER = inCheckout('build/bench/gpujs');

@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { BUILD_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
+import { BASELINE_FOLDER, BUILD_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
 
 /**
  * @typedef {object} Peer
@@ -29,9 +29,9 @@ import { BUILD_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
  * @property {[sum: number | null, norm: number | null][]} [blocks] Nulls stand for what is not finite.
  */
 
-/** @type {(device: string, folder?: string, extension?: string) => string[]} */
-const inNode = (device, folder = KERNEL_FOLDER, extension = 'cl') => [
-  ...[process.execPath, ...process.execArgv, join(BUILD_FOLDER, 'host.js')],
+/** @type {(device: string, folder?: string, extension?: string, build?: string) => string[]} */
+const inNode = (device, folder = KERNEL_FOLDER, extension = 'cl', build = BUILD_FOLDER) => [
+  ...[process.execPath, ...process.execArgv, join(build, 'host.js')],
   ...[device, folder, extension],
 ];
 /** @param {string} device */
@@ -49,6 +49,12 @@ const throughSpirv = (device) => ({
   label: 'SPIR-V',
   command: inNode(device, join(BUILD_FOLDER, 'spirv'), 'spv'),
   needs: ['node', 'spirv'],
+});
+/** @type {(device: string) => Peer} */
+const baseline = (device) => ({
+  label: 'baseline',
+  command: inNode(device, KERNEL_FOLDER, 'cl', BASELINE_FOLDER),
+  needs: ['baseline'],
 });
 /** @type {(mode: string) => Peer} */
 const withGpujs = (mode) => ({
@@ -72,6 +78,7 @@ export const PEERS = {
     env: { WASMCL_WORKERS: String(Math.ceil(availableParallelism() / 2)) },
   },
   copies: { label: 'a copy on each core', command: [process.execPath, inCheckout('bench/copies.js')], needs: ['node'] },
+  baseline: baseline('cpu'),
   binary: precompiled('cpu'),
   spirv: throughSpirv('cpu'),
   pocl: {
@@ -83,10 +90,12 @@ export const PEERS = {
   },
   intel: { label: 'Intel', command: natively('cpu'), needs: ['native'], platform: 'intel' },
   'c-loop': { label: 'C loop in wasm', command: inNode('loop'), needs: ['node'] },
+  'by-hand': { label: 'by hand', command: inNode('hand'), needs: ['node'] },
   'js-loop': { label: 'JavaScript', command: [process.execPath, inCheckout('bench/loops.js')], needs: [] },
   gpujs: withGpujs('webasm'),
   gpu: { label: 'wasmcl on WebGPU', command: inNode('gpu'), needs: ['node'] },
   'chromium-gpu': { label: 'WebGPU in Chromium', command: inChromium('gpu'), needs: ['page'] },
+  'gpu-baseline': baseline('gpu'),
   'gpu-binary': precompiled('gpu'),
   'gpu-spirv': throughSpirv('gpu'),
   'gpu-gpujs': withGpujs('webgpu'),

@@ -1,6 +1,15 @@
 // @ts-check
 // Results as Markdown.
-import { casesOf, figures, geometricMean, quantile, speedup } from './results.js';
+import {
+  casesOf,
+  figures,
+  geometricMean,
+  isKeptAside,
+  kernelsOf,
+  quantile,
+  speedup,
+  speedupOverFastest,
+} from './results.js';
 
 /** @import { PeerResults, Results } from './results.js' */
 
@@ -26,44 +35,84 @@ function table(rows) {
   return rows.toSpliced(1, 0, rule).map(line).join('\n');
 }
 
-/** @type {(results: Results, names: string[]) => string} */
-function kernelTable(results, names) {
-  const [subject, ...others] = /** @type {[PeerResults, ...PeerResults[]]} */ (results.peers);
-  /** @type {(peer: PeerResults, name: string) => string} */
-  const steady = (peer, name) => {
-    const { time, spread } = figures(peer, name);
-    return number(time) && `${number(time)} ±${(100 * spread).toFixed(0)}%`;
-  };
-  /** @type {(combine: (values: number[]) => number) => string[]} */
-  const summary = (combine) =>
-    others.flatMap((peer) => {
-      const ratios = names.map((name) => speedup(results, peer, name)).filter(Number.isFinite);
-      return ['', ratios.length ? ratio(combine(ratios)) : ''];
-    });
-  const summaries = [
-    ['**Geometric mean**', '', '', ...summary(geometricMean)],
-    ['**Lowest**', '', '', ...summary((ratios) => Math.min(...ratios))],
+/**
+ * The sets of kernels that get a mean and a lowest ratio. WebGPU has no doubles, and so emulates them.
+ * @param {Results} results
+ */
+function summarizedSets(results) {
+  const all = kernelsOf(results);
+  const isOnGpu = results.peers[0]?.device?.startsWith('WebGPU');
+  const parts = [
+    { suffix: ', without doubles', kernels: isOnGpu ? all.filter((m) => !m.usesDoubles) : [] },
+    { suffix: ', kept aside', kernels: all.filter(isKeptAside) },
   ];
+  return [
+    { suffix: '', kernels: all },
+    ...parts.filter(({ kernels }) => kernels.length && kernels.length < all.length),
+  ];
+}
+
+/** @type {(peer: PeerResults, name: string) => string} */
+function steadyTime(peer, name) {
+  const { time, spread } = figures(peer, name);
+  return number(time) && `${number(time)} ±${(100 * spread).toFixed(0)}%`;
+}
+
+/**
+ * A column has a text for each kernel, or a ratio, which is also summed up.
+ * @typedef {{ title: string, text: (name: string) => string } | { title: string, ratio: (name: string) => number }} Column
+ */
+
+/** @type {(results: Results) => Column[]} */
+function kernelColumns(results) {
+  const [subject, ...others] = /** @type {[PeerResults, ...PeerResults[]]} */ (results.peers);
+  /** @type {Column[]} */
+  const columns = [
+    { title: 'first launch', text: (name) => number(figures(subject, name).first) },
+    { title: subject.label, text: (name) => steadyTime(subject, name) },
+  ];
+  for (const peer of others) {
+    columns.push({ title: peer.label, text: (name) => steadyTime(peer, name) });
+    columns.push({ title: 'ratio', ratio: (name) => speedup(results, peer, name) });
+  }
+  const natives = others.filter(({ isNative }) => isNative);
+  if (natives.length > 1)
+    columns.push({ title: 'to the faster', ratio: (name) => speedupOverFastest(results, natives, name) });
+  return columns;
+}
+
+/** @type {(results: Results, showsAside: boolean) => string} */
+function kernelTable(results, showsAside) {
+  const columns = kernelColumns(results);
+  const rows = kernelsOf(results)
+    .filter((m) => showsAside || !isKeptAside(m))
+    .map(({ name }) => [name, ...columns.map((c) => ('ratio' in c ? ratio(c.ratio(name)) : c.text(name)))]);
+  const summaries = summarizedSets(results).flatMap(({ suffix, kernels }) => {
+    const ratios = columns.map((c) =>
+      'ratio' in c ? kernels.map((m) => c.ratio(m.name)).filter(Number.isFinite) : [],
+    );
+    return [
+      [`**Geometric mean${suffix}**`, ...ratios.map((values) => (values.length ? ratio(geometricMean(values)) : ''))],
+      [`**Lowest${suffix}**`, ...ratios.map((values) => (values.length ? ratio(Math.min(...values)) : ''))],
+    ];
+  });
   return table([
-    ['Kernel, ms', 'first launch', subject.label, ...others.flatMap(({ label }) => [label, 'ratio'])],
-    ...names.map((name) => [
-      ...[name, number(figures(subject, name).first), steady(subject, name)],
-      ...others.flatMap((peer) => [steady(peer, name), ratio(speedup(results, peer, name))]),
-    ]),
-    ...(others.length ? summaries : []),
+    ['Kernel, ms', ...columns.map(({ title }) => title)],
+    ...rows,
+    ...(results.peers.length > 1 ? summaries : []),
   ]);
 }
 
 /** @param {Results} results */
 function overheadTable(results) {
-  const kernels = kernelGroups(results).flat();
+  const kernels = kernelsOf(results);
   const peers = results.peers.filter(({ measurements }) => measurements.some((m) => m.isOverhead));
   /** @type {(title: string, figure: (peer: PeerResults) => number) => string[]} */
   const row = (title, figure) => [title, ...peers.map((peer) => number(figure(peer)))];
   /** @type {(figure: 'build' | 'delay') => (peer: PeerResults) => number} */
   const median = (figure) => (peer) =>
     quantile(
-      kernels.map((name) => figures(peer, name)[figure]),
+      kernels.map(({ name }) => figures(peer, name)[figure]),
       0.5,
     );
   return table([
@@ -77,23 +126,15 @@ function overheadTable(results) {
 }
 
 /**
- * WebGPU has no doubles, so there the kernels that use them get a table of their own.
  * @param {Results} results
+ * @param {boolean} showsAside Whether the kernels that are kept aside get rows, besides counting in the means.
  */
-export function kernelGroups(results) {
-  const kernels = casesOf(results).filter((m) => !m.isOverhead);
-  const isOnGpu = Boolean(results.peers[0]?.device?.startsWith('WebGPU'));
-  const groups = [false, true].map((apart) => kernels.filter((m) => (isOnGpu && Boolean(m.usesDoubles)) === apart));
-  return groups.filter((group) => group.length).map((group) => group.map((m) => m.name));
-}
-
-/** @param {Results} results */
-export function report(results) {
+export function report(results, showsAside) {
   const devices = results.peers.filter(({ device }) => device).map(({ label, device }) => `- ${label}: ${device}`);
   return [
     `\`${results.command}\`, on ${results.machine}.`,
     devices.join('\n'),
-    ...kernelGroups(results).map((names) => kernelTable(results, names)),
+    kernelsOf(results).length ? kernelTable(results, showsAside) : '',
     casesOf(results).some((m) => m.isOverhead) ? overheadTable(results) : '',
     results.failures.map((failure) => `- Failed: ${failure}`).join('\n'),
   ]

@@ -7,6 +7,7 @@
  * @typedef {object} PeerResults
  * @property {string} label
  * @property {string} [device]
+ * @property {boolean} [isNative]
  * @property {Measurement[]} measurements Of all rounds.
  */
 
@@ -51,12 +52,27 @@ export function figures(peer, name) {
  */
 export const casesOf = (results) => [...new Map(results.peers[0]?.measurements.map((m) => [m.name, m])).values()];
 
+/** @param {Results} results */
+export const kernelsOf = (results) => casesOf(results).filter((m) => !m.isOverhead);
+
+/** @param {Measurement} measurement */
+export const isKeptAside = ({ name }) => name.startsWith('aside/');
+
 /**
  * How many times as fast as the peer the subject is.
  * @type {(results: Results, peer: PeerResults, name: string) => number}
  */
 export const speedup = ({ peers: [subject] }, peer, name) =>
   figures(peer, name).time / figures(/** @type {PeerResults} */ (subject), name).time;
+
+/**
+ * The same against whichever of the peers is fastest on this case.
+ * @type {(results: Results, peers: PeerResults[], name: string) => number}
+ */
+export function speedupOverFastest(results, peers, name) {
+  const ratios = peers.map((peer) => speedup(results, peer, name)).filter(Number.isFinite);
+  return ratios.length ? Math.min(...ratios) : NaN;
+}
 
 /** @type {(expected: Measurement, actual: Measurement) => boolean} */
 function agrees({ tolerance = 0, hash, blocks = [] }, actual) {

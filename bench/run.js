@@ -1,8 +1,8 @@
 // @ts-check
-// `npm run bench`. docs/performance.md describes it.
+// `npm run bench`. README.md in this folder describes it.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chart } from './chart.js';
 import { inCheckout, KERNEL_FOLDER } from './paths.js';
@@ -10,6 +10,7 @@ import { PEERS, runPeer } from './peers.js';
 import { report } from './report.js';
 import { disagreements } from './results.js';
 
+/** @import { Peer } from './peers.js' */
 /** @import { PeerResults, Results } from './results.js' */
 
 /** @param {string} folder */
@@ -33,6 +34,9 @@ const USAGE = `usage: npm run bench -- [OPTION...] [KERNEL...]
   --scale N        the size of the work: 1, 4 or 16 (1)
   --pocl PREFIX, --intel PREFIX
                    use this installation, rather than one from conda-forge
+  --baseline DIR   also run the build of wasmcl in this other checkout
+  --show-aside     give a row to each kernel that is kept aside
+  --build-only     build what the peers need, and run nothing
   --prebuilt       build and install nothing
   --save FILE      write the results as JSON
   --load FILE      report saved results, of all their peers or of --peers, and run nothing
@@ -52,10 +56,11 @@ function refuse(message) {
 
 function readOptions() {
   const text = /** @type {const} */ ({ type: 'string' });
+  const flag = /** @type {const} */ ({ type: 'boolean' });
   const options = {
     ...{ peers: text, set: { ...text, default: 'all' }, rounds: { ...text, default: '3' } },
-    ...{ scale: { ...text, default: '1' }, prebuilt: /** @type {const} */ ({ type: 'boolean' }) },
-    ...{ pocl: text, intel: text, save: text, load: text, publish: text },
+    ...{ scale: { ...text, default: '1' }, prebuilt: flag, 'build-only': flag, 'show-aside': flag },
+    ...{ pocl: text, intel: text, baseline: text, save: text, load: text, publish: text },
   };
   try {
     return parseArgs({ options, allowPositionals: true });
@@ -83,20 +88,42 @@ function load(path) {
   return { ...saved, peers };
 }
 
-/** @returns {Promise<Results>} */
-async function measure() {
-  const peers = choosePeers(options.peers ?? DEFAULT_PEERS);
-  const set = SETS[options.set] ?? refuse('--set takes all, tuning or aside');
-  for (const name of positionals) if (!SETS['all']?.includes(name)) refuse(`there is no kernel "${name}"`);
-  if (!['1', '4', '16'].includes(options.scale)) refuse('--scale takes 1, 4 or 16');
-  if (!/^[1-9]\d*$/.test(options.rounds)) refuse('--rounds takes a whole number from 1');
+/** With --baseline, the list gains the baseline for its first peer's device, unless it has one. */
+function peerList() {
+  const list = options.peers ?? DEFAULT_PEERS;
+  const peers = choosePeers(list);
+  if (!options.baseline || peers.some(({ needs }) => needs.includes('baseline'))) return list;
+  return `${list},${peers[0]?.command.includes('gpu') ? 'gpu-baseline' : 'baseline'}`;
+}
 
+/**
+ * Builds and installs what the peers need.
+ * @param {Peer[]} peers
+ * @returns {Promise<(string | undefined)[]>} The prefix of each one's native platform.
+ */
+async function prepare(peers) {
   const tools = options.prebuilt ? undefined : await import('./build.js');
   /** @param {'pocl' | 'intel'} platform */
   const prefixOf = (platform) =>
     options[platform] ?? tools?.installPlatform(platform) ?? refuse(`--prebuilt needs --${platform}`);
-  for (const peer of peers)
-    for (const need of peer.needs) tools?.BUILDERS[need](() => prefixOf(peer.platform ?? 'pocl'));
+  const baseline = () => {
+    const checkout = resolve(options.baseline ?? refuse('a baseline needs --baseline DIR, or --prebuilt'));
+    return tools?.isBuilt(checkout) ? checkout : refuse(`${checkout} has no build of wasmcl: run npm run build there`);
+  };
+  for (const { needs, platform = 'pocl' } of peers)
+    for (const need of needs) tools?.BUILDERS[need]({ prefix: () => prefixOf(platform), baseline });
+  return peers.map(({ platform }) => platform && prefixOf(platform));
+}
+
+/** @returns {Promise<Results>} */
+async function measure() {
+  const list = peerList();
+  const peers = choosePeers(list);
+  const set = SETS[options.set] ?? refuse('--set takes all, tuning or aside');
+  for (const name of positionals) if (!SETS['all']?.includes(name)) refuse(`there is no kernel "${name}"`);
+  if (!['1', '4', '16'].includes(options.scale)) refuse('--scale takes 1, 4 or 16');
+  if (!/^[1-9]\d*$/.test(options.rounds)) refuse('--rounds takes a whole number from 1');
+  const prefixes = await prepare(peers);
 
   /** @type {PeerResults[]} */
   const found = peers.map(({ label }) => ({ label, measurements: [] }));
@@ -105,16 +132,17 @@ async function measure() {
   for (let round = 1; round <= Number(options.rounds); round++) {
     peers.forEach((peer, i) => {
       console.error(`round ${round}: ${peer.label}`);
-      const turn = runPeer(peer, peer.platform && prefixOf(peer.platform), Number(options.scale), names);
+      const turn = runPeer(peer, prefixes[i], Number(options.scale), names);
       found[i] = {
         label: peer.label,
         device: turn.device,
+        isNative: Boolean(peer.platform),
         measurements: [...(found[i]?.measurements ?? []), ...turn.measurements],
       };
       for (const failure of turn.failures) failures.add(failure);
     });
   }
-  const flags = `--peers ${options.peers ?? DEFAULT_PEERS} --scale ${options.scale} --rounds ${options.rounds}`;
+  const flags = `--peers ${list} --scale ${options.scale} --rounds ${options.rounds}`;
   return {
     command: ['npm run bench --', flags, ...(options.set === 'all' ? [] : ['--set', options.set]), ...positionals].join(
       ' ',
@@ -137,14 +165,18 @@ function publish(results, name) {
   const start = page.indexOf(opening);
   if (start < 0) refuse(`docs/performance.md has no line "${opening}"`);
   const rest = page.slice(page.indexOf(closing, start));
-  writeFileSync(path, `${page.slice(0, start)}${opening}\n\n${report(results)}\n\n${rest}`);
+  writeFileSync(path, `${page.slice(0, start)}${opening}\n\n${report(results, true)}\n\n${rest}`);
   const image = `images/performance-${name}.svg`;
   if (page.includes(image)) writeFileSync(inCheckout(`docs/${image}`), chart(results));
 }
 
-const results = options.load ? load(options.load) : await measure();
-if (options.save) writeFileSync(options.save, JSON.stringify(results));
-results.failures.push(...disagreements(results));
-console.log(report(results));
-if (options.publish) publish(results, options.publish);
-if (results.failures.length) process.exitCode = 1;
+if (options['build-only']) {
+  await prepare(choosePeers(peerList()));
+} else {
+  const results = options.load ? load(options.load) : await measure();
+  if (options.save) writeFileSync(options.save, JSON.stringify(results));
+  results.failures.push(...disagreements(results));
+  console.log(report(results, options['show-aside'] ?? positionals.length > 0));
+  if (options.publish) publish(results, options.publish);
+  if (results.failures.length) process.exitCode = 1;
+}

@@ -64,6 +64,10 @@ void *random_bytes(Bench *b, size_t size);
 void add_step(Bench *b, const char *kernel, Range global, Range local, const char *types, ...);
 void set_result(Bench *b, cl_mem result, Element element);
 
+/* timing.c. Prints the JSON members for the time of the first run, and for samples that are taken after a warm-up. */
+typedef void Work(void *context, int repeats);
+void print_times(Work *work, void *context);
+
 /* digest.c. They print the JSON members by which run.js compares platforms. */
 void print_digest(const void *values, size_t size, Element element);
 void print_result(Bench *b);
@@ -84,7 +88,20 @@ const Case *find_case(const char *name);
 
 /* overheads.c */
 void measure_overheads(Bench *b);
-/* loops.c. Does nothing for a case that has no plain loop. */
+
+/* A case as C on one thread. Its input is the case's random buffers, end to end: floats from `low` up to 1 where the
+ * result is of floats, and else bytes. */
+typedef struct Loop {
+  const char *name;
+  void (*run)(const void *restrict in, void *restrict out, size_t n);
+  size_t n, input_size, output_size;
+  Element element;
+  float low;
+} Loop;
+
+/* loops.c and by_hand.c. They do nothing for a case that has no such loop. `loops` ends with a NULL name. */
+void measure_among(Bench *b, const Loop *loops, const char *name);
 void measure_loop(Bench *b, const char *name);
+void measure_by_hand(Bench *b, const char *name);
 
 #endif

@@ -6,17 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLES = 3 };
-
-typedef struct Loop {
-  const char *name;
-  void (*run)(const float *restrict in, void *restrict out, size_t n);
-  size_t n, inputs, outputs;
-  float low;
-  Element element;
-} Loop;
-
-static void mandelbrot(const float *restrict in, void *restrict out, size_t n) {
+static void mandelbrot(const void *restrict in, void *restrict out, size_t n) {
   (void)in;
   float step = (float)(2.5 / (double)n);
   for (size_t i = 0; i < n * n; i++) {
@@ -32,8 +22,8 @@ static void mandelbrot(const float *restrict in, void *restrict out, size_t n) {
   }
 }
 
-static void matmul(const float *restrict in, void *restrict out, size_t n) {
-  const float *left = in, *right = in + n * n;
+static void matmul(const void *restrict in, void *restrict out, size_t n) {
+  const float *left = in, *right = left + n * n;
   for (size_t row = 0; row < n; row++) {
     for (size_t column = 0; column < n; column++) {
       float sum = 0;
@@ -43,7 +33,8 @@ static void matmul(const float *restrict in, void *restrict out, size_t n) {
   }
 }
 
-static void nbody(const float *restrict in, void *restrict out, size_t n) {
+static void nbody(const void *restrict bodies, void *restrict out, size_t n) {
+  const float *in = bodies;
   for (size_t i = 0; i < 4 * n; i += 4) {
     float sum[4] = {0};
     for (size_t j = 0; j < 4 * n; j += 4) {
@@ -55,29 +46,46 @@ static void nbody(const float *restrict in, void *restrict out, size_t n) {
   }
 }
 
-static void measure(Bench *b, const Loop *loop) {
-  float *in = allocate((loop->inputs + 1) * sizeof *in);
-  void *out = allocate(loop->outputs * sizeof(float));
+typedef struct Call {
+  const Loop *loop;
+  void *in, *out;
+} Call;
+
+static void repeat_call(void *context, int repeats) {
+  const Call *call = context;
+  for (int i = 0; i < repeats; i++) call->loop->run(call->in, call->out, call->loop->n);
+}
+
+static void *random_input(Bench *b, const Loop *loop) {
   b->random_state = 1;
-  for (size_t i = 0; i < loop->inputs; i++) in[i] = random_float(b, loop->low, 1);
-  printf("{\"name\":\"%s\",", loop->name);
-  for (int i = 0; i <= SAMPLES; i++) {
-    double start = now_ms();
-    loop->run(in, out, loop->n);
-    printf(i ? "%s%.6g" : "\"first\":%s%.6g,\"times\":[", i > 1 ? "," : "", now_ms() - start);
-  }
-  printf("],");
-  print_digest(out, loop->outputs * sizeof(float), loop->element);
+  if (!loop->input_size) return NULL;
+  if (loop->element != FLOATS) return random_bytes(b, loop->input_size);
+  float *values = allocate(loop->input_size);
+  for (size_t i = 0; i < loop->input_size / sizeof *values; i++) values[i] = random_float(b, loop->low, 1);
+  return values;
+}
+
+void measure_among(Bench *b, const Loop *loops, const char *name) {
+  const Loop *loop = loops;
+  while (loop->name && strcmp(loop->name, name) != 0) loop++;
+  if (!loop->name) return;
+  Call call = {loop, random_input(b, loop), allocate(loop->output_size)};
+  printf("{\"name\":\"%s\",", name);
+  print_times(repeat_call, &call);
+  print_digest(call.out, loop->output_size, loop->element);
   printf("}\n");
-  free(in);
-  free(out);
+  free(call.in);
+  free(call.out);
 }
 
 void measure_loop(Bench *b, const char *name) {
   size_t side = 768 * b->side_scale, order = 480 * b->side_scale, bodies = 4096 * b->scale;
-  const Loop loops[] = {{"mandelbrot", mandelbrot, side, 0, side * side, 0, INTS},
-                        {"matmul", matmul, order, 2 * order * order, order * order, -1, FLOATS},
-                        {"nbody", nbody, bodies, 4 * bodies, 4 * bodies, 0, FLOATS}};
-  for (size_t i = 0; i < sizeof loops / sizeof *loops; i++)
-    if (strcmp(loops[i].name, name) == 0) measure(b, &loops[i]);
+  size_t matrix_size = order * order * sizeof(float), bodies_size = bodies * sizeof(cl_float4);
+  const Loop loops[] = {
+      {"mandelbrot", mandelbrot, side, 0, side * side * sizeof(int), INTS, 0},
+      {"matmul", matmul, order, 2 * matrix_size, matrix_size, FLOATS, -1},
+      {"nbody", nbody, bodies, bodies_size, bodies_size, FLOATS, 0},
+      {0},
+  };
+  measure_among(b, loops, name);
 }

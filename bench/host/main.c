@@ -1,4 +1,4 @@
-/* host cpu|gpu|loop FOLDER EXTENSION SCALE NAME...
+/* host cpu|gpu|loop|hand FOLDER EXTENSION SCALE NAME...
  *
  * Prints a line of JSON for the device, and one for each case, with its times in milliseconds. The names are those of
  * cases, or "overheads". */
@@ -8,8 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A sample repeats a quick case, so that it measures the kernels rather than the wait for them. */
-enum { SAMPLES = 5, SAMPLE_MS = 12, WARM_UP_MS = 60, CASE_MS = 400, MAX_REPEATS = 1024, MAX_PLATFORMS = 8 };
+enum { MAX_PLATFORMS = 8 };
 
 static void open_device(Bench *b, cl_device_type type) {
   cl_platform_id platforms[MAX_PLATFORMS];
@@ -31,11 +30,10 @@ static void open_device(Bench *b, cl_device_type type) {
   printf("{\"device\":\"%s\",\"driver\":\"%s\",\"units\":%u}\n", name, version, units);
 }
 
-static double time_steps(Bench *b, int repeats) {
-  double start = now_ms();
+static void repeat_steps(void *context, int repeats) {
+  Bench *b = context;
   for (int i = 0; i < repeats; i++) run_steps(b);
   check(clFinish(b->queue), "clFinish");
-  return (now_ms() - start) / repeats;
 }
 
 static void measure(Bench *b, const Case *c) {
@@ -45,19 +43,9 @@ static void measure(Bench *b, const Case *c) {
   double build_time = now_ms() - start;
   c->set_up(b);
   check(clFinish(b->queue), "clFinish");
-  double first = time_steps(b, 1), time = 0;
-  int repeats = 1;
-  start = now_ms();
-  do {
-    time = time_steps(b, repeats);
-    while (repeats < MAX_REPEATS && repeats * time < SAMPLE_MS) repeats *= 2;
-  } while (now_ms() - start < WARM_UP_MS);
-  printf("{\"name\":\"%s\",\"tolerance\":%g,\"usesDoubles\":%s,\"build\":%.6g,\"first\":%.6g,\"times\":[", c->name,
-         c->tolerance, c->uses_doubles ? "true" : "false", build_time, first);
-  start = now_ms();
-  for (int i = 0; i < SAMPLES && now_ms() - start < CASE_MS; i++)
-    printf("%s%.6g", i ? "," : "", time_steps(b, repeats));
-  printf("],");
+  printf("{\"name\":\"%s\",\"tolerance\":%g,\"usesDoubles\":%s,\"build\":%.6g,", c->name, c->tolerance,
+         c->uses_doubles ? "true" : "false", build_time);
+  print_times(repeat_steps, b);
   print_result(b);
   printf("}\n");
   clear(b);
@@ -79,11 +67,12 @@ int main(int argc, char **argv) {
   if (argc >= NAMES) b.scale = strtoul(argv[SCALE], NULL, 10);
   while (b.side_scale * b.side_scale < b.scale) b.side_scale *= 2;
   if (b.side_scale * b.side_scale != b.scale) {
-    (void)fputs("usage: host cpu|gpu|loop FOLDER EXTENSION SCALE NAME..., where SCALE is a power of 4\n", stderr);
+    (void)fputs("usage: host cpu|gpu|loop|hand FOLDER EXTENSION SCALE NAME..., where SCALE is a power of 4\n", stderr);
     return EXIT_FAILURE;
   }
-  if (strcmp(argv[DEVICE], "loop") == 0) {
-    for (int i = NAMES; i < argc; i++) measure_loop(&b, argv[i]);
+  bool is_by_hand = strcmp(argv[DEVICE], "hand") == 0;
+  if (is_by_hand || strcmp(argv[DEVICE], "loop") == 0) {
+    for (int i = NAMES; i < argc; i++) (is_by_hand ? measure_by_hand : measure_loop)(&b, argv[i]);
     return EXIT_SUCCESS;
   }
   b.folder = argv[FOLDER];
