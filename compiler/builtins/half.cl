@@ -8,8 +8,21 @@ floatN __from_half(uintN half_bits) {
   return as_floatN((as_intN(magnitude) < 0x400 ? subnormal : bits) | (half_bits & 0x8000U) << 16);
 }
 
+/* Adding 2^13 times x's power of two makes the adder round x to 11 bits, or fewer below 2^-14, and leaves them at the
+ * low end of the sum. The 0x3c00 beside them is the difference of the two formats' biases, modulo 2^16. */
+@ N: all; R: "" _rte
+ushortN __to_halfR(floatN x) {
+  intN magnitude = as_intN(x) & 0x7fffffff, bounded = min(magnitude, as_int(0x1p16f));
+  intN power = max(bounded & 0x7f800000, as_int(0x1p-14f));
+  intN sum = as_intN(as_floatN(bounded) + as_floatN(power + (13 << 23 | 0x3c00)));
+  intN quiet = magnitude > 0x7f800000 ? (intN)0x200 : (intN)0;
+  return convert_ushortN(sum + (power >> 13) | quiet | as_intN(x) >> 16 & 0x8000);
+}
+
 /* Z is whether the mode rounds to nearest, and A whether it rounds x away from zero. */
-@ T: floats; N: each; R,Z,A: "",1,0 _rte,1,0 _rtz,0,0 _rtp,0,!sign _rtn,0,sign
+@ N: each
+@ T,R,Z,A: float,_rtz,0,0 float,_rtp,0,!sign float,_rtn,0,sign
+           double,"",1,0 double,_rte,1,0 double,_rtz,0,0 double,_rtp,0,!sign double,_rtn,0,sign
 ushortN __to_halfR(T x) {
   /* 32 bits serve a double too, with a sticky last bit. */
 #if T_BITS == 32

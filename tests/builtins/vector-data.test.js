@@ -91,6 +91,25 @@ describeOnEachDevice('vector data', (cl) => {
       for (const lanes of [3, ...someWidths([2, 4, 8, 16])]) await checkHalfLoads(cl, form, lanes);
   });
 
+  it('rounds a float to the nearest half, on and beside every tie', async () => {
+    const { kernels } = await cl.build(`
+      kernel void store(global const float *in, global half *out) {
+        vstore_half(in[get_global_id(0)], get_global_id(0), out);
+      }`);
+    const cases = range(0x7c00).flatMap((bits) => {
+      const tie = (halfValue(bits) + Math.min(halfValue(bits + 1), 65536)) / 2;
+      return [
+        [tie * (1 - 2 ** -24), bits],
+        [-tie, 0x8000 + bits + (bits & 1)],
+        [tie * (1 + 2 ** -23), bits + 1],
+      ];
+    });
+    cases.push([-0, 0x8000], [2 ** -140, 0], [2 ** 115, 0x7c00], [-Infinity, 0xfc00], [NaN, 0x7e00]);
+    const out = cl.buffer(Uint16Array, cases.length);
+    await kernels.store({ global: cases.length }, cl.buffer(Float32Array.from(cases, ([x]) => x)), out);
+    (await out.read()).forEach((bits, i) => assert.equal(bits, cases[i][1], `of ${cases[i][0]}`));
+  });
+
   it('stores halves in each rounding mode', async () => {
     for (const type of FLOATS) {
       for (const mode of ['', 'rte', 'rtz', 'rtp', 'rtn']) {
