@@ -47,6 +47,7 @@ typedef enum DivergenceScope {
   SCOPE_GROUP, /* before lowering, across a work-group: values are uniform or varying */
   SCOPE_ROW,   /* before lowering, across a step */
   SCOPE_STEP,  /* at IR_STAGE_STEP, where private pointers are ordinary */
+  SCOPE_LOOP,  /* likewise, but the lanes are iterations of one work-item, whose other effects happen once */
 } DivergenceScope;
 
 typedef struct Divergence {

@@ -147,9 +147,9 @@ static Variation id_variation(const Divergence *divergence, const IrValue *id) {
 
 static Variation loaded(const Divergence *divergence, const IrValue *load) {
   const IrValue *pointer = load->operands[0];
-  if (load->flags & IR_MOSTLY_UNIFORM) return checked(GUARD_LANES, 0);
+  if (load->flags & IR_MOSTLY_UNIFORM && divergence->scope == SCOPE_STEP) return checked(GUARD_LANES, 0);
   bool may_be_private = pointer->type.space == IR_PRIVATE || pointer->type.space == IR_GENERIC;
-  if (divergence->scope != SCOPE_STEP && (may_be_private || load->flags & IR_VOLATILE)) return VARYING;
+  if (divergence->function->stage == IR_STAGE_ITEM && (may_be_private || load->flags & IR_VOLATILE)) return VARYING;
   return is_uniform(variation_of(divergence, pointer)) ? line(0, NULL, 0) : VARYING;
 }
 
@@ -162,9 +162,11 @@ Variation derive_variation(const Divergence *divergence, const IrValue *value) {
   case IR_LANE: return line(1, NULL, ALL_ZEROS);
   case IR_GLOBAL_ID:
   case IR_LOCAL_ID: return id_variation(divergence, value);
+  case IR_REDUCE: return line(0, NULL, 0);
   case IR_LOAD: return loaded(divergence, value);
   default: break;
   }
+  if (!ir_op_is(value->op, IR_PURE) && divergence->scope == SCOPE_LOOP) return line(0, NULL, 0);
   /* What only vector units do has no scalar form. */
   if (!ir_op_is(value->op, IR_PURE) || (!ir_op_exists_at(value->op, IR_STAGE_ITEM) && value->type.lanes == 1))
     return VARYING;

@@ -58,6 +58,11 @@ OP(ABS, abs, 1, INTEGER, IR_PURE | IR_AT_STEP | IR_AT_VECTOR)                   
 OP(NARROW_USAT, narrow_usat, 1, CONVERT, IR_PURE | IR_AT_STEP | IR_AT_VECTOR)
 OP(NARROW_SSAT, narrow_ssat, 1, CONVERT, IR_PURE | IR_AT_STEP | IR_AT_VECTOR)
 
+/* Across all lanes, which have to be active. The first gives each the result of the associative IrOp `immediate`. The
+ * second is (i32 sum, i16 x, i16 y), and adds x * y to the sum of whichever lane: only the total means anything. */
+OP(REDUCE, reduce, 1, OTHER, IR_PURE | IR_IMMEDIATE | IR_CONVERGENT | IR_AT_STEP)
+OP(DOT, dot, 3, OTHER, IR_PURE | IR_CONVERGENT | IR_AT_STEP | IR_AT_VECTOR)
+
 /* Integers or booleans. */
 OP(AND, and, 2, BITS, IR_PURE | IR_COMMUTES)
 OP(OR, or, 2, BITS, IR_PURE | IR_COMMUTES)

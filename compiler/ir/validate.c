@@ -72,6 +72,9 @@ static bool has_an_element_a_lane(const Validator *v, IrType type) {
 static bool vector_op_fits(const Validator *v, const IrValue *value, IrType type, IrType first, IrType second) {
   bool takes_addresses = ir_same_type(first, ir_type(IR_I32, v->function->width));
   switch (value->op) {
+  case IR_REDUCE: return ir_is_integer(type) && ir_same_type(type, first);
+  case IR_DOT:
+    return type.kind == IR_I32 && ir_same_type(type, first) && operands_are(value, 1, ir_type(IR_I16, type.lanes));
   case IR_SPLAT: return type.lanes > 1 && type.kind != IR_POINTER && ir_same_type(first, ir_lane_type(type));
   case IR_INTERLEAVE:
     return is_number(first) && operands_are(value, 0, first) &&

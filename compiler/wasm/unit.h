@@ -38,6 +38,8 @@ typedef struct Unit {
   uint32_t width;
   /* Neighbouring groups run as one, with longer rows. */
   bool joins_groups;
+  /* At width 1: some loops are to run several iterations at a time. */
+  bool has_lanes_in_loops;
   /* Why the width is 1, if it is. */
   const char *scalar_reason;
   /* Local variables that only mark places in the scratch memory. */
@@ -146,6 +148,9 @@ void skip_idle_steps(IrFunction *region, uint32_t width);
 
 /* groups/returns.c */
 bool join_returns(IrFunction *function);
+
+/* loops/lanes.c */
+bool run_loops_in_lanes(IrFunction *function);
 
 /* tune/accesses.c: turns vectors in memory and in the argument block into scalars. */
 bool split_accesses(IrFunction *function);

@@ -3,6 +3,7 @@
  * Vectors across work-items are weighed against running one at a time, by the costs in the table of instructions.
  * Wider steps then share more of the scalar work and hide more latency, until the registers run out. */
 #include "compiler/analysis/addresses.h"
+#include "compiler/wasm/loops/plan.h"
 #include "compiler/wasm/select/table.h"
 #include "compiler/wasm/tune/tune.h"
 
@@ -20,6 +21,8 @@ typedef struct Estimate {
   const Loops *loops;
   /* May be NULL. */
   const Narrowing *narrowings;
+  LoopPlan **loop_plans;
+  bool has_loop_plan;
   /* Instructions for four work-items: one at a time; and together, in the scalar and the vector unit. */
   float alone, shared, across;
   /* The sum over vector instructions of the v128s that are live there, for four work-items. */
@@ -61,8 +64,9 @@ static float cost_across(const Estimate *e, const IrValue *value) {
 static float cost_alone(const Estimate *e, const IrValue *value) {
   bool is_access = value->op == IR_LOAD || value->op == IR_STORE;
   IrType type = is_access ? accessed_type(value) : value->type;
+  uint32_t moves = (ir_size(type) + 15) / 16;
   if (value->op == IR_VECTOR) return common_scalar(value) ? 1 : (float)type.lanes / 2;
-  if (!ir_op_is_lanewise(value->op)) return value->op == IR_IF ? 2 : is_access ? (float)((ir_size(type) + 15) / 16) : 1;
+  if (!ir_op_is_lanewise(value->op)) return value->op == IR_IF ? 2 : is_access && moves > 1 ? (float)moves : 1;
   /* Fewer units take floats than integers, and one work-item seldom has enough to hide their latency. */
   if (type.lanes == 1) return (float)scalar_cost(value) + (ir_ops[value->op].shape == IR_SHAPE_FLOAT ? 0.5F : 0);
   uint32_t size = lane_bytes(e, value), parts = (type.lanes * size + 15) / 16;
@@ -80,7 +84,7 @@ static float access_cost(const Divergence *divergence, const IrValue *access) {
   if (is_interleaved) return words;
   if (is_line && (uint32_t)address.stride <= ir_size(type)) return words + apart;
   if (is_line && is_dense(address.stride, ir_size(type))) return 3;
-  return (is_varying(address) ? 12 : 6) + (words < 2 ? 0 : words) + apart;
+  return (is_varying(address) ? 12 : words < 1 ? 9 : 6) + (words < 2 ? 0 : words) + apart;
 }
 
 static bool is_division(const IrValue *value) {
@@ -142,11 +146,15 @@ static void weigh_body(Estimate *e, const IrBody *body, const uint32_t *last_use
     float inner = weight;
     if (value->op == IR_LOOP && weight < MAX_WEIGHT) {
       uint32_t trips = loop_max_trips(e->divergence.function->module->c, loop_of(e->loops, value), MAX_COUNTED_TRIPS);
-      inner *= (float)(trips ? trips : ASSUMED_TRIPS);
+      inner *= (float)(trips ? trips : e->loop_plans[value->id] ? MAX_COUNTED_TRIPS : ASSUMED_TRIPS);
     }
     bool parts_ways = value->op == IR_LOOP && (flow->waits || flow->loses);
+    float before = e->alone;
     for (uint32_t i = 0; i < ir_body_count(value); i++)
       weigh_body(e, ir_body(value, i), last_uses, inner, is_ragged || parts_ways);
+    const LoopPlan *plan = e->loop_plans[value->id];
+    if (plan) e->alone = before + (e->alone - before) * plan->cost_ratio;
+    e->has_loop_plan |= plan != NULL;
     for (uint32_t i = 0; i < lists->results.count; i++) define(e, lists->results.items[i], last_uses);
   }
 }
@@ -160,6 +168,7 @@ static void weigh_function(Estimate *e, IrFunction *function, uint32_t width) {
   Analyses analyses = analyses_of(function);
   e->loops = require_loops(&analyses);
   e->narrowings = plan_narrowing(&e->divergence, &analyses);
+  e->loop_plans = plan_loops(&analyses);
   e->dying = SCRATCH_ARRAY(c, uint32_t, function->value_count);
   e->recurs = SCRATCH_ARRAY(c, bool, function->value_count);
   e->live = 0;
@@ -209,9 +218,12 @@ uint32_t choose_width(Unit *unit) {
     compilation_fail(unit->c, "the vector width is %u, but it must be 1, 4, 8 or 16", asked);
   if (asked) return asked;
   if (!unit->module->optimize) return run_alone(unit, "optimization is off");
+  unit->has_lanes_in_loops = true;
   if (reason_to_stay_scalar(unit)) return run_alone(unit, reason_to_stay_scalar(unit));
   uint32_t row = unit->module->local_size[0];
-  uint32_t widest = !row || row > 8 || can_join_groups(unit) ? 16 : row > 4 ? 8 : 4;
+  /* The device gives a kernel that cannot tell short rows only where there are no longer ones. */
+  bool has_long_rows = !row || (can_join_groups(unit) && unit->entry->kernel->sees_groups);
+  uint32_t widest = has_long_rows || row > 8 ? 16 : row > 4 ? 8 : 4;
   if (row && row < 3 && widest == 4) return run_alone(unit, "the work-groups are too narrow");
   if (widest == 16 && row % 16 && row % 8 == 0 && !can_join_groups(unit)) widest = 8;
 
@@ -230,6 +242,8 @@ uint32_t choose_width(Unit *unit) {
   if (e.overlapping > e.across / 4 && live > UNSPILLED_AT_8) width = 4;
 
   if (e.across + e.ragged / 2 + e.shared * 4 / (float)width > e.alone)
-    return run_alone(unit, "vectors across work-items would be slower");
+    return run_alone(unit, e.has_loop_plan ? "its own loops run several iterations at a time"
+                                           : "vectors across work-items would be slower");
+  unit->has_lanes_in_loops = false;
   return width;
 }

@@ -29,13 +29,18 @@ typedef struct KernelJob {
   Specialization known;
 } KernelJob;
 
-/* Long rows suit the vectorizer and the prefetcher, as long as every worker still gets several groups. */
+static double items_for_each_worker(const uint32_t global_size[3]) {
+  return (double)global_size[0] * global_size[1] * global_size[2] / scheduler_workers();
+}
+
+/* Long rows suit the vectorizer and the prefetcher, as long as every worker still gets several groups. A few
+ * work-items may each be long, so for them workers count for more than lanes. */
 void kernel_choose_local_size(const WclKernel *kernel, uint32_t dimensions, const uint32_t global_size[3],
                               uint32_t local_size[3]) {
   (void)dimensions;
-  double share = (double)global_size[0] * global_size[1] * global_size[2] / (scheduler_workers() * GROUPS_PER_WORKER);
-  uint32_t room = WASM_MAX_WIDTH;
-  while (room < KERNEL_MAX_GROUP_SIZE && room * 2 <= share) room *= 2;
+  double share = items_for_each_worker(global_size);
+  uint32_t room = share >= WASM_MAX_WIDTH ? WASM_MAX_WIDTH : share >= 8 ? 8 : share >= 4 ? 4 : 1;
+  while (room < KERNEL_MAX_GROUP_SIZE && room * 2 * GROUPS_PER_WORKER <= share) room *= 2;
   for (int i = 0; i < 3; i++) {
     local_size[i] = choose_extent(kernel, global_size[i], room, i ? 1 : WASM_MAX_WIDTH);
     room /= local_size[i];
@@ -47,7 +52,7 @@ void kernel_choose_local_size(const WclKernel *kernel, uint32_t dimensions, cons
 static void regroup(KernelJob *k, bool local_size_is_free) {
   uint32_t *size = k->launch.local_size;
   if (!local_size_is_free && size[0] >= WASM_MAX_WIDTH && size[1] * size[2] > 1) return;
-  if (k->launch.global_size[0] < LONG_ROW) {
+  if (k->launch.global_size[0] < LONG_ROW || items_for_each_worker(k->launch.global_size) < WASM_MAX_WIDTH) {
     kernel_choose_local_size(k->kernel, k->launch.dimensions, k->launch.global_size, size);
     return;
   }
@@ -78,6 +83,12 @@ static bool should_use_tiles(const KernelJob *k) {
   return k->code && k->code->needs.prefers_tiles && !k->kernel->sees_groups && size[0] == WASM_MAX_WIDTH &&
          size[1] == 1 && k->launch.global_size[1] >= TILE_ROWS &&
          k->job.units / TILE_ROWS >= (uint64_t)scheduler_workers() * GROUPS_PER_WORKER;
+}
+
+/* Without lanes a group gains nothing, and a few large ones share out badly. */
+static bool should_use_single_items(const KernelJob *k) {
+  return k->code && k->code->needs.width == 1 && !k->kernel->sees_groups && k->launch.local_size[0] > 1 &&
+         k->job.units < (uint64_t)scheduler_workers() * GROUPS_PER_WORKER;
 }
 
 static float group_items(const KernelJob *k) {
@@ -179,9 +190,14 @@ Job *kernel_new_job(DeviceCommand *command) {
   k->kernel = kernel;
   describe_range(k, launch);
   cut_into_groups(k, launch);
-  if (should_use_tiles(k)) {
+  bool uses_tiles = should_use_tiles(k);
+  if (uses_tiles || should_use_single_items(k)) {
     code_release(&k->code->cached);
-    k->launch.local_size[1] = TILE_ROWS;
+    uint32_t *size = k->launch.local_size;
+    if (uses_tiles)
+      size[1] = TILE_ROWS;
+    else
+      size[0] = size[1] = size[2] = 1;
     cut_into_groups(k, launch);
   }
   k->job.prepared = k->code;

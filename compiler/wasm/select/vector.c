@@ -61,6 +61,19 @@ static Parts emit_lanewise(Emitter *e, const IrValue *value) {
   return parts;
 }
 
+/* Each part of the factors adds to the same part of the sums, which have more. */
+static Parts emit_dot(Emitter *e, const IrValue *dot) {
+  Local *parts = new_parts(e, part_count(dot->type));
+  for (uint32_t i = 0; i < part_count(dot->type); i++) parts[i] = v128_of(e, dot->operands[0], i);
+  if (dot->type.lanes < 8) fail_at_operation(e->unit->c, dot);
+  for (uint32_t i = 0; i < part_count(dot->operands[1]->type); i++) {
+    Local x = v128_of(e, dot->operands[1], i);
+    parts[i] =
+        code_simd(e->code, I32X4_ADD, parts[i], code_simd(e->code, I32X4_DOT, x, v128_of(e, dot->operands[2], i)));
+  }
+  return parts;
+}
+
 static Parts emit_parts(Emitter *e, const IrValue *value) {
   const IrValue *common = common_scalar(value);
   const IrValue *first = value->operands[0];
@@ -71,6 +84,7 @@ static Parts emit_parts(Emitter *e, const IrValue *value) {
   case IR_DEINTERLEAVE: return emit_shuffle(e, value);
   case IR_BITCAST:
     return first->type.lanes > 1 ? parts_of(e, first) : repeat_part(e, splat_of(e, local_of(e, first), first->type), 1);
+  case IR_DOT: return emit_dot(e, value);
   case IR_SELECT: return emit_select(e, value);
   default:
     if (!ir_op_is_lanewise(value->op)) fail_at_operation(e->unit->c, value);

@@ -22,12 +22,15 @@ static bool run_pass(Tuner *t, TuningPass *pass, const char *name) {
 #define TUNE(t, pass) run_pass((t), (pass), #pass)
 
 Divergence analyze_lanes(const Unit *unit, IrFunction *function, const Variation *parameters) {
-  (void)unit;
-  return analyze_divergence(function, SCOPE_STEP, function->width, parameters);
+  return analyze_divergence(function, unit->width > 1 ? SCOPE_STEP : SCOPE_LOOP, function->width, parameters);
 }
 
 void tune_function(const Unit *unit, IrFunction *function, const Variation *parameters) {
   Tuner t = {unit, function, parameters, {0}};
+  if (unit->has_lanes_in_loops && OPT_RUN(function, run_loops_in_lanes)) {
+    OPT_RUN(function, opt_fold);
+    OPT_RUN(function, opt_remove_dead_code);
+  }
   OPT_RUN(function, mark_bounded_loops);
   if (unit->module->optimize) {
     if (function->width > 1) TUNE(&t, join_accesses);

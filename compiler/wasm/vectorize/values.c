@@ -59,6 +59,7 @@ static IrValue *widen(Vectorizer *v, const IrValue *value) {
   case IR_POINTER_CAST: return operands[0];
   case IR_VECTOR: return ir_emit(&v->b, IR_INTERLEAVE, type, value->operand_count, operands);
   case IR_EXTRACT: return ir_emit_immediate(&v->b, IR_DEINTERLEAVE, type, value->immediate, 1, operands);
+  case IR_DOT: return ir_emit(&v->b, IR_DOT, type, 3, operands);
   case IR_BITCAST: return ir_convert(&v->b, IR_BITCAST, type, operands[0]);
   default: break;
   }
@@ -177,9 +178,22 @@ void define(Vectorizer *v, const IrValue *value, IrValue *made) {
     forms->deferred = cost;
 }
 
+static IrValue *reduce(Vectorizer *v, const IrValue *reduction) {
+  IrValue *x = vector_of(v, reduction->operands[0]);
+  while (x->type.lanes > 1) {
+    IrType half = ir_type(x->type.kind, x->type.lanes / 2);
+    IrOp take = half.lanes > 1 ? IR_DEINTERLEAVE : IR_EXTRACT;
+    IrValue *even = ir_emit_immediate(&v->b, take, half, 0, 1, &x);
+    x = ir_binary(&v->b, reduction->immediate, even, ir_emit_immediate(&v->b, take, half, 1, 1, &x));
+  }
+  return x;
+}
+
 void vectorize_pure(Vectorizer *v, const IrValue *value) {
   if (value->op == IR_LANE)
     define(v, value, ir_i32(&v->b, 0));
+  else if (value->op == IR_REDUCE)
+    define(v, value, reduce(v, value));
   else
     define(v, value, is_widened(v, value) ? widen(v, value) : copy_as_scalar(v, value));
 }
