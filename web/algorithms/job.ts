@@ -51,6 +51,7 @@ export class Job {
     private readonly subject: BufferObject,
     { queue, after, signal, timeout }: CommandOptions,
   ) {
+    if (subject.session.recording) throw new TypeError('an algorithm cannot be recorded in a sequence');
     this.#queue = subject.queueFor({ queue });
     this.#options = { queue: this.#queue, after, signal, timeout };
     this.isCpu = this.#queue.device.type === 'cpu';

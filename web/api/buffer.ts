@@ -131,7 +131,13 @@ export class BufferObject extends Memory {
     const bytes = new Uint8Array(this.byteLength);
     bytes.set(pattern);
     repeat(bytes, length);
-    return this.write(bytes.buffer, options);
+    if (!this.session.recording) return this.write(bytes.buffer, options);
+    const source = allocate(this.session, Uint8Array, bytes.length, bytes);
+    try {
+      return this.copyFrom(source, options);
+    } finally {
+      source.release();
+    }
   }
 
   /** Where a copy of so many bytes starts, if it goes to the element `offset`. */

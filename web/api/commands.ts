@@ -15,6 +15,9 @@ import type { CommandEvent, CommandProfile } from './types.js';
 type Handler<T, Result> = ((value: T) => Result | PromiseLike<Result>) | null;
 
 export class Command implements CommandEvent {
+  /** The position of a command that went into a sequence. */
+  static readonly RECORDED = -1;
+
   profile: CommandProfile | undefined;
   error: Error | undefined;
   /** Why the command's own options cancelled it. */

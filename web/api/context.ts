@@ -8,6 +8,7 @@ import { BUILD_OPTIONS, checkOptions, QUEUE_OPTIONS, SAMPLER_OPTIONS } from './o
 import { buildProgram } from './program.js';
 import { CommandQueue } from './queue.js';
 import { SamplerObject } from './sampler.js';
+import { record } from './sequence.js';
 import type { Session } from './session.js';
 import type * as Api from './types.js';
 
@@ -61,17 +62,22 @@ export class ComputeContext implements Api.Context {
     >;
   }
 
+  /** The commands that give memory its first contents are not recorded. */
+  #create<T>(create: (session: Session) => T): T {
+    return this.#open.recordInto(undefined, () => create(this.#session));
+  }
+
   // Which kind of buffer comes back depends on the arguments, as the overloads of Api.Context say.
   buffer(source: unknown, contents?: unknown): never {
-    return createBuffer(this.#open, source, contents) as never;
+    return this.#create((session) => createBuffer(session, source, contents)) as never;
   }
 
   importBuffer(buffer: GPUBuffer, type: Api.ElementType): never {
-    return importBuffer(this.#open, buffer, type) as never;
+    return this.#create((session) => importBuffer(session, buffer, type)) as never;
   }
 
   image(source: unknown, format?: Api.ImageFormat): Api.DeviceImage {
-    return createImage(this.#open, source, format);
+    return this.#create((session) => createImage(session, source, format));
   }
 
   sampler(options: Api.SamplerOptions = {}): Api.Sampler {
@@ -89,6 +95,10 @@ export class ComputeContext implements Api.Context {
     checkOptions('createQueue', options, QUEUE_OPTIONS);
     const { device = this.device.type, profiling = false } = options;
     return new CommandQueue(this.#open, this.#session.device(device), profiling);
+  }
+
+  record(commands: () => void, options: Api.RecordOptions = {}): Api.Sequence {
+    return record(this.#open, commands, options);
   }
 
   draw(

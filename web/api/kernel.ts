@@ -15,7 +15,7 @@ import type { Session } from './session.js';
 import type { Kernel, KernelParameter, LaunchOptions, Layout, LocalMemory } from './types.js';
 import { encode } from './values.js';
 
-interface Parameter extends KernelParameter {
+export interface Parameter extends KernelParameter {
   size: number;
 }
 
@@ -80,7 +80,7 @@ function convert(session: Session, { name, kind, size, layout }: Parameter, valu
 }
 
 /** Empty, and so NULL, for a range that is left out. */
-function sizesOf(what: string, range: unknown, dimensions?: number): number[] {
+export function sizesOf(what: string, range: unknown, dimensions?: number): number[] {
   if (range === undefined && dimensions) return [];
   const sizes: unknown[] = Array.isArray(range) ? range : [range];
   if (dimensions ? sizes.length !== dimensions : sizes.length < 1 || sizes.length > 3) {
@@ -113,6 +113,15 @@ export class KernelObject extends Resource {
     ));
   }
 
+  /** Calls `use` with the size and the value for clSetKernelArg. Errors name the parameter. */
+  withArgument<T>(parameter: Parameter, value: unknown, use: (size: number, value: Argument) => T): T {
+    try {
+      return use(...convert(this.session, parameter, value));
+    } catch (error) {
+      throw withPrefix(`kernel ${this.name}, parameter '${parameter.type} ${parameter.name}'`, error);
+    }
+  }
+
   #setArguments(args: unknown[]): Usage[] {
     const { handle, session, parameters } = this;
     if (args.length !== parameters.length) {
@@ -121,13 +130,11 @@ export class KernelObject extends Resource {
         `kernel ${this.name}(${signature}) takes ${parameters.length} arguments after the range, but got ${args.length}`,
       );
     }
-    parameters.forEach((parameter, index) => {
-      try {
-        session.runtime.call('clSetKernelArg', handle, index, ...convert(session, parameter, args[index]));
-      } catch (error) {
-        throw withPrefix(`kernel ${this.name}, parameter '${parameter.type} ${parameter.name}'`, error);
-      }
-    });
+    parameters.forEach((parameter, index) =>
+      this.withArgument(parameter, args[index], (size, value) =>
+        session.runtime.call('clSetKernelArg', handle, index, size, value),
+      ),
+    );
     return args.filter((arg) => arg instanceof Memory).map(({ usage }) => usage);
   }
 
@@ -140,8 +147,9 @@ export class KernelObject extends Resource {
     const local = sizesOf(`kernel ${this.name}: local`, options.local, global.length);
     const offset = sizesOf(`kernel ${this.name}: offset`, options.offset, global.length);
     const uses = this.#setArguments(args);
+    const launch = { kernel: this, args, dimensions: global.length };
     return CommandQueue.of(this.session, options).enqueue(
-      { call: ['clEnqueueNDRangeKernel', this.handle, global.length, offset, global, local], uses },
+      { call: ['clEnqueueNDRangeKernel', this.handle, global.length, offset, global, local], uses, launch },
       options,
     );
   }

@@ -38,6 +38,10 @@ export const LAUNCH_OPTIONS: Kinds<Api.LaunchOptions> = checkedLater('global', '
 export const READ_OPTIONS: Kinds<Api.ReadOptions<never>> = checkedLater('offset', 'length', 'into', ...COMMAND);
 export const WRITE_OPTIONS: Kinds<Api.WriteOptions> = checkedLater('offset', ...COMMAND);
 
+export const RECORD_OPTIONS: Kinds<Api.RecordOptions> = checkedLater('queue');
+export const RUN_OPTIONS: Kinds<Api.RunOptions> = checkedLater('after', 'signal', 'timeout');
+export const RANGE_OPTIONS: Kinds<Api.LaunchRange> = checkedLater('global', 'local', 'offset');
+
 export const FORMAT_OPTIONS: Kinds<Api.ImageFormat> = checkedLater('channels', 'type');
 
 /** Image libraries for Node hand out plain objects in the shape of an ImageData, which has a `colorSpace`. */

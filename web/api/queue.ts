@@ -3,6 +3,7 @@ import { arrangeCancellation, checkCancellation } from './cancellation.js';
 import { wrongType } from './checks.js';
 import { Command } from './commands.js';
 import type { DeviceHandle } from './device.js';
+import type { KernelObject } from './kernel.js';
 import type { CFunction } from './module.js';
 import type { Weight } from './pressure.js';
 import { expectInstance, Resource } from './resource.js';
@@ -26,6 +27,8 @@ export interface Enqueuing {
   reports?: boolean;
   /** A user event to wait for. */
   gate?: number;
+  /** What a sequence needs to change a launch later. */
+  launch?: { kernel: KernelObject; args: unknown[]; dimensions: number };
 }
 
 export class CommandQueue extends Resource implements Queue {
@@ -60,15 +63,18 @@ export class CommandQueue extends Resource implements Queue {
     if (events.some(({ list }) => list !== this.session.commands)) {
       throw new TypeError('an event in after belongs to another context');
     }
+    if (events.some(({ position }) => position === Command.RECORDED)) {
+      throw new TypeError("an event in after is that of a recorded command; take that of the sequence's run()");
+    }
     for (const { creation } of uses) if (creation && !creation.isSettled) events.push(creation);
     return events.map(({ handle }) => handle).filter(Boolean);
   }
 
-  enqueue(
-    { call: [name, ...args], uses = [], reports = false, gate }: Enqueuing,
-    options: CommandOptions = {},
-  ): Command {
+  enqueue(enqueuing: Enqueuing, options: CommandOptions = {}): Command {
     const { handle, session } = this;
+    if (session.recording) return session.recording.add(enqueuing, options);
+    const { call, uses = [], reports = false, gate } = enqueuing;
+    const [name, ...args] = call;
     const { runtime } = session;
     checkCancellation(options);
     const waitList = this.#waitList(options.after ?? [], uses);

@@ -7,6 +7,7 @@ import { buildProgram } from './program.js';
 import { CommandQueue } from './queue.js';
 import { collected } from './resource.js';
 import type { Runtime } from './runtime.js';
+import type { SequenceObject } from './sequence.js';
 import type { BuildOptions, DeviceType, Program } from './types.js';
 
 /** An idle context's memory and workers. */
@@ -27,6 +28,8 @@ export class Session {
   readonly handle: number;
   readonly commands: CommandList;
   readonly queue: CommandQueue;
+  /** The sequence that takes all commands for now. */
+  recording: SequenceObject | undefined;
   readonly #pressure: Pressure;
   readonly #close: (wasCollected: boolean) => void;
   #gpuQueue: CommandQueue | undefined;
@@ -74,6 +77,17 @@ export class Session {
   /** Bytes that no queue has to wait for. */
   scratch(byteLength: number): BufferObject {
     return allocate(this, Uint8Array, byteLength);
+  }
+
+  /** The commands of `work` go into the sequence, or with none into their queues. */
+  recordInto<T>(sequence: SequenceObject | undefined, work: () => T): T {
+    const outer = this.recording;
+    this.recording = sequence;
+    try {
+      return work();
+    } finally {
+      this.recording = outer;
+    }
   }
 
   checkOpen(): void {

@@ -164,6 +164,8 @@ export interface Context extends Releasable {
   local(type: ElementType, length: number): LocalMemory;
   local(byteLength: number): LocalMemory;
   createQueue(options?: QueueOptions): Queue;
+  /** Calls the function, and keeps its launches, fills and copies in a sequence instead of running them. */
+  record(commands: () => void, options?: RecordOptions): Sequence;
 
   /**
    * Shows RGBA pixels, as bytes or as floats from 0 to 1, with the first row on top. A buffer has the canvas's size;
@@ -283,6 +285,33 @@ export interface KernelParameter {
 export interface Kernel<Arguments extends unknown[] = KernelArgument[]> {
   (launch: LaunchOptions, ...args: Arguments): CommandEvent;
   readonly parameters: readonly KernelParameter[];
+}
+
+export interface RecordOptions {
+  /** Where the sequence runs. By default the context's queue. */
+  queue?: Queue;
+}
+
+export type RunOptions = Omit<CommandOptions, 'queue'>;
+export type LaunchRange = Partial<Omit<LaunchOptions, keyof CommandOptions>>;
+/** Arguments by the names of their parameters. */
+export type NamedArguments = Readonly<Record<string, KernelArgument>>;
+
+/** Commands that were checked once, and run as one. Changes hold for the runs that are enqueued after them. */
+export interface Sequence extends Releasable {
+  /** In the order of their recording. */
+  readonly launches: readonly RecordedLaunch[];
+  run(options?: RunOptions): CommandEvent;
+  /** Changes the arguments of all launches that have parameters of these names. */
+  set(args: NamedArguments): void;
+}
+
+export interface RecordedLaunch {
+  /** The kernel's. */
+  readonly name: string;
+  set(args: NamedArguments): void;
+  /** What is left out stays, as does the number of dimensions. */
+  setRange(range: LaunchRange): void;
 }
 
 export interface ReadOptions<T> extends CommandOptions {

@@ -1,5 +1,6 @@
-/* The OpenCL functions that take a callback, for web/api. Callbacks come on any thread; each is passed on to the main
- * thread, which tells JavaScript the token that it gave. */
+/* The OpenCL functions that take a callback or a struct, for web/api. Callbacks come on any thread; each is passed on
+ * to the main thread, which tells JavaScript the token that it gave. */
+#define CL_ENABLE_BETA_EXTENSIONS
 #include "runtime/host.h"
 
 #include <CL/cl_ext.h>
@@ -114,4 +115,34 @@ cl_int bridge_watch(cl_event event, int token) {
   Notice *notice = new_notice(token);
   if (!notice) return CL_OUT_OF_HOST_MEMORY;
   return unless_refused(notice, clSetEventCallback(event, CL_COMPLETE, on_event, notice));
+}
+
+cl_command_buffer_khr bridge_create_command_buffer(cl_command_queue queue, cl_int *code) {
+  const cl_command_buffer_properties_khr properties[] = {
+      CL_COMMAND_BUFFER_FLAGS_KHR, CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR | CL_COMMAND_BUFFER_MUTABLE_KHR, 0};
+  return clCreateCommandBufferKHR(1, &queue, properties, code);
+}
+
+/* In the form of the other clEnqueue functions. */
+cl_int bridge_replay(cl_command_queue queue, cl_command_buffer_khr buffer, cl_uint count, const cl_event *wait_list,
+                     cl_event *event) {
+  return clEnqueueCommandBufferKHR(1, &queue, buffer, count, wait_list, event);
+}
+
+static cl_int update(cl_command_buffer_khr buffer, const cl_mutable_dispatch_config_khr *config) {
+  const cl_command_buffer_update_type_khr type = CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR;
+  return clUpdateMutableCommandsKHR(buffer, 1, &type, (const void *[]){config});
+}
+
+cl_int bridge_update_argument(cl_command_buffer_khr buffer, cl_mutable_command_khr command, cl_uint index, size_t size,
+                              const void *value) {
+  const cl_mutable_dispatch_arg_khr argument = {index, size, value};
+  return update(buffer, &(cl_mutable_dispatch_config_khr){.command = command, .num_args = 1, .arg_list = &argument});
+}
+
+cl_int bridge_update_range(cl_command_buffer_khr buffer, cl_mutable_command_khr command, const size_t *offset,
+                           const size_t *global, const size_t *local) {
+  const cl_mutable_dispatch_config_khr config = {
+      .command = command, .global_work_offset = offset, .global_work_size = global, .local_work_size = local};
+  return update(buffer, &config);
 }
