@@ -14,6 +14,18 @@ runDemo(async ({ cl, canvas, gestures, loop }) => {
   const pixels = cl.buffer(Uint32Array, width * height);
   const grid = { global: [width, height] };
 
+  // These 24 launches are the same in every frame, so they are recorded once and run as one command.
+  const solve = cl.record(() => {
+    kernels.measure_spin(grid, spin, moved);
+    kernels.whirl(grid, moved, spin);
+    kernels.diverge(grid, divergence, moved);
+    for (let round = 0; round < 10; round++) {
+      kernels.relax(grid, relaxed, pressure, divergence);
+      kernels.relax(grid, pressure, relaxed, divergence);
+    }
+    kernels.project(grid, velocity, moved, pressure);
+  });
+
   // Until the pointer takes the spoon, and soon after it lets go, it stirs by itself.
   let spoon = { x: 0, y: 0, dx: 0, dy: 0 };
   let [step, heldUntil] = [0, 0];
@@ -33,18 +45,11 @@ runDemo(async ({ cl, canvas, gestures, loop }) => {
     spoon = { ...spoon, dx: 0, dy: 0 };
 
     kernels.advect(grid, moved, velocity, velocity, 0.997, at, push);
-    kernels.measure_spin(grid, spin, moved);
-    kernels.whirl(grid, moved, spin);
-    kernels.diverge(grid, divergence, moved);
-    for (let round = 0; round < 10; round++) {
-      kernels.relax(grid, relaxed, pressure, divergence);
-      kernels.relax(grid, pressure, relaxed, divergence);
-    }
-    kernels.project(grid, velocity, moved, pressure);
+    solve.run();
     kernels.advect(grid, nextDye, dye, velocity, 0.994, at, color);
     [dye, nextDye] = [nextDye, dye];
     kernels.show(grid, pixels, dye);
     await cl.draw(canvas, pixels);
-    return { note: '27 launches a frame', again: true };
+    return { note: '27 launches a frame, 24 of them recorded', again: true };
   };
 });
