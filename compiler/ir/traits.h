@@ -12,6 +12,8 @@ typedef struct TargetTraits {
   /* Division and square roots of floats are correctly rounded. */
   bool rounds_division;
   bool has_hardware_doubles, divides_64_bits;
+  /* A driver compiles the code again: it unrolls loops itself, takes long over large code, and has real barriers. */
+  bool has_shader_compiler;
   /* A work-item can fail the launch at any point, as IR_PROBE does. */
   bool can_trap;
   /* It has IR_COUNT, and room in local memory for the records that find races. */
@@ -28,7 +30,7 @@ static inline const TargetTraits *traits_of(const IrModule *module) {
                                                       .can_trap = true,
                                                       .can_count = true,
                                                       .can_shadow_local_memory = true},
-                                        [WCL_WGSL] = {0}};
+                                        [WCL_WGSL] = {.has_shader_compiler = true}};
   return &traits[module->target.back_end];
 }
 

@@ -9,12 +9,13 @@
 #include "compiler/analysis/addresses.h"
 #include "compiler/analysis/loops.h"
 #include "compiler/ir/clone.h"
+#include "compiler/ir/traits.h"
 #include "compiler/opt/cells.h"
 #include "compiler/opt/cost.h"
 #include "compiler/opt/opt.h"
 
 /* Sizes of the unrolled code. */
-enum { PLAIN_BUDGET = 256, ARRAY_BUDGET = 5000, HINTED_BUDGET = 12000, FUNCTION_BUDGET = 30000 };
+enum { PLAIN_BUDGET = 256, ARRAY_BUDGET = 5000, HINTED_BUDGET = 12000, SHADER_BUDGET = 1000, FUNCTION_BUDGET = 30000 };
 enum { MAX_ITERATIONS = 256, MAX_EXPRESSION_DEPTH = 6 };
 
 typedef struct Choice {
@@ -49,21 +50,30 @@ static bool indexes_small_array(IrValue *value, const IrValue *loop) {
          follows_counters(value->operands[1], loop, &uses_own, MAX_EXPRESSION_DEPTH) && uses_own;
 }
 
+static bool indexes_table(IrValue *value, const IrValue *loop) {
+  bool uses_own = false;
+  return value->op == IR_OFFSET && value->type.space == IR_CONSTANT_SPACE && pointer_base(value)->op == IR_ADDRESS &&
+         follows_counters(value->operands[1], loop, &uses_own, MAX_EXPRESSION_DEPTH) && uses_own;
+}
+
 /* The size that the loop may grow to; 0 if it is to stay. */
 static uint32_t budget_for(const IrModule *module, const Loop *described) {
   const IrValue *loop = described->construct;
   uint32_t hint = loop->construct->unroll;
   if (hint == 1 || !described->latch) return 0;
   uint32_t budget = PLAIN_BUDGET;
-  bool holds_loop = described->holds_loop, is_soft = false;
+  bool holds_loop = described->holds_loop, is_soft = false, reads_table = false;
+  bool is_shader = traits_of(module)->has_shader_compiler;
   for (IrValue *value = ir_walk_next(loop); value != described->latch; value = ir_walk_next(value)) {
     if (indexes_small_array(value, loop)) budget = ARRAY_BUDGET;
-    holds_loop |= value->op == IR_BARRIER;
+    reads_table |= indexes_table(value, loop);
+    holds_loop |= value->op == IR_BARRIER && !is_shader;
     is_soft |= computes_soft_doubles(module, value);
   }
   /* Shader compilers inline every call, so each copy would cost much time to compile and save none to run. */
   if (is_soft) return 1;
-  if (hint == IR_UNROLL_FULLY) return HINTED_BUDGET;
+  if (hint == IR_UNROLL_FULLY)
+    return is_shader && budget == PLAIN_BUDGET && !reads_table ? SHADER_BUDGET : HINTED_BUDGET;
   return holds_loop && budget == PLAIN_BUDGET ? 0 : budget;
 }
 
