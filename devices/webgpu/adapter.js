@@ -16,7 +16,11 @@ async function gpuEntryPoint() {
 
 /** @param {boolean} defaultLimits */
 async function gpuRequestDevice(defaultLimits) {
-  const adapter = await (await gpuEntryPoint()).requestAdapter({ powerPreference: 'high-performance' });
+  const entryPoint = await gpuEntryPoint();
+  const powerPreference = 'high-performance';
+  const adapter =
+    (await entryPoint.requestAdapter({ powerPreference })) ??
+    (await entryPoint.requestAdapter({ powerPreference, featureLevel: 'compatibility' }));
   if (!adapter) throw new Error('WebGPU found no adapter');
   if (defaultLimits) return adapter.requestDevice();
   const limits = /** @type {const} */ ([
