@@ -136,6 +136,7 @@ const char *type_name(Emitter *e, IrType type) {
 }
 
 const char *value_name(Emitter *e, const IrValue *value) {
+  if (e->spellings[value->id].shares) value = e->spellings[value->id].shares;
   const char **name = &e->spellings[value->id].name;
   if (!*name) *name = claim_name(e->s, &e->names, value->name ? value->name : "v");
   return *name;

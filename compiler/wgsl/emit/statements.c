@@ -1,12 +1,14 @@
 /* A function's bodies as WGSL statements, by the plan of control.h. Results and carried values are variables. */
 #include "compiler/wgsl/emit/emit.h"
 
+/* WGSL promises 1,023. */
+enum { CASES_IN_A_SWITCH = 1000 };
+
 static void begin_line(Emitter *e) {
   for (uint32_t i = 0; i < e->indent; i++) buffer_text(&e->out, "  ");
 }
 
-static void line(Emitter *e, const char *format, ...) PRINTF_LIKE(2);
-static void line(Emitter *e, const char *format, ...) {
+void write_line(Emitter *e, const char *format, ...) {
   begin_line(e);
   va_list arguments;
   va_start(arguments, format);
@@ -16,13 +18,13 @@ static void line(Emitter *e, const char *format, ...) {
 }
 
 static void open_brace(Emitter *e, const char *head) {
-  line(e, "%s {", head);
+  write_line(e, "%s {", head);
   e->indent++;
 }
 
 static void close_brace(Emitter *e) {
   e->indent--;
-  line(e, "}");
+  write_line(e, "}");
 }
 
 static void open_if(Emitter *e, IrValue *condition, bool is_negated) {
@@ -36,20 +38,25 @@ static void open_if(Emitter *e, IrValue *condition, bool is_negated) {
   e->indent++;
 }
 
-static void assign(Emitter *e, const char *keyword, const char *name, IrValue *value) {
+void write_assignment(Emitter *e, const char *keyword, const char *name, IrValue *value) {
   begin_line(e);
   buffer_format(&e->out, "%s%s = ", keyword, name);
   write_text(e, "$0", &value);
   buffer_text(&e->out, ";\n");
 }
 
-static void declare(Emitter *e, const IrValue *value) {
-  if (!e->spellings[value->id].is_declared) line(e, "var %s: %s;", value_name(e, value), type_name(e, value->type));
-  e->spellings[value->id].is_declared = true;
+/* `initial` may be NULL. */
+static void declare(Emitter *e, const IrValue *value, IrValue *initial) {
+  Spelling *spelling = &e->spellings[value->id];
+  if (!spelling->is_declared)
+    spelling->name = open_variable(e, value->name, value->type, initial);
+  else if (initial)
+    write_assignment(e, "", value_name(e, value), initial);
+  spelling->is_declared = true;
 }
 
 static void declare_all(Emitter *e, const IrValueList *values) {
-  for (uint32_t i = 0; i < values->count; i++) declare(e, values->items[i]);
+  for (uint32_t i = 0; i < values->count; i++) declare(e, values->items[i], NULL);
 }
 
 static void write_instruction(Emitter *e, const IrValue *value) {
@@ -58,8 +65,8 @@ static void write_instruction(Emitter *e, const IrValue *value) {
   if (value->op == IR_BARRIER) {
     bool is_local = ir_is_constant(value->operands[0]) && value->operands[0]->bits <= IR_FENCE_LOCAL;
     /* Local memory may lie in the scratch buffer. */
-    if (!is_local || e->s->result.scratch_per_group) line(e, "storageBarrier();");
-    line(e, "workgroupBarrier();");
+    if (!is_local || e->s->result.scratch_per_group) write_line(e, "storageBarrier();");
+    write_line(e, "workgroupBarrier();");
     return;
   }
   begin_line(e);
@@ -101,7 +108,7 @@ static void share_forwarded_results(Emitter *e, const IrValue *construct) {
     const IrValue *result = jump->operands[i];
     if (result->op != IR_RESULT || result->target != construct || e->uses[result->id] != 1) continue;
     IrValue *outer = receiver(e, jump, i);
-    e->spellings[result->id] = (Spelling){.name = value_name(e, outer), .is_declared = true, .shares = outer};
+    e->spellings[result->id] = (Spelling){.is_declared = true, .shares = outer};
   }
 }
 
@@ -117,10 +124,10 @@ static void hand_over(Emitter *e, const IrValue *jump) {
   }
   for (uint32_t i = 0; i < jump->operand_count; i++) {
     IrValue *to = receiver(e, jump, i), *from = jump->operands[i];
-    if (to) assign(e, postponed[i] ? "let " : "", postponed[i] ? postponed[i] : value_name(e, to), from);
+    if (to) write_assignment(e, postponed[i] ? "let " : "", postponed[i] ? postponed[i] : value_name(e, to), from);
   }
   for (uint32_t i = 0; i < jump->operand_count; i++)
-    if (postponed[i]) line(e, "%s = %s;", value_name(e, receiver(e, jump, i)), postponed[i]);
+    if (postponed[i]) write_line(e, "%s = %s;", value_name(e, receiver(e, jump, i)), postponed[i]);
 }
 
 static const char *flag_of(const Emitter *e, const IrValue *jump) {
@@ -150,8 +157,8 @@ static bool leads_on(const Emitter *e, const IrValue *construct) {
 }
 
 static void go_to_state(Emitter *e, const IrValue *root, uint32_t state) {
-  line(e, "%s = %uu;", e->spellings[root->id].name, state);
-  line(e, "continue;");
+  write_line(e, "%s = %uu;", e->spellings[root->id].name, state);
+  write_line(e, "continue;");
 }
 
 static void write_jump(Emitter *e, const IrValue *jump) {
@@ -161,17 +168,17 @@ static void write_jump(Emitter *e, const IrValue *jump) {
   if (root && jump->target && e->plans[jump->target->id].flat_root) {
     while (jump->op == IR_BREAK && leads_on(e, jump->target)) jump = jump->target->next;
     if (jump->op == IR_BREAK && jump->target == root)
-      line(e, "break;");
+      write_line(e, "break;");
     else
       go_to_state(e, root, jump->op == IR_BREAK ? end_state(jump->target) : inner_state(jump->target));
   } else if (is_implied) {
-    if (root) line(e, "break;");
+    if (root) write_line(e, "break;");
   } else if (jump->op == IR_RETURN) {
     begin_line(e);
     write_text(e, jump->operand_count ? "return $0;\n" : "return;\n", jump->operands);
   } else {
-    if (!is_direct(e->plans, jump, jump)) line(e, "%s = true;", flag_of(e, jump));
-    line(e, "%s", step_towards(e, jump, jump));
+    if (!is_direct(e->plans, jump, jump)) write_line(e, "%s = true;", flag_of(e, jump));
+    write_line(e, "%s", step_towards(e, jump, jump));
   }
 }
 
@@ -226,11 +233,8 @@ static void preset_results(Emitter *e, const IrValue *branch) {
   for (uint32_t arm = 2; arm--;) {
     const IrValue *jump = ir_body(branch, arm)->first;
     if (!only_gives_constants(e, branch, jump)) continue;
-    for (uint32_t i = 0; i < jump->operand_count; i++) {
-      const IrValue *result = branch->construct->results.items[i];
-      assign(e, "var ", value_name(e, result), jump->operands[i]);
-      e->spellings[result->id].is_declared = true;
-    }
+    for (uint32_t i = 0; i < jump->operand_count; i++)
+      declare(e, branch->construct->results.items[i], jump->operands[i]);
     e->spellings[jump->id].is_preset = true;
     return;
   }
@@ -247,7 +251,7 @@ static void write_if(Emitter *e, const IrValue *branch) {
   write_body(e, branch, is_swapped);
   bool has_else = !is_silent(e, is_swapped ? yes : no) && !jumps_away(e, is_swapped ? no : yes);
   e->indent--;
-  line(e, has_else ? "} else {" : "}");
+  write_line(e, has_else ? "} else {" : "}");
   e->indent += has_else;
   write_body(e, branch, !is_swapped);
   if (has_else) close_brace(e);
@@ -256,25 +260,28 @@ static void write_if(Emitter *e, const IrValue *branch) {
 static void start_carried(Emitter *e, const IrValue *loop) {
   for (uint32_t i = 0; i < loop->operand_count; i++) {
     const IrValue *carried = loop->construct->carried.items[i];
-    if (e->spellings[carried->id].is_counter) continue;
-    assign(e, e->spellings[carried->id].is_declared ? "" : "var ", value_name(e, carried), loop->operands[i]);
+    if (!e->spellings[carried->id].is_counter) declare(e, carried, loop->operands[i]);
   }
 }
 
+/* Not left to WGSL's own zeroing, which has been seen to happen only in a loop's first turn. */
+static const char *open_at_zero(Emitter *e, const char *name, IrType type) {
+  IrValue zero = {.op = IR_CONSTANT, .type = type};
+  return open_variable(e, name, type, &zero);
+}
+
 static void declare_flag(Emitter *e, const IrValue *construct, bool restarts) {
-  if (!e->plans[construct->id].has_flag[restarts]) return;
-  const char *name = claim_name(e->s, &e->names, restarts ? "restart" : "leave");
-  e->spellings[construct->id].flags[restarts] = name;
-  line(e, "var %s = false;", name);
+  if (e->plans[construct->id].has_flag[restarts])
+    e->spellings[construct->id].flags[restarts] = open_at_zero(e, restarts ? "restart" : "leave", IR_TYPE_BOOL);
 }
 
 static void prepare_results(Emitter *e, const IrValue *loop, const IrValue *exit) {
   for (uint32_t i = 0; i < exit->operand_count; i++) {
     IrValue *result = loop->construct->results.items[i], *value = exit->operands[i];
     if (ir_is_inside(value, loop))
-      e->spellings[result->id] = (Spelling){.name = value_name(e, value), .shares = value};
+      e->spellings[result->id] = (Spelling){.shares = value};
     else
-      assign(e, "var ", value_name(e, result), value);
+      declare(e, result, value);
   }
 }
 
@@ -335,7 +342,7 @@ static void open_for(Emitter *e, const IrValue *loop, Counting counting) {
 
 static void write_loop(Emitter *e, const IrValue *loop) {
   Counting counting = find_counting(loop_of(e->loops, loop));
-  if (counting.test && !e->plans[counting.test->branch->id].flat_root) {
+  if (counting.test && !e->plans[counting.test->branch->id].flat_root && claim_counter(e)) {
     open_for(e, loop, counting);
   } else {
     declare_all(e, &loop->construct->results);
@@ -345,7 +352,7 @@ static void write_loop(Emitter *e, const IrValue *loop) {
   declare_flag(e, loop, true);
   write_body(e, loop, 0);
   /* WGSL refuses a loop that has no way out. */
-  if (!e->spellings[loop->id].is_left) line(e, "continuing { break if false; }");
+  if (!e->spellings[loop->id].is_left) write_line(e, "continuing { break if false; }");
   close_brace(e);
 }
 
@@ -355,13 +362,23 @@ static void declare_inside(Emitter *e, const IrValue *construct) {
   for (uint32_t i = 0; i < ir_body_count(construct); i++) {
     IR_EACH(value, ir_body(construct, i)) {
       if (ir_op_is(value->op, IR_CONSTRUCT)) declare_inside(e, value);
-      if (e->uses[value->id] && !e->spellings[value->id].is_inline) declare(e, value);
+      if (e->spellings[value->id].spans_states) declare(e, value, NULL);
     }
   }
 }
 
-static void next_state(Emitter *e, uint32_t state) {
+static void open_switch(Emitter *e, const IrValue *root) {
+  open_brace(e, arena_format(e->s->c, "switch %s", e->spellings[root->id].name));
+  write_line(e, "default: {}");
+}
+
+/* A state that leaves its switch by `break` is in none of those that follow. */
+static void next_state(Emitter *e, const IrValue *root, uint32_t state) {
   close_brace(e);
+  if (++e->spellings[root->id].states % CASES_IN_A_SWITCH == 0) {
+    close_brace(e);
+    open_switch(e, root);
+  }
   open_brace(e, arena_format(e->s->c, "case %uu:", state));
 }
 
@@ -369,7 +386,7 @@ static void write_states(Emitter *e, const IrValue *construct, const IrValue *ro
   if (construct->op == IR_LOOP) {
     start_carried(e, construct);
     go_to_state(e, root, inner_state(construct));
-    next_state(e, inner_state(construct));
+    next_state(e, root, inner_state(construct));
   }
   if (construct->op == IR_IF) {
     bool is_swapped = !is_straight(ir_body(construct, 0)), needs_state = !is_straight(ir_body(construct, is_swapped));
@@ -380,27 +397,25 @@ static void write_states(Emitter *e, const IrValue *construct, const IrValue *ro
       write_body(e, construct, is_swapped);
     close_brace(e);
     write_body(e, construct, !is_swapped);
-    if (needs_state) next_state(e, inner_state(construct));
+    if (needs_state) next_state(e, root, inner_state(construct));
     if (needs_state) write_body(e, construct, is_swapped);
   } else {
     write_body(e, construct, 0);
   }
   if (construct != root && e->plans[construct->id].has_breaks && !leads_on(e, construct))
-    next_state(e, end_state(construct));
+    next_state(e, root, end_state(construct));
 }
 
 static void write_flat(Emitter *e, const IrValue *root) {
   declare_inside(e, root);
-  const char *state = e->spellings[root->id].name = claim_name(e->s, &e->names, "state");
-  line(e, "var %s = 0u;", state);
+  e->spellings[root->id].name = open_at_zero(e, "state", IR_TYPE_I32);
   open_brace(e, "loop");
-  open_brace(e, arena_format(e->s->c, "switch %s", state));
-  line(e, "case %uu: {}", end_state(root));
-  open_brace(e, "default:");
+  open_switch(e, root);
+  open_brace(e, "case 0u:");
   write_states(e, root, root);
   close_brace(e);
   close_brace(e);
-  line(e, "break;");
+  write_line(e, "break;");
   close_brace(e);
 }
 
@@ -410,6 +425,7 @@ static void write_construct(Emitter *e, IrValue *construct) {
     write_states(e, construct, plan->flat_root);
     return;
   }
+  PoolCounts taken = e->pool.taken;
   if (construct->op == IR_IF && !plan->flat_root) preset_results(e, construct);
   if (construct->op != IR_LOOP) declare_all(e, &construct->construct->results);
   declare_flag(e, construct, false);
@@ -424,19 +440,27 @@ static void write_construct(Emitter *e, IrValue *construct) {
     else
       write_body(e, construct, 0);
     e->indent -= plan->is_breakable;
-    if (plan->is_breakable) line(e, "} }");
+    if (plan->is_breakable) write_line(e, "} }");
   }
   for (uint32_t i = 0; i < plan->passing.count; i++) {
     const IrValue *jump = plan->passing.items[i];
-    line(e, "if %s { %s }", flag_of(e, jump), step_towards(e, construct, jump));
+    write_line(e, "if %s { %s }", flag_of(e, jump), step_towards(e, construct, jump));
   }
+  close_variables(e, construct, taken);
 }
 
 void write_function_body(Emitter *e) {
   IR_WALK(value, e->function) {
     if (ir_op_is(value->op, IR_CONSTRUCT)) share_forwarded_results(e, value);
   }
+  plan_variables(e);
+  Buffer head = e->out;
+  e->out = (Buffer){.c = e->s->c};
   const IrValue *last = write_from(e, e->function->body.first);
   if (last->op != IR_RETURN && e->function->result.kind != IR_VOID)
-    line(e, "return %s();", type_name(e, e->function->result));
+    write_line(e, "return %s();", type_name(e, e->function->result));
+  const char *body = buffer_string(&e->out);
+  e->out = head;
+  declare_pool(e);
+  buffer_text(&e->out, body);
 }

@@ -1,6 +1,8 @@
 /* Gives every object a region, and every region an array and an address. */
 #include "compiler/wgsl/memory/memory.h"
 
+enum { OWN_PRIVATE_STORAGE = 64 };
+
 typedef struct Piece {
   Region *region;
   const char *name;
@@ -139,7 +141,10 @@ void lay_out_memory(Memory *m) {
   if (s->is_generic) name_overrides(s);
   Array *scratch = NULL;
   m->local_scratch = place_variables(m, GROUP_LOCAL, s->launch->workgroup_storage - s->reserved_storage, &scratch);
-  m->item_scratch = place_variables(m, GROUP_PRIVATE, PRIVATE_STORAGE, &scratch);
+  /* The shader has private variables of its own for fences, and for the ids that other functions than the entry read.
+   */
+  m->private_room = PRIVATE_STORAGE - (m->fences || m->function_count > 1 ? OWN_PRIVATE_STORAGE : 0);
+  m->item_scratch = place_variables(m, GROUP_PRIVATE, m->private_room, &scratch);
   if (!scratch) return;
   const uint32_t *size = s->launch->local_size;
   uint64_t per_group = m->local_scratch + (uint64_t)m->item_scratch * size[0] * size[1] * size[2];

@@ -69,6 +69,8 @@ typedef struct Memory {
   Region *groups[GROUP_COUNT];
   /* The parts of a group's share of the scratch buffer. */
   uint32_t local_scratch, item_scratch;
+  /* The bytes that the kernel's private arrays may take. */
+  uint32_t private_room;
 } Memory;
 
 static inline bool is_access(const IrValue *value) {

@@ -9,6 +9,8 @@ const kernel = (name, body) => `kernel void ${name}(global uint *out, global uin
 const repeat = (count, text) => Array.from({ length: count }, (_, i) => text(i)).join('\n');
 const MIX = 'shared[lid] = x; barrier(CLK_LOCAL_MEM_FENCE); x = x * 3 + shared[lid ^ 1]; barrier(CLK_LOCAL_MEM_FENCE);';
 
+const STIR = 'last = sum0; sum0 = sum1; sum1 = sum2; sum2 = sum3; sum3 = last.s123456789abcdef0; sum3.s0 += x;';
+
 export const GENERATED = [
   kernel(
     'deeply_nested_ifs',
@@ -37,6 +39,38 @@ export const GENERATED = [
     'barrier_deep_inside',
     repeat(56, (i) => `if (b[${i}] != ${i}) {`) + MIX + repeat(56, (i) => `x = x * 3 + ${i}; }`),
   ),
+  kernel(
+    'many_results_of_branches_and_loops',
+    `x = b[id]; uint16 ${repeat(4, (k) => `sum${k} = x + ${k},`)} last;` +
+      repeat(24, (i) => `if (b[${i}] % 3) { ${STIR} out[256 + id]++; }`) +
+      repeat(4, (i) => `for (uint i = 0; i < b[${i}] % 3; i++) { if (sum0.s0 % 5 == 0) break; ${STIR} }`) +
+      `if (b[0] != 1) { ${MIX} } last = sum0 ^ sum1 ^ sum2 ^ sum3; vstore8(last.lo + last.hi * 3, id, out + 1024);`,
+  ),
+  '__attribute__((noinline)) uint own_id(void) { return get_global_id(0) + get_local_id(0); }\n',
+  kernel(
+    'private_array_at_the_limit',
+    'uint own[2048]; for (uint i = 0; i < 2048; i++) own[i] = a[i] + id; x = own[x % 2048] + own_id();',
+  ),
   `constant uint large_table[] = {${repeat(20000, (i) => `${Math.imul(i, 2654435761) >>> 0}u,`)}};`,
   kernel('large_constant_table', 'x = large_table[x % 20000];'),
 ].join('');
+
+/** SwiftShader would take many minutes over these, so they are only given to the WGSL compiler. */
+export const HUGE = {
+  'a thousand states': kernel(
+    'k',
+    repeat(48, (i) => `if (b[${i}] != ${i}) {`) +
+      'for (uint i = 0; i < get_work_dim(); i++) { for (uint j = 0; j < b[i]; j++) { for (uint k = 0; k < b[j]; k++) {' +
+      repeat(1100, (i) => `if (x & ${1 << (i % 8)}) out[256 + id] = ++x;`) +
+      '}}}' +
+      repeat(48, () => 'x++; }'),
+  ),
+  'a thousand loops': kernel(
+    'k',
+    repeat(1100, (i) => `for (uint i = 0; i < b[${i}]; i++) x = x * 3 + a[i];`),
+  ),
+  'an unrolled stencil with edge tests': kernel(
+    'k',
+    `float4 sum = 0; ${repeat(729, (i) => `if (id + ${i} < x) sum += vload4(id + ${i}, (global float *)b);`)} x = length(sum);`,
+  ),
+};
