@@ -53,6 +53,7 @@ export async function buildSite(toolchain: Toolchain): Promise<void> {
     entryPoints: {
       ...Object.fromEntries(PAGES.map(({ name, script }) => [name, script])),
       inspector: 'web/site/playground/inspector.ts',
+      device: 'web/site/playground/run/worker.ts',
       style: 'web/site/style.css',
     },
     outdir: inSite(),

@@ -208,7 +208,8 @@ test('when the GPU is lost a page says so, and uses the CPU', async (t) => {
 for (const name of ['index', 'filters', 'playground', 'benchmark']) {
   test(`${name} fits a phone`, async (t) => {
     const page = await openSite(t, `${name}.html`, { viewport: { width: 360, height: 780 } });
-    if (name !== 'benchmark') await drawn(page, 'cpu');
+    if (name === 'playground') await page.click('#pause');
+    else if (name !== 'benchmark') await drawn(page, 'cpu');
     assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 360);
   });
 }

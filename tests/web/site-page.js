@@ -5,10 +5,14 @@ import { inPackage, outputFolder } from '../support/paths.js';
 
 // Served from a sub-folder, as many static hosts do.
 const root = `${await serve(inPackage('build'))}site/`;
+const rootWithoutHeaders = `${await serve(inPackage('build'), {})}site/`;
 
 /** Opens a page of the site. When the test ends it must have had no error, and leaves a screenshot. */
-export async function openSite(t, path, options = {}) {
-  const page = await openPage(root + path, { viewport: { width: 1200, height: 900 }, ...options });
+export async function openSite(t, path, { isolated = true, ...options } = {}) {
+  const page = await openPage((isolated ? root : rootWithoutHeaders) + path, {
+    viewport: { width: 1200, height: 900 },
+    ...options,
+  });
   t.after(async () => {
     await page.screenshot({ path: join(outputFolder('site'), `${t.name.replace(/\W+/g, '-')}.png`) });
     await page.close();

@@ -9,7 +9,7 @@ declare module '#inspect' {
   export default function create(options: { locateFile(): string }): Promise<{
     HEAPU8: Uint8Array;
     stringToNewUTF8(text: string): number;
-    _inspect(source: number, forGpu: boolean): void;
+    _inspect(source: number, options: number, kernel: number, forGpu: boolean): void;
     _inspected_code(): number;
     _inspected_size(): number;
     _inspected_notes(): number;

@@ -52,7 +52,7 @@ export const PAGES: Page[] = [
   tool(
     'playground',
     'Playground',
-    'Edit the OpenCL kernel. It is compiled as you type, and a bad access is marked on its line.',
+    'Write or paste any OpenCL kernel. It runs as you type, on inputs made from its signature.',
   ),
   tool('benchmark', 'Benchmark', 'Four loops on your own machine, as plain JavaScript and as OpenCL kernels.', [
     'web/site/benchmark/workloads.cl',

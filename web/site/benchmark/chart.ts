@@ -8,9 +8,8 @@ export interface Timing {
   time: number | string;
 }
 
-/** Bars of the speed-up over the first timing, as a table so that it can also be read out. */
-export function chartRows(timings: Timing[]): HTMLTableRowElement[] {
-  const baseline = Number(timings[0]?.time);
+/** Bars of the speed-up over a baseline, as a table so that it can also be read out. */
+export function chartRows(timings: Timing[], baseline = Number(timings[0]?.time)): HTMLTableRowElement[] {
   const speedUp = ({ time }: Timing): number => (typeof time === 'number' ? baseline / time : 0);
   const best = Math.max(...timings.map(speedUp));
   return timings.map((timing) => {

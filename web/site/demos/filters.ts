@@ -27,7 +27,7 @@ runDemo(async ({ cl, canvas, controls, loop }) => {
         for (const image of [picture, result]) image.release();
         [picture, result] = imagesOf(frame.width, frame.height);
       }
-      picture.write(frame.transferToImageBitmap());
+      picture.write(frame);
     }
     const kernel = kernels[filter.value];
     kernel?.({ global: [result.width, result.height] }, picture, result, amount.valueAsNumber);

@@ -1,11 +1,12 @@
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { bracketMatching, indentOnInput, syntaxHighlighting } from '@codemirror/language';
 import { lintGutter, lintKeymap, setDiagnostics, type Diagnostic } from '@codemirror/lint';
-import { Compartment } from '@codemirror/state';
+import { Compartment, EditorState, type Extension } from '@codemirror/state';
 import { drawSelection, EditorView, highlightActiveLine, keymap, lineNumbers } from '@codemirror/view';
 import { classHighlighter } from '@lezer/highlight';
 import type { LineProfile } from 'wasmcl';
 import { openclLanguage } from '../shell/languages.js';
+import { cleanListing } from './paste.js';
 import { profileGutter } from './profile-gutter.js';
 
 /** A line of a build log, or a failed command's message, that names a place in the source. */
@@ -19,26 +20,34 @@ const charactersIn = (text: string, bytes: number): number =>
 export class Editor {
   readonly #view: EditorView;
   readonly #profile = new Compartment();
+  readonly #extensions: Extension;
 
-  constructor(parent: HTMLElement, onChange: () => void) {
-    const extensions = [
+  /** `isReplaced` says that nothing of the earlier text is left. */
+  constructor(parent: HTMLElement, onRun: () => void, onChange: (text: string, isReplaced: boolean) => void) {
+    this.#extensions = [
       ...[lineNumbers(), lintGutter(), this.#profile.of([]), highlightActiveLine(), drawSelection()],
       ...[history(), bracketMatching(), indentOnInput(), openclLanguage, syntaxHighlighting(classHighlighter)],
-      keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+      keymap.of([{ key: 'Mod-Enter', run: () => (onRun(), true) }, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
       EditorView.darkTheme.of(true),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ 'aria-label': 'OpenCL C source' }),
-      EditorView.updateListener.of(({ docChanged }) => docChanged && onChange()),
+      EditorView.clipboardInputFilter.of(cleanListing),
+      EditorView.updateListener.of(({ docChanged, changes, startState }) => {
+        let kept = 0;
+        changes.iterGaps((_from, _to, length) => (kept += length));
+        if (docChanged) onChange(this.text, !kept && startState.doc.length > 0);
+      }),
     ];
-    this.#view = new EditorView({ parent, extensions });
+    this.#view = new EditorView({ parent });
   }
 
   get text(): string {
     return this.#view.state.doc.toString();
   }
 
-  set text(insert: string) {
-    this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert } });
+  /** Starts afresh, with nothing to undo. */
+  open(doc: string): void {
+    this.#view.setState(EditorState.create({ doc, extensions: this.#extensions }));
   }
 
   showProfile(lines: LineProfile[], frames: number): void {

@@ -1,4 +1,4 @@
-/* The compiler alone, for the playground's tabs: the code that it generates for a program's first kernel. */
+/* The compiler alone, for the playground's tabs: the code that it generates for a kernel. */
 #include "compiler/driver/program.h"
 #include "compiler/wasm/wasm.h"
 #include "compiler/wgsl/wgsl.h"
@@ -14,32 +14,34 @@ static struct {
   char *notes;
 } inspected;
 
-static void generate_wasm(const WclProgram *program) {
-  WasmCode code = program_generate_wasm(program, 0, &(WasmOptions){.shared_memory = true, .report = true});
+static void generate_wasm(const WclProgram *program, uint32_t kernel) {
+  WasmCode code = program_generate_wasm(program, kernel, &(WasmOptions){.shared_memory = true, .report = true});
   inspected.code = code.bytes;
   inspected.size = code.size;
   inspected.notes = code.bytes ? code.report : code.log;
   free(code.bytes ? code.log : code.report);
 }
 
-static void generate_wgsl(const WclProgram *program) {
-  WgslShader shader = program_generate_wgsl(program, 0, NULL);
+static void generate_wgsl(const WclProgram *program, uint32_t kernel) {
+  WgslShader shader = program_generate_wgsl(program, kernel, NULL);
   inspected.code = shader.text;
   inspected.size = shader.text ? strlen(shader.text) : 0;
   inspected.notes = shader.log;
 }
 
-EMSCRIPTEN_KEEPALIVE void inspect(const char *source, bool for_gpu) {
+EMSCRIPTEN_KEEPALIVE void inspect(const char *source, const char *options, const char *kernel, bool for_gpu) {
   free(inspected.code);
   free(inspected.notes);
   memset(&inspected, 0, sizeof inspected);
   WclTarget target = {.back_end = for_gpu ? WCL_WGSL : WCL_WASM};
-  WclResult built = wcl_build(&target, &(WclInput){.bytes = source, .length = strlen(source), .options = ""});
+  WclResult built = wcl_build(&target, &(WclInput){.bytes = source, .length = strlen(source), .options = options});
   if (!built.program) {
     inspected.notes = built.log;
     return;
   }
-  if (wcl_kernel_count(built.program)) (for_gpu ? generate_wgsl : generate_wasm)(built.program);
+  for (uint32_t i = 0; i < wcl_kernel_count(built.program); i++)
+    if (strcmp(wcl_kernel(built.program, i)->name, kernel) == 0)
+      (for_gpu ? generate_wgsl : generate_wasm)(built.program, i);
   free(built.log);
   wcl_free_program(built.program);
 }

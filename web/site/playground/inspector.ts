@@ -5,6 +5,13 @@ import { BinaryReader } from 'wasmparser/dist/esm/WasmParser.js';
 
 export interface Inspection {
   language: 'wasm' | 'wgsl';
+  source: string;
+  options: string;
+  kernel: string;
+}
+
+export interface Listing {
+  language: Inspection['language'];
   text: string;
 }
 
@@ -16,11 +23,11 @@ function disassemble(bytes: Uint8Array<ArrayBuffer>): string {
   return new WasmDisassembler().disassemble(reader);
 }
 
-async function generate({ language, text }: Inspection): Promise<string> {
+async function generate({ language, source, options, kernel }: Inspection): Promise<string> {
   const module = await loading;
-  const source = module.stringToNewUTF8(text);
-  module._inspect(source, language === 'wgsl');
-  module._free(source);
+  const texts = [source, options, kernel].map((text) => module.stringToNewUTF8(text)) as [number, number, number];
+  module._inspect(...texts, language === 'wgsl');
+  for (const text of texts) module._free(text);
   const notes = module.UTF8ToString(module._inspected_notes());
   const code = module.HEAPU8.slice(module._inspected_code(), module._inspected_code() + module._inspected_size());
   if (!code.length) return notes || 'The program has no kernel.';
@@ -28,5 +35,5 @@ async function generate({ language, text }: Inspection): Promise<string> {
 }
 
 onmessage = async ({ data }: MessageEvent<Inspection>) => {
-  postMessage({ language: data.language, text: await generate(data).catch(String) } satisfies Inspection);
+  postMessage({ language: data.language, text: await generate(data).catch(String) } satisfies Listing);
 };

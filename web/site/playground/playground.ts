@@ -1,68 +1,98 @@
-import { withChosenDevice } from '../shell/device-switch.js';
+import { showChoice, watchDeviceSwitch } from '../shell/device-switch.js';
 import { byId, showNotice } from '../shell/dom.js';
-import { watchGestures } from '../shell/gestures.js';
-import { FrameLoop, freshCanvas } from '../shell/stage.js';
+import { recall, remember } from '../shell/settings.js';
 import { Editor } from './editor.js';
-import julia from './examples/julia.cl';
-import overrun from './examples/overrun.cl';
-import printing from './examples/printf.cl';
-import rays from './examples/rays.cl';
-import ripples from './examples/ripples.cl';
-import type { Inspection } from './inspector.js';
-import { fragmentFor, sourceIn } from './link.js';
-import { print } from './output.js';
-import { Runner } from './runner.js';
+import { Form } from './inputs/form.js';
+import type { Inspection, Listing } from './inspector.js';
+import { Library } from './library.js';
+import { fragmentFor } from './link.js';
+import { Results } from './results/results.js';
+import { Runner } from './run/runner.js';
+import { inputOf, keyOf, withKernelRenamed, type Sketch } from './sketch.js';
 import { setUpTabs } from './tabs.js';
 
-const EXAMPLES: Record<string, string> = {
-  Ripples: ripples,
-  'Julia set': julia,
-  'Ray marching': rays,
-  printf: printing,
-  'A bug to find': overrun,
-};
-const TYPING_PAUSE = 250;
-/** The tab's history keeps the source, so that neither reloading nor going back loses it. */
-const draft = (): unknown => history.state;
+const TYPING_PAUSE = 300;
 
 let inspector: Worker | undefined;
-let runner: Runner | undefined;
 let typing: ReturnType<typeof setTimeout> | undefined;
+/** The one whose inputs the form shows. */
+let kernel = '';
 
-const examples = byId<HTMLSelectElement>('examples');
-const shownPanel = setUpTabs(byId('tabs'), showGeneratedCode);
-const editor = new Editor(byId('editor'), () => {
-  examples.value = Object.keys(EXAMPLES).find((name) => EXAMPLES[name] === editor.text) ?? '';
-  byId('shared').textContent = '';
-  clearTimeout(typing);
-  typing = setTimeout(() => {
-    history.replaceState(editor.text, '');
-    restart();
+const isTicked = (id: string): boolean => byId<HTMLInputElement>(id).checked;
+const edited = (field: string): string | undefined => inputOf(library.sketch, kernel, field);
+
+const shownPanel = setUpTabs(byId('tabs'), () => (shownPanel() === 'compare' ? run() : showGeneratedCode()));
+const editor = new Editor(
+  byId('editor'),
+  () => run(),
+  (source, isReplaced) => {
+    form.isForeign ||= isReplaced;
+    if (isReplaced) library.replace(source);
+    else library.change({ ...library.sketch, source });
+    runSoon();
+  },
+);
+const library = new Library(({ source }) => {
+  editor.open(source);
+  form.isForeign = true;
+  run();
+});
+const form = new Form(edited, (field, text) => {
+  library.change(withInput(field, text));
+  runSoon();
+});
+const runner = new Runner({
+  editor,
+  form,
+  results: new Results(edited, (field, text) => library.adjust(withInput(field, text))),
+  onBuilt({ signature, built }) {
+    const earlier = kernel;
+    kernel = signature?.name ?? '';
     showGeneratedCode();
-  }, TYPING_PAUSE);
+    const isRenamed = !built?.kernels.some(({ name }) => name === earlier);
+    const renamed = isRenamed && withKernelRenamed(library.sketch, earlier, kernel);
+    if (!renamed) return;
+    library.change(renamed);
+    run();
+  },
 });
 
-function restart(): void {
-  if (runner?.needsNewContext) renewContext();
-  else runner?.restart();
+/** An empty text brings the default back. */
+function withInput(field: string, text: string): Sketch {
+  const inputs = Object.entries({ ...library.sketch.inputs, [keyOf(kernel, field)]: text });
+  return { ...library.sketch, inputs: Object.fromEntries(inputs.filter(([, text]) => text)) };
+}
+
+function run(skipCpu = false): void {
+  clearTimeout(typing);
+  const device = isTicked('device-gpu') ? 'gpu' : 'cpu';
+  const compare = shownPanel() === 'compare';
+  runner.run(library.sketch, { device, check: isTicked('check'), profile: isTicked('profile'), compare, skipCpu });
+}
+
+function runSoon(): void {
+  clearTimeout(typing);
+  typing = setTimeout(() => run(), TYPING_PAUSE);
 }
 
 function showGeneratedCode(): void {
   const language = shownPanel();
   if (language !== 'wasm' && language !== 'wgsl') return;
   inspector ??= new Worker(new URL('inspector.js', import.meta.url), { type: 'module' });
-  inspector.onmessage = ({ data }: MessageEvent<Inspection>) => (byId(data.language).textContent = data.text);
-  inspector.postMessage({ language, text: editor.text } satisfies Inspection);
+  inspector.onmessage = ({ data }: MessageEvent<Listing>) => (byId(data.language).textContent = data.text);
+  const options = runner.trial?.options ?? '';
+  inspector.postMessage({ language, source: editor.text, options, kernel } satisfies Inspection);
 }
 
-async function openSource(): Promise<void> {
-  const kept = draft();
-  const source = typeof kept === 'string' ? kept : await sourceIn(location.hash).catch(showNotice);
-  if (typeof source === 'string' || !editor.text) editor.text = source ?? ripples;
-}
-
+/** The link spells out the defaults too, so that it gives the same run whatever a later release would guess. */
 async function share(): Promise<void> {
-  history.replaceState(editor.text, '', await fragmentFor(editor.text));
+  const { sketch } = library;
+  const { trial } = runner;
+  const texts = Object.entries(trial?.sketch.source === sketch.source && trial.signature ? trial.texts : {});
+  const inForce = texts.filter(([, text]) => text).map(([field, text]) => [keyOf(kernel, field), text] as const);
+  const fragment = await fragmentFor({ ...sketch, inputs: { ...Object.fromEntries(inForce), ...sketch.inputs } });
+  if (sketch !== library.sketch) return share();
+  history.replaceState(null, '', fragment);
   const copied = await navigator.clipboard?.writeText(location.href).then(
     () => true,
     () => false,
@@ -70,25 +100,32 @@ async function share(): Promise<void> {
   byId('shared').textContent = copied ? 'Link copied' : 'The link is in the address bar';
 }
 
-examples.append(...Object.keys(EXAMPLES).map((name) => new Option(name)));
-examples.onchange = () => (editor.text = EXAMPLES[examples.value] ?? '');
-byId('check').onchange = byId('profile').onchange = restart;
-byId('share').onclick = share;
-onhashchange = openSource;
-
-const renewContext = withChosenDevice(
-  async (cl, signal) => {
-    const canvas = freshCanvas(cl.device, 640);
-    const loop = new FrameLoop();
-    const own = (runner = new Runner(cl, canvas, editor, loop.requestFrame));
-    watchGestures(canvas, loop.requestFrame).onMove = ({ x, y }) => {
-      own.pointer = [0.5 + x, 0.5 + (y * canvas.width) / canvas.height];
-      if (!loop.isPaused) loop.requestFrame();
-    };
-    await opening;
-    await loop.run(canvas, own.frame, signal);
-  },
-  { onPrintf: print },
-);
-// The first build need not wait for a pause in the typing, nor be repeated after it.
-const opening = openSource().then(() => clearTimeout(typing));
+for (const id of ['check', 'profile']) {
+  const box = byId<HTMLInputElement>(id);
+  box.checked = recall<boolean>(id) ?? box.checked;
+  box.onchange = () => {
+    remember(id, box.checked);
+    run();
+  };
+}
+byId('share').onclick = () => share().catch(showNotice);
+byId('run').onclick = () => run();
+byId('skip').onclick = () => run(true);
+byId('uncheck').onclick = () => byId('check').click();
+byId('stop').onclick = () => {
+  clearTimeout(typing);
+  runner.stop();
+};
+byId('reset').onclick = () => {
+  const kept = Object.entries(library.sketch.inputs).filter(
+    ([key]) => !key.startsWith(keyOf(kernel, '')) && key !== '@options',
+  );
+  library.change({ ...library.sketch, inputs: Object.fromEntries(kept) });
+  run();
+};
+watchDeviceSwitch((device = 'cpu') => {
+  showChoice(device);
+  showNotice();
+  if (runner.trial) run();
+});
+void library.openAddress();

@@ -17,13 +17,13 @@ class Counts extends GutterMarker {
     const { executions, laneUse, gathers } = this.profile;
     const [runs, steps] = [executions, gathers].map((count) => compact.format(count / this.frames));
     const percent = `${Math.round(100 * laneUse)}%`;
-    const title = `In a frame: ${runs} work-items, ${percent} of the SIMD lanes in use, ${steps} gathers`;
+    const title = `In a run: ${runs} work-items, ${percent} of the SIMD lanes in use, ${steps} gathers`;
     const text = `${gathers ? `${steps} gathers  ` : ''}${runs} ${percent.padStart(4)}`;
     return element('span', { title, className: gathers || laneUse < 0.6 ? 'slow' : '' }, text);
   }
 }
 
-/** Shows, beside each line, its executions in a frame, its use of the SIMD lanes, and its gathers. */
+/** Shows, beside each line, its executions in a run, its use of the SIMD lanes, and its gathers. */
 export function profileGutter(lines: LineProfile[], frames: number): Extension {
   const ran = lines.filter(({ executions }) => executions);
   const markers = new Map(ran.map((profile) => [profile.line, new Counts(profile, frames)]));

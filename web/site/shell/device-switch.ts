@@ -1,4 +1,4 @@
-import { createContext, type Context, type ContextOptions, type Device, type DeviceType } from 'wasmcl';
+import { createContext, type Context, type Device, type DeviceType } from 'wasmcl';
 import { byId, showNotice } from './dom.js';
 import { recall, remember } from './settings.js';
 
@@ -42,25 +42,20 @@ export function showChoice(type: DeviceType): void {
 /**
  * Gives `use` a context on the chosen device, and another whenever the choice changes. The signal says when a context
  * is to be left; it is released then. Without a GPU, or once it is lost, the page says why and goes on with the CPU.
- * Returns a function that starts over with a new context.
  */
-export function withChosenDevice(
-  use: (cl: Context, signal: AbortSignal) => Promise<void>,
-  options: ContextOptions = {},
-): () => void {
+export function withChosenDevice(use: (cl: Context, signal: AbortSignal) => Promise<void>): void {
   let current = new AbortController();
-  let chosen: DeviceType | undefined;
 
   async function open(device: DeviceType | undefined, signal: AbortSignal): Promise<void> {
-    const cl = await createContext({ ...options, device }).catch((error: Error) => {
+    const cl = await createContext({ device }).catch((error: Error) => {
       if (device !== 'gpu') throw error;
       showNotice(`The CPU runs this, since ${error.message}`);
-      return createContext({ ...options, device: 'cpu' });
+      return createContext({ device: 'cpu' });
     });
     if (signal.aborted) return cl.release();
     signal.addEventListener('abort', () => cl.release());
     void cl.gpuDevice?.lost.then(() => signal.aborted || choose('cpu', 'The CPU runs this, since the GPU was lost.'));
-    showChoice((chosen = cl.device.type));
+    showChoice(cl.device.type);
     byId('device-name').textContent = describeDevice(cl.device);
     await use(cl, signal);
   }
@@ -73,5 +68,4 @@ export function withChosenDevice(
   }
 
   watchDeviceSwitch(choose);
-  return () => choose(chosen);
 }

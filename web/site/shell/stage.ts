@@ -1,4 +1,4 @@
-// The canvas and the frame loop, for the demos and the playground.
+// The canvas and the frame loop of a demo.
 import type { Device } from 'wasmcl';
 import { byId, median, milliseconds, nextFrame } from './dom.js';
 
@@ -9,8 +9,8 @@ export interface FrameResult {
   again?: boolean;
 }
 
-/** Draws a frame, or with no result draws nothing. While the page is paused, a frame must not let time go on. */
-export type Frame = (isPaused: boolean) => Promise<FrameResult | undefined>;
+/** Draws a frame. While the page is paused, a frame must not let time go on. */
+export type Frame = (isPaused: boolean) => Promise<FrameResult>;
 
 /** A canvas keeps the first kind of context that it is asked for, so each device gets a new one. */
 export function freshCanvas(device: Device, width: number): HTMLCanvasElement {
@@ -66,10 +66,9 @@ export class FrameLoop {
       canvas.ariaBusy = 'true';
       const result = await frame(this.isPaused);
       canvas.ariaBusy = 'false';
-      this.#isAnimating = Boolean(result?.again);
+      this.#isAnimating = Boolean(result.again);
       // The time shown is the median of an animation's latest frames.
-      recent.splice(0, result?.again ? recent.length - 14 : Infinity);
-      if (!result) continue;
+      recent.splice(0, result.again ? recent.length - 14 : Infinity);
       recent.push(performance.now() - start);
       byId('frame-time').textContent = milliseconds(median(recent));
       byId('frame-note').textContent = `${canvas.width} × ${canvas.height}, ${result.note}`;

@@ -1,5 +1,5 @@
-// The first kernel runs once for each pixel. It gets what it names:
-// pixels, width, height, time (seconds), frame, pointer (0 to 1).
+// The kernel runs once for each pixel. Its arguments are under Inputs.
+// Paste any kernel over this one, or choose an example above.
 kernel void ripples(global uchar4 *pixels, int width, int height,
                     float time, float2 pointer) {
   int x = get_global_id(0), y = get_global_id(1);
