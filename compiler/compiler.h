@@ -181,6 +181,8 @@ typedef struct WclKernel {
   bool has_barrier, prints;
   /* False when the work-groups make no difference to it, so that a device may form others than were asked for. */
   bool sees_groups;
+  /* It may store through a pointer that it has loaded, or made from an integer. */
+  bool writes_through_unknown;
   /* NULL in an ordinary build. */
   const WclChecks *checks;
   /* In a profiling build for wasm: how many WclCounters the kernels of the program share. Else 0. */
@@ -195,6 +197,17 @@ typedef struct WclFault {
 
 /* Returns false when there was none. */
 bool wcl_describe_fault(const WclKernel *kernel, const WclFault *fault, char *text, size_t size);
+
+/* What a store that was dropped had missed. WCL_STRAY_SLOT + i stands for the object of slot i. */
+typedef enum WclStrayStore {
+  WCL_STRAY_NONE,
+  WCL_STRAY_PRIVATE,
+  WCL_STRAY_LOCAL,
+  WCL_STRAY_GLOBAL,
+  WCL_STRAY_SLOT
+} WclStrayStore;
+
+void wcl_describe_stray_store(const WclKernel *kernel, uint32_t stray, char *text, size_t size);
 
 /* The printf buffer: 32-bit words. The runtime sets `used` to 0 and `capacity` to the bytes after the header. A call
  * adds its record's size to `used` atomically, and writes the record if it fits. */

@@ -56,6 +56,8 @@ typedef struct DeviceFill {
 typedef struct DeviceBinding {
   DeviceMemory *memory;
   size_t offset, size;
+  /* The bytes that stores may reach before that place, and from it on: SIZE_MAX for the host's memory at large. */
+  size_t room_before, room_after;
 } DeviceBinding;
 
 /* Addresses in the host's memory, which ascend and do not overlap. */
@@ -83,6 +85,8 @@ typedef struct DeviceProgram {
   const WclProgram *program;
   /* The device's own: its cache of generated code. */
   void *state;
+  /* The runtime's, to be called with no lock held. It takes a WclStrayStore, and tells the user once. */
+  void (*report_stray_store)(struct DeviceProgram *program, uint32_t kernel_index, uint32_t stray);
 } DeviceProgram;
 
 typedef struct DeviceLaunch {
@@ -92,7 +96,7 @@ typedef struct DeviceLaunch {
   uint32_t dimensions, global_offset[3], global_size[3], local_size[3];
   /* The user left the local size to us, and it came from choose_local_size. */
   bool local_size_is_free;
-  /* The argument block, aligned to WCL_BLOCK_ALIGN. The device writes the addresses into its slots. */
+  /* The argument block, aligned to WCL_BLOCK_ALIGN. Its slots are not filled in. */
   uint8_t *arguments;
   /* One for each of the kernel's slots. */
   const DeviceBinding *bindings;

@@ -348,9 +348,10 @@ const RangeStep *range_steps(const Ranges *ranges, uint32_t *count) {
   return ranges->steps.items;
 }
 
+Range range_of_step(const Ranges *ranges, uint32_t step) { return ranges->results.items[step]; }
+
 Range range_at(Ranges *ranges, const IrValue *value, const IrValue *user) {
-  uint32_t step = range_step_at(ranges, value, user);
-  return ranges->results.items[step];
+  return range_of_step(ranges, range_step_at(ranges, value, user));
 }
 
 Range range_of(Ranges *ranges, const IrValue *value) {

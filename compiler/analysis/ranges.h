@@ -18,8 +18,9 @@ Range range_at(Ranges *ranges, const IrValue *value, const IrValue *user);
 /* From the last few operations alone. It needs no analysis, costs little, and holds wherever the value is computed. */
 Range range_of_expression(const IrModule *module, const IrValue *value);
 
-/* The step of the formula that gives range_at, and all the steps so far. */
+/* The step of the formula that gives range_at, its range in any launch, and all the steps so far. */
 uint32_t range_step_at(Ranges *ranges, const IrValue *value, const IrValue *user);
+Range range_of_step(const Ranges *ranges, uint32_t step);
 const RangeStep *range_steps(const Ranges *ranges, uint32_t *count);
 
 #endif

@@ -19,7 +19,7 @@ static uint64_t origin_bit(uint32_t index) { return 1ULL << (index < LAST_ORIGIN
 
 static uint64_t class_of(const IrFunction *function, const IrValue *root) {
   if (root->op == IR_PARAMETER) return origin_bit(root->immediate);
-  if (root->op == IR_ADDRESS || root->op == IR_ARGUMENT_ADDRESS || root->op == IR_CONSTANT) return 0;
+  if (root->op == IR_ADDRESS || root->op == IR_ARGUMENT_ADDRESS) return 0;
   if (root->op != IR_ARGUMENT) return root->type.space == IR_PRIVATE ? 0 : UNKNOWN_ORIGIN;
   for (uint32_t i = 0; function->kernel && i < function->kernel->argument_count; i++)
     if (function->kernel->arguments[i].offset == root->immediate) return origin_bit(i);
@@ -146,6 +146,7 @@ void describe_kernels(IrModule *module, const WclSegment *segments) {
     kernel->private_size = saturate(usage->private_size);
     kernel->local_size = usage->uses_local_variables ? local_size_of(order[i]) : 0;
     if (kernel->checks && traits_of(module)->can_shadow_local_memory) kernel->local_size = kernel->checks->local_size;
+    kernel->writes_through_unknown = usage->writes & UNKNOWN_ORIGIN;
     kernel->prints = usage->prints;
     kernel->counter_count = module->counted.count;
     list_slots(c, kernel, usage, segments);

@@ -14,6 +14,7 @@ typedef struct Job {
   /* Empty if a function came out too large. */
   Buffer bytes;
   WasmNeeds needs;
+  const StoreProof *proof;
   const char *report;
 } Job;
 
@@ -97,6 +98,7 @@ static void generate(Compilation *c, void *data) {
   Unit unit = {.c = c, .options = &job->options, .frames_start = STATE_HEADER_BYTES};
   unit.entry = extract_kernel(c, job->module, job->kernel_index, &job->options.known);
   unit.module = unit.entry->module;
+  job->proof = contain_stores(unit.entry, job->options.launch);
   list_callees(&unit);
   OPT_RUN(unit.entry, lower_copies);
   for (uint32_t i = 0; i < unit.callees.count; i++) OPT_RUN(unit.callees.items[i], lower_copies);
@@ -153,6 +155,7 @@ WasmCode wasm_generate(const IrModule *module, uint32_t kernel_index, const Wasm
     code.bytes = duplicate(job.bytes.bytes, job.bytes.length, &code);
     code.size = job.bytes.length;
     code.needs = job.needs;
+    if (job.proof) code.proof = duplicate(job.proof, store_proof_size(job.proof), &code);
     if (job.report) code.report = duplicate(job.report, strlen(job.report) + 1, &code);
   }
   code.log = c.log;

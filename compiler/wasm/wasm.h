@@ -5,6 +5,7 @@
 #ifndef WCL_WASM_WASM_H
 #define WCL_WASM_WASM_H
 
+#include "compiler/contain/contain.h"
 #include "compiler/kernel/kernel.h"
 
 enum {
@@ -24,6 +25,8 @@ typedef enum WasmListing {
 typedef struct WasmOptions {
   /* All zeros gives generic code, which serves every launch. */
   Specialization known;
+  /* See contain_stores. May be NULL. */
+  const LaunchFacts *launch;
   /* Work-items at a step: 0 lets the back end choose, 1 turns the vectorizer off, and 4, 8 or 16 insist. */
   uint32_t width;
   bool shared_memory;
@@ -45,13 +48,15 @@ typedef struct WasmNeeds {
   uint32_t prefers_tiles;
 } WasmNeeds;
 
-/* The caller frees `bytes`, `log` and `report`, which come from malloc or are NULL. */
+/* The caller frees `bytes`, `proof`, `log` and `report`, which come from malloc or are NULL. */
 typedef struct WasmCode {
   /* WCL_OK, WCL_FAILED with a log, or WCL_OUT_OF_MEMORY. */
   WclStatus status;
   uint8_t *bytes;
   size_t size;
   WasmNeeds needs;
+  /* The code may run only launches for which this holds. Only with WasmOptions.launch. */
+  StoreProof *proof;
   char *log;
   char *report;
 } WasmCode;
@@ -68,7 +73,8 @@ bool wasm_adopt(uint8_t *bytes, size_t size, bool shared_memory, WasmNeeds *need
  * device lays out. So the slot of a local argument holds an offset in the scratch memory, of at least
  * WasmNeeds.local_bytes, and one argument block serves all workers. Other slots hold addresses. */
 typedef struct WasmLaunch {
-  /* The addresses of the argument block, and of a word that stops the kernel when it is not zero. */
+  /* The addresses of the argument block, with its StoreBounds, and of a word that stops the kernel when it is not zero.
+   */
   uint32_t arguments, cancel;
   /* Where the local arguments end, rounded up to WASM_SCRATCH_ALIGN. */
   uint32_t local_end;

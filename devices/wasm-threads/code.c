@@ -2,6 +2,7 @@
 
 #include "compiler/driver/program.h"
 #include "devices/launch.h"
+#include "devices/wasm-threads/block.h"
 #include "devices/wasm-threads/engine.h"
 #include "runtime/host.h"
 
@@ -47,17 +48,19 @@ static CodeKey key_of(Specialization *known) { return (CodeKey){(uint32_t *)know
 static void destroy(CachedCode *cached) {
   ((Code *)cached)->id = 0;
   free(((Code *)cached)->bytes);
+  free(((Code *)cached)->proof);
   free(cached);
 }
 
-/* Takes the bytes, which are from malloc. */
-static Code *add_code(const DeviceLaunch *launch, CodeKey key, uint8_t *bytes, size_t size, WasmNeeds needs) {
+/* Takes the bytes and the proof. */
+static Code *add_code(const DeviceLaunch *launch, CodeKey key, WasmCode made) {
   Code *code = malloc(sizeof *code);
   if (!code) {
-    free(bytes);
+    free(made.bytes);
+    free(made.proof);
     return NULL;
   }
-  *code = (Code){{.destroy = destroy}, engine_new_id(), bytes, size, needs, -1, 0};
+  *code = (Code){{.destroy = destroy}, engine_new_id(), made.bytes, made.size, made.needs, made.proof, -1, 0};
   code_cache_add(launch, key, &code->cached);
   return code;
 }
@@ -66,7 +69,7 @@ static Code *adopt(const DeviceLaunch *launch, CodeKey key, const uint8_t *ready
   WasmNeeds needs;
   uint8_t *bytes = malloc(size);
   if (bytes && wasm_adopt(memcpy(bytes, ready, size), size, HOST_HAS_THREADS, &needs))
-    return add_code(launch, key, bytes, size, needs);
+    return add_code(launch, key, (WasmCode){.bytes = bytes, .size = size, .needs = needs});
   free(bytes);
   return NULL;
 }
@@ -83,22 +86,34 @@ static Code *find_ready_code(const DeviceLaunch *launch) {
   return NULL;
 }
 
-Code *code_find(const DeviceLaunch *launch, Specialization *known) {
-  CodeKey key = key_of(known);
-  Code *code = (Code *)code_cache_find(launch, key);
+/* Once a launch fails a proof, launches like it have a second variant, which needs none. */
+static Code *find_specialized(const DeviceLaunch *launch, Specialization *known, const LaunchFacts *facts) {
+  known->guards_stores = false;
+  Code *code = (Code *)code_cache_find(launch, key_of(known));
+  if (!code || !code->proof || store_proof_holds(code->proof, launch_kernel(launch), facts)) return code;
+  code_release(&code->cached);
+  known->guards_stores = true;
+  return (Code *)code_cache_find(launch, key_of(known));
+}
+
+Code *code_find(const DeviceLaunch *launch, Specialization *known, const LaunchFacts *facts) {
+  Code *code = find_specialized(launch, known, facts);
   if (!code) code = find_ready_code(launch);
   if (code || code_cache_variants(launch) < MAX_SPECIALIZED_VARIANTS) return code;
   memset(known->local_size, 0, sizeof known->local_size);
   known->uniform_groups = false;
-  return (Code *)code_cache_find(launch, key);
+  return find_specialized(launch, known, facts);
 }
 
-Code *code_generate(Job *job, Specialization *known) {
+Code *code_generate(Job *job, Specialization *known, const LaunchFacts *facts) {
   const DeviceLaunch *launch = &job->command->launch;
-  WasmOptions options = {
-      .known = *known, .width = vector_width, .shared_memory = HOST_HAS_THREADS, .cancelled = &job->command->cancelled};
+  WasmOptions options = {.known = *known,
+                         .launch = known->guards_stores ? NULL : facts,
+                         .width = vector_width,
+                         .shared_memory = HOST_HAS_THREADS,
+                         .cancelled = &job->command->cancelled};
   WasmCode made = program_generate_wasm(launch->program->program, launch->kernel_index, &options);
-  Code *code = made.status == WCL_OK ? add_code(launch, key_of(known), made.bytes, made.size, made.needs) : NULL;
+  Code *code = made.status == WCL_OK ? add_code(launch, key_of(known), made) : NULL;
   const char *name = launch_kernel(launch)->name;
   if (!code && job->command->cancelled)
     job_fail(job, DEVICE_CANCELLED, "kernel %s was cancelled", name);
@@ -106,7 +121,10 @@ Code *code_generate(Job *job, Specialization *known) {
     job_fail(job, DEVICE_FAULT, "no code could be made for kernel %s: %s", name, made.log);
   else if (!code)
     job_fail(job, DEVICE_OUT_OF_HOST_MEMORY, "memory ran out while compiling kernel %s", name);
-  if (made.status != WCL_OK) free(made.bytes);
+  if (made.status != WCL_OK) {
+    free(made.bytes);
+    free(made.proof);
+  }
   free(made.log);
   return code;
 }

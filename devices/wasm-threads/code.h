@@ -13,6 +13,8 @@ typedef struct Code {
   uint8_t *bytes;
   size_t size;
   WasmNeeds needs;
+  /* May be NULL. */
+  StoreProof *proof;
   /* From its last launch, or negative. */
   _Atomic float nanoseconds_per_item;
   _Atomic uint64_t busy_nanoseconds;
@@ -23,12 +25,8 @@ void code_set_vector_width(uint32_t width);
 
 Specialization code_specialization(const DeviceLaunch *launch, const uint32_t local_size[3]);
 /* Each gives the caller a reference, or NULL. code_find may make `known` more general, and is quick. */
-Code *code_find(const DeviceLaunch *launch, Specialization *known);
+Code *code_find(const DeviceLaunch *launch, Specialization *known, const LaunchFacts *facts);
 /* Runs the compiler, for the job's launch. Where it gives NULL it has failed the job. */
-Code *code_generate(Job *job, Specialization *known);
-
-static inline uint32_t binding_address(const DeviceBinding *binding) {
-  return (uint32_t)((binding->memory ? (uintptr_t)binding->memory->host : 0) + binding->offset);
-}
+Code *code_generate(Job *job, Specialization *known, const LaunchFacts *facts);
 
 #endif

@@ -1,10 +1,12 @@
 #include "devices/wasm-threads/kernel.h"
 
 #include "devices/launch.h"
+#include "devices/wasm-threads/block.h"
 #include "devices/wasm-threads/code.h"
 #include "devices/wasm-threads/engine.h"
 #include "devices/wasm-threads/scheduler.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,6 +29,9 @@ typedef struct KernelJob {
   WasmLaunch launch;
   uint64_t scratch_size;
   Specialization known;
+  ArgumentBlock block;
+  LaunchFacts facts;
+  _Atomic bool has_reported;
 } KernelJob;
 
 static double items_for_each_worker(const uint32_t global_size[3]) {
@@ -66,6 +71,7 @@ static void describe_range(KernelJob *k, const DeviceLaunch *launch) {
   memcpy(range->global_offset, launch->global_offset, sizeof range->global_offset);
   memcpy(range->global_size, launch->global_size, sizeof range->global_size);
   memcpy(range->local_size, launch->local_size, sizeof range->local_size);
+  k->facts = (LaunchFacts){range->local_size, range->global_size, range->global_offset, k->block.bytes};
   if (!k->kernel->sees_groups) regroup(k, launch->local_size_is_free);
 }
 
@@ -74,7 +80,7 @@ static void cut_into_groups(KernelJob *k, const DeviceLaunch *launch) {
   for (int i = 0; i < 3; i++) range->group_count[i] = (uint32_t)divide_up(range->global_size[i], range->local_size[i]);
   k->job.units = count_groups(range->global_size, range->local_size);
   k->known = code_specialization(launch, range->local_size);
-  k->code = code_find(launch, &k->known);
+  k->code = code_find(launch, &k->known, &k->facts);
 }
 
 /* Only code that has been made can tell, so a kernel's first launch runs in rows. */
@@ -99,20 +105,19 @@ static void bind_command(Job *job) {
   ((KernelJob *)job)->launch.cancel = (uint32_t)(uintptr_t)&job->command->cancelled;
 }
 
-/* Fills in the slots, and all else that depends on the code. */
+/* Fills in the local slots, and all else that depends on the code. */
 static void bind(KernelJob *k) {
   const DeviceLaunch *launch = &k->job.command->launch;
   uint32_t local_end = k->code->needs.local_bytes;
   for (uint32_t i = 0; i < k->kernel->slot_count; i++) {
     const WclSlot *slot = &k->kernel->slots[i];
-    uint32_t value = binding_address(&launch->bindings[i]);
-    if (slot->space == WCL_LOCAL) {
-      value = align_up(local_end, (uint32_t)max_u64(k->kernel->arguments[slot->argument].align, LOCAL_ARGUMENT_ALIGN));
-      local_end = value + (uint32_t)launch->bindings[i].size;
-    }
-    memcpy(launch->arguments + slot->offset, &value, sizeof value);
+    if (slot->space != WCL_LOCAL) continue;
+    uint32_t offset =
+        align_up(local_end, (uint32_t)max_u64(k->kernel->arguments[slot->argument].align, LOCAL_ARGUMENT_ALIGN));
+    local_end = offset + (uint32_t)launch->bindings[i].size;
+    memcpy(k->block.bytes + slot->offset, &offset, sizeof offset);
   }
-  k->launch.arguments = (uint32_t)(uintptr_t)launch->arguments;
+  k->launch.arguments = (uint32_t)(uintptr_t)k->block.bytes;
   bind_command(&k->job);
   k->launch.local_end = align_up(local_end, WASM_SCRATCH_ALIGN);
   k->scratch_size = wasm_scratch_size(&k->code->needs, &k->launch);
@@ -130,8 +135,8 @@ static void bind(KernelJob *k) {
 static bool prepare(Job *job) {
   KernelJob *k = (KernelJob *)job;
   /* A launch that was ahead of this one may have made it by now. */
-  k->code = code_find(&job->command->launch, &k->known);
-  if (!k->code) k->code = code_generate(job, &k->known);
+  k->code = code_find(&job->command->launch, &k->known, &k->facts);
+  if (!k->code) k->code = code_generate(job, &k->known, &k->facts);
   if (k->code) bind(k);
   return k->code;
 }
@@ -158,11 +163,20 @@ static bool join(Job *job, WorkerSlot *worker) {
          fail_in_engine(k, "could not be loaded");
 }
 
+static void report_strays(KernelJob *k) {
+  const DeviceLaunch *launch = &k->job.command->launch;
+  uint32_t stray = *k->block.stray_store;
+  if (stray && !atomic_exchange(&k->has_reported, true))
+    launch->program->report_stray_store(launch->program, launch->kernel_index, stray);
+}
+
 static bool run_groups(Job *job, WorkerSlot *worker, uint64_t first, uint32_t count) {
   KernelJob *k = (KernelJob *)job;
   const uint32_t *groups = k->launch.group_count;
   uint64_t row = first / groups[0];
-  switch (wcl_engine_run(&k->launch, worker->scratch, first % groups[0], row % groups[1], row / groups[1], count)) {
+  int outcome = wcl_engine_run(&k->launch, worker->scratch, first % groups[0], row % groups[1], row / groups[1], count);
+  report_strays(k);
+  switch (outcome) {
   case ENGINE_DONE: return true;
   case ENGINE_CANCELLED: return job_fail(job, DEVICE_CANCELLED, "kernel %s was cancelled", k->kernel->name);
   default: return fail_in_engine(k, "trapped");
@@ -171,6 +185,7 @@ static bool run_groups(Job *job, WorkerSlot *worker, uint64_t first, uint32_t co
 
 static void end(Job *job) {
   KernelJob *k = (KernelJob *)job;
+  free(k->block.bytes);
   if (!k->code) return;
   k->code->nanoseconds_per_item = job->status == DEVICE_OK ? job->nanoseconds_per_unit / group_items(k) : -1;
   k->code->busy_nanoseconds += job->busy_nanoseconds;
@@ -184,7 +199,12 @@ Job *kernel_new_job(DeviceCommand *command) {
   const DeviceLaunch *launch = &command->launch;
   const WclKernel *kernel = launch_kernel(launch);
   KernelJob *k = calloc(1, sizeof(KernelJob));
-  if (!k) return NULL;
+  if (k) k->block = block_new(command);
+  if (!k || !k->block.bytes) {
+    free(k);
+    return NULL;
+  }
+  k->job.is_single_use = kernel->writes_through_unknown;
   k->job.kind = &kernel_kind;
   k->job.command = command;
   k->kernel = kernel;

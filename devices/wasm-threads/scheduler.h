@@ -40,6 +40,8 @@ struct Job {
   /* Nothing like it has run yet, so the guess may be far off. */
   bool is_unmeasured;
   bool prepared;
+  /* It holds what may be out of date by the next replay. */
+  bool is_single_use;
 
   /* The scheduler's own. */
   bool started;

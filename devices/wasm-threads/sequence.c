@@ -56,7 +56,7 @@ static bool run_stretch(Job *stretch, WorkerSlot *worker, uint64_t first, uint32
       job_discard(job);
       return false;
     }
-    job_discard(swap_kept_job(recorded, job));
+    job_discard(job->is_single_use ? job : swap_kept_job(recorded, job));
   }
   return true;
 }

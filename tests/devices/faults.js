@@ -4,7 +4,7 @@ import { delay, expect, expectFailure, expectValues } from './expect.js';
 
 const SOURCE = `
   kernel void add(global int *x, int n) { x[get_global_id(0)] += n; }
-  kernel void wild(global int *x, uint at) { x[at + get_global_id(0)] = 1; }
+  kernel void wild(global int *x, uint at) { x[0] = x[at + get_global_id(0)]; }
   kernel void endless(volatile global int *x) { while (x[0] != -1) {} }
   kernel void endless_at_barrier(volatile global int *x) { while (x[0] != -1) barrier(CLK_GLOBAL_MEM_FENCE); }
   kernel void slow(global int *x, int rounds) {

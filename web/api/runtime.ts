@@ -79,6 +79,10 @@ export class Runtime {
     };
     try {
       return this.module[`_${name}`](...args.map(place));
+    } catch (error) {
+      // Emscripten unwinds with a string.
+      if (!(error instanceof WebAssembly.RuntimeError) && typeof error !== 'string') throw error;
+      throw this.crash(String(error));
     } finally {
       for (const address of copies) this.dispose('free', address);
     }
@@ -153,7 +157,7 @@ export class Runtime {
     try {
       done?.();
     } catch (error) {
-      // Our own handles are refused only after a kernel has written over the runtime. Ending calls `done` again.
+      // Our own handles are refused only once the runtime's memory is corrupt. Ending calls `done` again.
       this.crash((error as Error).message);
     }
     this.#waiting.delete(token);
@@ -167,12 +171,13 @@ export class Runtime {
     if (!this.#waiting.size) queueMicrotask(this.#whenIdle);
   }
 
-  /** The module's state can no longer be trusted, as after a kernel has written over it. */
-  crash(message: string): void {
-    if (this.ending) return;
+  /** The module's state can no longer be trusted, as after a trap in the runtime. */
+  crash(message: string): Error {
+    if (this.ending) return this.ending;
     const error = errorFor(CL_OUT_OF_RESOURCES, `the context has crashed, and a new one is needed: ${message}`);
     this.#end(error);
     this.module.onError?.(error.message);
+    return error;
   }
 
   #end(ending: Error): void {

@@ -98,7 +98,8 @@ export interface ContextOptions {
   environment?: Record<string, string>;
   /** Receives what kernels print. By default it goes to stdout or the console. */
   onPrintf?: (text: string) => void;
-  /** Hears of every error in the context, the loss of the GPU device included. */
+  /** Hears of every error in the context, the loss of the GPU device included, and of a kernel that stores
+   * outside its buffers, which otherwise goes to the console. */
   onError?: (message: string) => void;
 }
 

@@ -8,9 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef enum TextKind { TEXT_PRINTED, TEXT_ERROR, TEXT_WARNING } TextKind;
+
 /* In glue.js. */
 void bridge_js_done(int token);
-void bridge_js_text(bool is_error, const char *text, size_t length);
+void bridge_js_text(TextKind kind, const char *text, size_t length);
 
 typedef struct Notice {
   HostTask task;
@@ -19,7 +21,7 @@ typedef struct Notice {
 
 typedef struct Text {
   HostTask task;
-  bool is_error;
+  TextKind kind;
   size_t length;
   char characters[];
 } Text;
@@ -32,7 +34,7 @@ static void deliver_notice(HostTask *task) {
 
 static void deliver_text(HostTask *task) {
   Text *text = (Text *)task;
-  bridge_js_text(text->is_error, text->characters, text->length);
+  bridge_js_text(text->kind, text->characters, text->length);
   free(text);
 }
 
@@ -49,10 +51,10 @@ static cl_int unless_refused(Notice *notice, cl_int code) {
   return code;
 }
 
-static void post_text(bool is_error, const char *characters, size_t length) {
+static void post_text(TextKind kind, const char *characters, size_t length) {
   Text *text = malloc(sizeof *text + length);
   if (!text) return;
-  *text = (Text){.task.run = deliver_text, .is_error = is_error, .length = length};
+  *text = (Text){.task.run = deliver_text, .kind = kind, .length = length};
   memcpy(text->characters, characters, length);
   host_run_on_main(&text->task);
 }
@@ -70,13 +72,13 @@ static void CL_CALLBACK on_event(cl_event event, cl_int status, void *notice) {
 }
 
 static void CL_CALLBACK on_error(const char *message, const void *details, size_t size, void *user) {
-  (void)details, (void)size, (void)user;
-  post_text(true, message, strlen(message));
+  (void)size, (void)user;
+  post_text(details ? TEXT_WARNING : TEXT_ERROR, message, strlen(message));
 }
 
 static void CL_CALLBACK on_printf(const char *characters, size_t length, size_t complete, void *user) {
   (void)complete, (void)user;
-  post_text(false, characters, length);
+  post_text(TEXT_PRINTED, characters, length);
 }
 
 cl_int bridge_discover(cl_uint types, int token) {

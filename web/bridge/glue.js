@@ -4,9 +4,10 @@ addToLibrary({
   bridge_js_done: (token) => Module['onDone'](token),
 
   // The user's function runs with no C on the stack, so that it may throw, or call the API.
-  bridge_js_text: (isError, text, length) => {
+  bridge_js_text: (kind, text, length) => {
     const message = new TextDecoder().decode(hostBytes(text, length).slice());
-    queueMicrotask(() => Module[isError ? 'onError' : 'onPrintf']?.(message));
+    const warn = (warning) => console.warn(`wasmcl: ${warning}`);
+    queueMicrotask(() => [Module['onPrintf'], Module['onError'], Module['onError'] ?? warn][kind]?.(message));
   },
   bridge_js_text__deps: ['$hostBytes', '$bridgeSetUp'],
 

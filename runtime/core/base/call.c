@@ -54,15 +54,23 @@ bool is_switched_on(const char *variable) {
   return setting && *setting && strcmp(setting, "0") != 0;
 }
 
-void report_error(Context *context, const char *subject, const char *sentence) {
-  char text[2 * SENTENCE_SIZE];
-  snprintf(text, sizeof text, "%s: %s", subject, sentence);
+static void report(Context *context, const char *text, bool is_warning) {
+  static const char warning[] = "warning";
+  bool notifies = context && context->notify && !is_reporting;
   monitor_unlock();
-  if (is_switched_on("WASMCL_DEBUG")) (void)fprintf(stderr, "wasmcl: %s\n", text);
-  if (context && context->notify && !is_reporting) {
+  if (is_switched_on("WASMCL_DEBUG") || (is_warning && !notifies)) (void)fprintf(stderr, "wasmcl: %s\n", text);
+  if (notifies) {
     is_reporting = true;
-    context->notify(text, NULL, 0, context->user_data);
+    context->notify(text, is_warning ? warning : NULL, is_warning ? sizeof warning : 0, context->user_data);
     is_reporting = false;
   }
   monitor_lock();
 }
+
+void report_error(Context *context, const char *subject, const char *sentence) {
+  char text[2 * SENTENCE_SIZE];
+  snprintf(text, sizeof text, "%s: %s", subject, sentence);
+  report(context, text, false);
+}
+
+void report_warning(Context *context, const char *sentence) { report(context, sentence, true); }

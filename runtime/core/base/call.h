@@ -43,5 +43,7 @@ const char *last_error(void);
 bool is_switched_on(const char *variable);
 /* Tells the context's callback, if there is one, and stderr under WASMCL_DEBUG. Releases the lock meanwhile. */
 void report_error(Context *context, const char *subject, const char *sentence);
+/* For what no error code tells of: without a callback it goes to stderr. The callback's private_info is "warning". */
+void report_warning(Context *context, const char *sentence);
 
 #endif

@@ -24,7 +24,10 @@ static void run_printing(Command *command) {
 static DeviceBinding bind_storage(Command *command, Access access) {
   command_use(command, access);
   DeviceMemory *copy = &access.storage->copies[command->event.queue->device->side];
-  return (DeviceBinding){copy, access.range.start, access.range.end - access.range.start};
+  bool has_spare = access.storage->owns_host_copy || !access.storage->copies[SIDE_HOST].host;
+  size_t start = access.range.start;
+  return (DeviceBinding){copy, start, access.range.end - start, start,
+                         copy->size - start + (has_spare ? OVERRUN_ROOM : 0)};
 }
 
 static DeviceBinding bind_hidden(Command *command, Compiled *executable, const WclSlot *slot) {
@@ -45,8 +48,10 @@ static DeviceBinding bind_hidden(Command *command, Compiled *executable, const W
 /* Any address of the host's will do, so what lies in no range of ours reaches to the end of memory. */
 static DeviceBinding bind_address(Command *command, uintptr_t address, const AddressRange *range) {
   if (!address) return (DeviceBinding){0};
-  if (range) command_use(command, (Access){.holder = range->owner});
-  return (DeviceBinding){NULL, address, range ? bytes_from(range, address) : UINT32_MAX - address};
+  if (!range) return (DeviceBinding){NULL, address, UINT32_MAX - address, 0, SIZE_MAX};
+  command_use(command, (Access){.holder = range->owner});
+  size_t size = bytes_from(range, address);
+  return (DeviceBinding){NULL, address, size, range->size - size, size};
 }
 
 static DeviceBinding bind_argument(Command *command, const Kernel *kernel, const WclSlot *slot) {
@@ -61,6 +66,8 @@ static DeviceBinding bind_argument(Command *command, const Kernel *kernel, const
   size_t offset = range ? argument->address - range->node.key : 0;
   binding.offset += offset;
   binding.size -= offset;
+  binding.room_before += offset;
+  binding.room_after -= offset;
   return binding;
 }
 
@@ -68,6 +75,7 @@ static DeviceBinding bind_argument(Command *command, const Kernel *kernel, const
 static DeviceReach reach_of(const Kernel *kernel, const Device *device) {
   DeviceReach reach = kernel->indirections ? REACH_ALLOCATIONS : REACH_BINDINGS;
   if (!device->info.shares_host_memory) return reach;
+  if (kernel_on(kernel, device)->writes_through_unknown) reach = REACH_ALLOCATIONS;
   if (kernel->indirections & (INDIRECT_SVM_LIST | INDIRECT_SYSTEM)) return REACH_HOST;
   for (uint32_t i = 0; i < kernel->signature->argument_count; i++) {
     if (!kernel->arguments[i].address) continue;

@@ -1,6 +1,7 @@
 #include "runtime/core/program/compiled.h"
 
 #include "runtime/core/platform/context.h"
+#include "runtime/core/program/strays.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,7 @@ static void destroy_compiled(Object *object) {
   if (compiled->code.state) compiled->device->driver->release_program(&compiled->code);
   if (compiled->code.program) wcl_free_program((WclProgram *)compiled->code.program);
   free(compiled->binary);
+  free(compiled->has_strayed);
   monitor_lock();
 }
 
@@ -25,6 +27,7 @@ static Compiled *new_compiled(Context *context, Device *device, WclProgramKind k
   if (!compiled) return NULL;
   compiled->device = device;
   compiled->kind = kind;
+  compiled->code.report_stray_store = report_stray_store;
   return compiled;
 }
 

@@ -21,6 +21,8 @@ typedef struct Compiled {
   AddressRange variables;
   /* NULL unless it is the executable of a profiling build. */
   Profile *profile;
+  /* By kernel: whether a dropped store has been reported. NULL until one is. */
+  bool *has_strayed;
 } Compiled;
 
 /* Both give NULL when memory runs out. The first takes over the program in any case. */
