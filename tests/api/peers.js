@@ -7,7 +7,8 @@ import { SOURCES } from './suite.js';
 
 // A native handle is a pointer, so a bad one is undefined behaviour there. Profiles are wasmcl's own.
 const sources = SOURCES.filter((path) => !/(handles|profiles)\.c$/.test(path));
-const program = await buildForPeer('api', [...sources, 'tests/api/peer-stand-ins.c', '-pthread']);
+// A peer that leaks the context is not waited for long.
+const program = await buildForPeer('api', [...sources, 'tests/api/peer-stand-ins.c', '-pthread', '-DPATIENCE_MS=2000']);
 const testsIn = (path) => [...readFileSync(path, 'utf8').matchAll(/^TEST(?:\(|_ON\(CPU_DEVICE, )(\w+)/gm)];
 const chosen = process.argv.slice(2);
 

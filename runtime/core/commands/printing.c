@@ -86,8 +86,8 @@ void printing_collect(Command *command) {
   if (text) write_out(context, text, length);
   monitor_lock();
   if (is_full)
-    report_error(context, "printf",
-                 "the buffer is full, and some output is lost; CL_PRINTF_BUFFERSIZE_ARM enlarges it");
+    report_warning(context,
+                   "printf: the buffer is full, and some output is lost; CL_PRINTF_BUFFERSIZE_ARM enlarges it");
   if (text)
     end_unless_faulty(command, executable, &header_of(buffer)->fault);
   else

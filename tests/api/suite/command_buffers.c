@@ -180,6 +180,60 @@ TEST(a_replay_keeps_its_objects_and_can_be_cancelled) {
   EQUAL(read_int(kept, 0), 0);
 }
 
+/* A device may keep what it has worked out for a recorded launch, but not where that may store. */
+TEST_ON(CPU_DEVICE, replayed_stores_reach_the_allocations_of_the_moment_and_nothing_else) {
+  static cl_int outside;
+  cl_int **link = EXT(clSharedMemAllocINTEL)(context, device, NULL, sizeof *link, 0, &error);
+  cl_kernel kernel = new_kernel("typedef struct { global int *to; } Link;"
+                                "kernel void k(global Link *link) { *link->to = 5; }",
+                                NULL);
+  OK(EXT(clSetKernelArgMemPointerINTEL)(kernel, 0, (void *)link));
+  OK(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL, sizeof(cl_bool),
+                         &(cl_bool){CL_TRUE}));
+  cl_command_buffer_khr commands = new_command_buffer(queue, 0);
+  record(commands, kernel, 1, NULL);
+  OK(EXT(clFinalizeCommandBufferKHR)(commands));
+  for (int round = 0; round < 6; round++) {
+    cl_int *later = EXT(clSharedMemAllocINTEL)(context, device, NULL, 4, 0, &error);
+    *later = 0;
+    *link = round % 2 ? &outside : later;
+    OK(replay(commands) | clFinish(queue));
+    EQUAL(*later, round % 2 ? 0 : 5);
+    EQUAL(outside, 0);
+    OK(EXT(clMemBlockingFreeINTEL)(context, later));
+  }
+  CONTAINS(last_report, "such stores are dropped");
+  OK(EXT(clMemFreeINTEL)(context, (void *)link));
+}
+
+TEST(an_update_cannot_make_a_launch_store_outside_its_allocation) {
+  enum { ALLOCATIONS = 8, WORDS = 16 };
+  cl_uint *allocations[ALLOCATIONS], words[WORDS];
+  for (int i = 0; i < ALLOCATIONS; i++) {
+    allocations[i] = EXT(clDeviceMemAllocINTEL)(context, device, NULL, sizeof words, 0, &error);
+    OK(EXT(clEnqueueMemsetINTEL)(queue, allocations[i], 0, sizeof words, NO_EVENTS));
+  }
+  cl_kernel kernel =
+      new_kernel("kernel void k(global uint *p, int shift) { p[(int)get_global_id(0) + shift] = 1; }", NULL);
+  OK(EXT(clSetKernelArgMemPointerINTEL)(kernel, 0, allocations[3] + 4));
+  SET_ARG(kernel, 1, cl_int, 0);
+  cl_command_buffer_khr commands = new_command_buffer(queue, CL_COMMAND_BUFFER_MUTABLE_KHR);
+  cl_mutable_command_khr launch = NULL;
+  record(commands, kernel, 1, &launch);
+  OK(EXT(clFinalizeCommandBufferKHR)(commands));
+  for (int round = 0; round < 4; round++) OK(replay(commands) | clFinish(queue));
+  const cl_mutable_dispatch_arg_khr shift = {1, sizeof(cl_int), &(cl_int){-4096}};
+  const cl_mutable_dispatch_config_khr config = {
+      .command = launch, .num_args = 1, .arg_list = &shift, .global_work_size = SIZES(8192)};
+  OK(update(commands, 1, &config));
+  for (int round = 0; round < 4; round++) OK(replay(commands) | clFinish(queue));
+  for (int i = 0; i < ALLOCATIONS; i++) {
+    OK(EXT(clEnqueueMemcpyINTEL)(queue, CL_TRUE, words, allocations[i], sizeof words, NO_EVENTS));
+    for (int j = 0; j < WORDS; j++) EQUAL(words[j], i == 3);
+    OK(EXT(clMemFreeINTEL)(context, allocations[i]));
+  }
+}
+
 TEST_ON(BOTH_DEVICES, replays_on_two_devices_see_each_others_results) {
   cl_kernel kernel = new_kernel(step_source, NULL);
   cl_mem buffer = new_buffer(4, NULL);

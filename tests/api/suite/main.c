@@ -5,6 +5,10 @@
 
 enum { MAX_KEPT = 1024 };
 
+#ifndef PATIENCE_MS
+#define PATIENCE_MS 60000
+#endif
+
 cl_platform_id platform;
 cl_device_id device, gpu_device;
 cl_context context;
@@ -62,7 +66,7 @@ void release(void *object) {
 void sleep_milliseconds(int count) { nanosleep(&(struct timespec){count / 1000, count % 1000 * 1000000L}, NULL); }
 
 void await_count(const atomic_int *counter, int value) {
-  for (int i = 0; i < 60000 && *counter < value; i++) sleep_milliseconds(1);
+  for (int i = 0; i < PATIENCE_MS && *counter < value; i++) sleep_milliseconds(1);
   EQUAL(*counter, value);
 }
 

@@ -18,8 +18,11 @@ static void set_pointer(cl_kernel kernel, cl_uint index, const void *pointer) {
 }
 
 static void allow_indirect_access(cl_kernel kernel) {
-  OK(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, sizeof(cl_bool),
-                         &(cl_bool){CL_TRUE}));
+  const cl_kernel_exec_info kinds[] = {CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+                                       CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+                                       CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL};
+  for (size_t i = 0; i < (is_cpu ? COUNT_OF(kinds) : 1); i++)
+    OK(clSetKernelExecInfo(kernel, kinds[i], sizeof(cl_bool), &(cl_bool){CL_TRUE}));
 }
 
 static void free_unified(void *pointer) { OK(EXT(clMemBlockingFreeINTEL)(context, pointer)); }
