@@ -1,18 +1,48 @@
 // The JavaScript API's bundles and its types.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, renameSync } from 'node:fs';
 import { build, type BuildOptions } from 'esbuild';
 import { inPackage } from '../web/cli/paths.js';
 import { moduleScript } from './modules.js';
 
 async function writeTypes(): Promise<void> {
   const { default: ts } = await import('typescript');
-  for (const name of ['api/index', 'api/types', 'api/error', 'api/structs', 'algorithms/index']) {
-    const { outputText } = ts.transpileDeclaration(readFileSync(inPackage(`web/${name}.ts`), 'utf8'), {});
-    const path = inPackage(`dist/types/${name}.d.ts`);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, outputText);
-  }
+  const names = [
+    'api/index',
+    'api/types',
+    'api/error',
+    'api/structs',
+    'algorithms/index',
+    'plugin/index',
+    'plugin/loader',
+    'plugin/options',
+  ];
+  const options = {
+    declaration: true,
+    emitDeclarationOnly: true,
+    noCheck: true,
+    noResolve: true,
+    types: [],
+    lib: ['lib.esnext.d.ts'],
+  };
+  const folders = { rootDir: inPackage('web'), outDir: inPackage('dist/types') };
+  const files = names.map((name) => inPackage(`web/${name}.ts`));
+  ts.createProgram(files, { ...options, ...folders, target: ts.ScriptTarget.ESNext }).emit();
+  renameSync(inPackage('dist/types/plugin/loader.d.ts'), inPackage('dist/types/plugin/loader.d.cts'));
+}
+
+/** The package's entry points share load.js, and that takes the compiler from the package itself. */
+async function bundlePlugin(): Promise<void> {
+  const options: BuildOptions = {
+    absWorkingDir: inPackage(),
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    external: ['wasmcl', './load.js'],
+    outdir: 'dist/plugin',
+    logLevel: 'error',
+  };
+  await build({ ...options, entryPoints: ['web/plugin/index.ts', 'web/plugin/load.ts'], format: 'esm' });
+  await build({ ...options, entryPoints: ['web/plugin/loader.ts'], format: 'cjs', outExtension: { '.js': '.cjs' } });
 }
 
 export async function bundleApi(dev: boolean): Promise<void> {
@@ -34,7 +64,6 @@ export async function bundleApi(dev: boolean): Promise<void> {
   const node: BuildOptions = {
     ...common,
     platform: 'node',
-    external: ['webgpu'],
     banner: { js: "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);" },
   };
   const worker = (...imports: string[]): BuildOptions => ({
@@ -53,7 +82,8 @@ export async function bundleApi(dev: boolean): Promise<void> {
       loader: { '.cl': 'text', '.h': 'text' },
     }),
     build({ ...node, entryPoints: ['web/api/index.node.ts'], outfile: 'dist/wasmcl.node.js' }),
-    build({ ...node, ...worker('./web/hosts/node-worker-scope.ts', threaded), outfile: 'dist/wasmcl-worker.node.js' }),
+    build({ ...node, ...worker('./web/hosts/node-worker-scope.ts', threaded), outfile: 'dist/wasmcl-worker.node.mjs' }),
+    bundlePlugin(),
   ]);
   if (!dev) await writeTypes();
 }

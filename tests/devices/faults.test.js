@@ -51,7 +51,7 @@ describe('when workers fail to start, the calling thread does the work', () => {
     cpSync(inPackage('dist/wasmcl.wasm'), join(folder, 'wasmcl.wasm'));
     const assets = pathToFileURL(folder);
     assert.equal(await countToAThousand({ assets }), 1000);
-    writeFileSync(join(folder, 'wasmcl-worker.node.js'), 'throw new Error("no");');
+    writeFileSync(join(folder, 'wasmcl-worker.node.mjs'), 'throw new Error("no");');
     assert.equal(await countToAThousand({ assets }), 1000);
   });
 

@@ -1,5 +1,7 @@
+import assert from 'node:assert/strict';
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { openPage } from '../support/browser.js';
 import { inPackage, temporaryFolder } from '../support/paths.js';
 import { execute, succeeded } from '../support/programs.js';
 
@@ -25,5 +27,19 @@ export async function reportOfNode(node, cwd) {
     console.log(JSON.stringify(await saxpy(createContext)));`;
   return JSON.parse(succeeded(await execute(node, ['--input-type=module', '-e', script], { cwd })));
 }
+
+/** What a page of app/ reports in Chromium. */
+export async function reportOf(url) {
+  const page = await openPage(url);
+  const report = JSON.parse(await page.textContent('output'));
+  // Had the workers failed to start, the page's thread would have done their work.
+  if (report.threaded) assert.ok(page.workers().length > 0, 'the page has no worker');
+  await page.close();
+  if (!report.error) assert.deepEqual(page.problems, []);
+  return report;
+}
+
+/** What app/points.js reports with -D STEP=1. */
+export const SCALED = { point: '2,4 8', threaded: true };
 
 export const THREADED = { values: [2, 4, 6], type: 'cpu', threaded: true };

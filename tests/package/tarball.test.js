@@ -1,6 +1,6 @@
 // The packed package, in each place that people put it.
 import assert from 'node:assert/strict';
-import { copyFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
@@ -12,25 +12,16 @@ import { ISOLATION_HEADERS, openPage, serve } from '../support/browser.js';
 import { DEVICES } from '../support/devices.js';
 import { firefox, reportOfFirefox } from '../support/firefox.js';
 import { condaToolchain } from '../support/packages.js';
-import { temporaryFolder } from '../support/paths.js';
+import { inPackage, temporaryFolder } from '../support/paths.js';
 import { execute, runProgram, succeeded } from '../support/programs.js';
-import { installInto, pack, reportOfNode, THREADED } from './installed.js';
+import { installInto, pack, reportOf, reportOfNode, SCALED, THREADED } from './installed.js';
+import { checkTypes, PROJECTS, webgpuProject } from './types.js';
 
 const tarball = await pack();
 const emptyCache = temporaryFolder();
 const app = await installInto(tarball, { env: { XDG_CACHE_HOME: emptyCache } });
 const installed = join(app, 'node_modules/wasmcl');
 const appUrl = await serve(app);
-
-async function reportOf(url) {
-  const page = await openPage(url);
-  const report = JSON.parse(await page.textContent('output'));
-  // Had the workers failed to start, the page's thread would have done their work.
-  if (report.threaded) assert.ok(page.workers().length > 0, 'the page has no worker');
-  await page.close();
-  if (!report.error) assert.deepEqual(page.problems, []);
-  return report;
-}
 
 test('installing runs no script and fetches no toolchain', () => {
   const { packages } = JSON.parse(readFileSync(join(app, 'package-lock.json'), 'utf8'));
@@ -46,20 +37,9 @@ test('publint and attw find nothing', async () => {
   succeeded(await execute('npx', ['--no', 'attw', tarball, '--profile', 'esm-only', '--no-definitely-typed']));
 });
 
-test('the types serve a strict project', async () => {
-  const source = `import { createContext, type Kernel } from 'wasmcl';
-    using cl = await createContext({ device: 'cpu' });
-    using y = cl.buffer(Float32Array, 3);
-    const { kernels } = await cl.build<{ scale: Kernel }>('');
-    await kernels.scale({ global: [3] }, 2, [1n, 2n], { x: 1 }, y, cl.local(Int32Array, 4), null);
-    export const result: Float32Array = await y.read();
-    // @ts-expect-error: the buffer holds floats
-    y.write(new Int32Array(3));`;
-  writeFileSync(join(app, 'typed.ts'), source);
-  const compilerOptions = { strict: true, noEmit: true, target: 'es2022', module: 'nodenext', types: [] };
-  writeFileSync(join(app, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['typed.ts'] }));
-  succeeded(await execute('npx', ['--no', '--', 'tsc', '-p', app]));
-});
+for (const [name, project] of Object.entries({ ...PROJECTS, '@webgpu/types': webgpuProject(['@webgpu/types']) })) {
+  test(`the types serve a strict project: ${name}`, () => checkTypes(inPackage('node_modules/.bin/tsc'), app, project));
+}
 
 test('a page downloads at most 500 KB gzipped', async (t) => {
   const page = await openPage(`${appUrl}icon.svg`);
@@ -133,6 +113,55 @@ test('where workers may not start, the calling thread does the work, and the dev
   assert.ok(whyUnthreaded.includes(`no worker could be started from ${url}node_modules/wasmcl/dist/wasmcl-worker.js`));
 });
 
+test('an isolated page without SharedArrayBuffer runs unthreaded', async () => {
+  const page = await openPage(`${appUrl}plain.html`, { initScript: 'delete globalThis.SharedArrayBuffer' });
+  const { whyUnthreaded, ...report } = JSON.parse(await page.textContent('output'));
+  await page.close();
+  assert.deepEqual(report, { ...THREADED, threaded: false });
+  assert.match(whyUnthreaded, /no SharedArrayBuffer/);
+});
+
+test('so does one whose workers may not compile WebAssembly', async () => {
+  const page = await openPage(`${appUrl}icon.svg`);
+  await page.context().route('**/wasmcl-worker.js', (route) =>
+    route.fulfill({
+      path: join(installed, 'dist/wasmcl-worker.js'),
+      headers: { ...ISOLATION_HEADERS, 'Content-Security-Policy': "default-src 'self'" },
+    }),
+  );
+  await page.goto(`${appUrl}plain.html`);
+  const { whyUnthreaded, ...report } = JSON.parse(await page.textContent('output'));
+  await page.close();
+  assert.deepEqual(report, { ...THREADED, threaded: false });
+  assert.match(whyUnthreaded, /no worker could be started .*WebAssembly/);
+});
+
+test('a service worker brings threads to a host without headers', async () => {
+  copyFileSync(inPackage('node_modules/coi-serviceworker/coi-serviceworker.js'), join(app, 'coi-serviceworker.js'));
+  const page = await openPage(`${await serve(app, {})}isolating.html`);
+  const report = await page.locator('output', { hasText: '"threaded":true' }).textContent();
+  await page.close();
+  assert.deepEqual(JSON.parse(report), THREADED);
+});
+
+test('a path or a URL is fetched, with the files that it includes', async () => {
+  const page = await openPage(`${appUrl}plain.html`);
+  const reports = await page.evaluate(async () => {
+    const { createContext } = await import('./node_modules/wasmcl/dist/wasmcl.js');
+    const { scalePoints } = await import('./points.js');
+    const sources = [
+      '/kernels/scale.cl',
+      'kernels/scale.cl?v=2',
+      new URL('kernels/scale.cl', location.href),
+      '/none.cl',
+    ];
+    return Promise.all(sources.map((each) => scalePoints(createContext, each, { options: '-DSTEP=1 -I ../shared' })));
+  });
+  await page.close();
+  const absent = { error: `wasmcl could not load ${appUrl}none.cl: the server answered 404` };
+  assert.deepEqual(reports, [SCALED, SCALED, SCALED, absent]);
+});
+
 test('a .wasm file that is missing or damaged is named by its URL', async () => {
   cpSync(join(installed, 'dist'), join(app, 'broken'), { recursive: true });
   const url = `${appUrl}plain.html?from=./broken/wasmcl.js`;
@@ -168,6 +197,19 @@ test('the dev server of Vite 7, which bundles dependencies with esbuild', async 
 test("Vite's build", async () => {
   await vite.build(VITE);
   assert.deepEqual(await reportOf(await serve(join(app, 'dist'))), THREADED);
+});
+
+test("`assets` finds the package's own names under Vite", async () => {
+  const outDir = temporaryFolder();
+  await vite.build({
+    ...VITE,
+    logLevel: 'error',
+    build: { outDir, rollupOptions: { input: join(app, 'renamed.html') } },
+  });
+  cpSync(join(installed, 'dist'), join(outDir, 'copy'), { recursive: true });
+  for (const name of readdirSync(join(outDir, 'assets')))
+    if (name.startsWith('wasmcl')) rmSync(join(outDir, 'assets', name));
+  assert.deepEqual(await reportOf(`${await serve(outDir)}renamed.html`), THREADED);
 });
 
 test('webpack', async () => {

@@ -64,6 +64,28 @@ describeOnEachDevice('programs', (cl, device) => {
     await assert.rejects(cl.build(pathToFileURL(join(folder, 'absent.cl'))), /could not load file:.*absent\.cl/);
   });
 
+  test("a file's includes are read from beside it, and its errors name it", async () => {
+    const folder = temporaryFolder();
+    const files = {
+      'my kernel.cl':
+        '#include "100%.h"\n#if __has_include("maybe.h")\n#include "maybe.h"\n#endif\n#include "given.h"\nBODY',
+      '100%.h': Buffer.from('\ufeff#include "empty.h"\r\n#define ONE 1\r\n', 'utf16le'),
+      'empty.h': '',
+      'maybe.h': '#define TWO 2',
+      'given.h': '#error the option comes first',
+      'inner.h': '#define BODY kernel void k(global int *x) { *x = 10 * ONE + TWO; }',
+    };
+    for (const [name, contents] of Object.entries(files)) writeFileSync(join(folder, name), contents);
+    const path = join(folder, 'my kernel.cl');
+    const x = cl.buffer(Int32Array, 1);
+    (await cl.build(path, { headers: { 'given.h': '#include "inner.h"' } })).kernels.k({ global: 1 }, x);
+    assert.deepEqual(await x.read(), Int32Array.of(12));
+    await assert.rejects(cl.build(path, { headers: { 'given.h': '' } }), { log: /^my kernel\.cl:6:1: error/m });
+    await assert.rejects(cl.build(path, { headers: { 'given.h': '#include "no.h"' } }), /'no.h' file not found/);
+    for (const text of ['// from k.cl', '#pragma k.cl'])
+      assert.deepEqual(Object.keys((await cl.build(text)).kernels), []);
+  });
+
   test('kernels may have any name, and a program none', async () => {
     const { kernels } = await cl.build('kernel void then() {} kernel void __proto__() {} kernel void toString() {}');
     assert.deepEqual(Object.keys(kernels).sort(), ['__proto__', 'then', 'toString']);

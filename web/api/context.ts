@@ -1,26 +1,26 @@
 import { namingUrl, type Host } from '../hosts/host.js';
 import { createBuffer, importBuffer } from './buffer.js';
-import { wholeNumber, wrongType } from './checks.js';
+import { bytesOf, rawBytes, wholeNumber, wrongType } from './checks.js';
 import { draw } from './draw.js';
 import { createImage } from './image.js';
+import { Includes } from './includes.js';
 import { byteLengthOf } from './layouts.js';
-import { BUILD_OPTIONS, checkOptions, QUEUE_OPTIONS, SAMPLER_OPTIONS } from './options.js';
+import {
+  BUILD_OPTIONS,
+  checkOptions,
+  isRecord,
+  QUEUE_OPTIONS,
+  SAMPLER_OPTIONS,
+  SOURCE_OPTIONS,
+  textEntries,
+} from './options.js';
 import { buildProgram } from './program.js';
 import { CommandQueue } from './queue.js';
 import { SamplerObject } from './sampler.js';
 import { record } from './sequence.js';
 import type { Session } from './session.js';
+import { decoded, fileNameOf, isLocation, named } from './source.js';
 import type * as Api from './types.js';
-
-/** No text starts with this byte, and every program binary does. */
-const BINARY_MARK = 0x89;
-
-/** A file's text, if it is text. The headers of SPIR-V and of other platforms' binaries hold a zero byte. */
-function decoded(bytes: Uint8Array): string | Uint8Array {
-  const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[bytes.subarray(0, 2).join()];
-  const isText = encoding || (bytes.length && bytes[0] !== BINARY_MARK && !bytes.subarray(0, 32).includes(0));
-  return isText ? new TextDecoder(encoding).decode(bytes.slice()) : bytes;
-}
 
 export class ComputeContext implements Api.Context {
   readonly device: Api.Device;
@@ -45,21 +45,41 @@ export class ComputeContext implements Api.Context {
     return this.#session;
   }
 
-  async build<Kernels, Types>(
-    source: string | Uint8Array | ArrayBuffer | URL,
-    options: Api.BuildOptions = {},
-  ): Promise<Api.Program<Kernels, Types>> {
+  async build<Kernels, Types>(source: unknown, options: Api.BuildOptions = {}): Promise<Api.Program<Kernels, Types>> {
     checkOptions('build', options, BUILD_OPTIONS);
-    if (source instanceof URL) source = await namingUrl(source, this.#host.read(source));
-    if (source instanceof ArrayBuffer) source = new Uint8Array(source);
-    if (source instanceof Uint8Array) source = decoded(source);
-    else if (typeof source !== 'string') {
-      throw wrongType('the source', 'a string, a Uint8Array, an ArrayBuffer or a URL', source);
+    return (await this.#build(source, options)) as Api.Program<unknown, unknown> as Api.Program<Kernels, Types>;
+  }
+
+  #build(source: unknown, options: Api.BuildOptions): Promise<Api.Program> {
+    // Some bundlers make URL objects that are relative.
+    if (source instanceof URL) return this.#buildFile(this.#host.resolve(source.href), options);
+    if (typeof source === 'string') {
+      return isLocation(source)
+        ? this.#buildFile(this.#host.resolve(source), options)
+        : buildProgram(this.#open, source, options);
     }
-    return (await buildProgram(this.#open, source, options)) as Api.Program<unknown, unknown> as Api.Program<
-      Kernels,
-      Types
-    >;
+    const bytes = ArrayBuffer.isView(source) ? bytesOf(source) : rawBytes(source);
+    if (bytes) return buildProgram(this.#open, bytes.length ? decoded(bytes) : bytes, options);
+    if (!isRecord(source) || typeof (source as Api.ProgramSource).text !== 'string') {
+      throw wrongType('the source', 'a string, bytes, a URL or an imported .cl file', source);
+    }
+    checkOptions('the source', source, SOURCE_OPTIONS);
+    const { name, text, headers = {}, options: flags = '' } = source as Api.ProgramSource;
+    return buildProgram(this.#open, name ? named(name, text) : text, {
+      ...options,
+      options: `${flags} ${options.options ?? ''}`.trim(),
+      headers: Object.fromEntries([headers, options.headers ?? {}].flatMap((each) => textEntries('headers', each))),
+    });
+  }
+
+  async #buildFile(url: URL, options: Api.BuildOptions): Promise<Api.Program> {
+    const read = (file: URL): Promise<Uint8Array> => this.#host.read(file);
+    const bytes = await namingUrl(url, read(url));
+    const text = decoded(bytes);
+    if (typeof text !== 'string' || !bytes.length) return buildProgram(this.#open, bytes, options);
+    const includes = new Includes(url, read, options.options ?? '', textEntries('headers', options.headers ?? {}));
+    const { headers } = includes;
+    return includes.build(text, () => this.#build({ name: fileNameOf(url), text }, { ...options, headers }));
   }
 
   /** The commands that give memory its first contents are not recorded. */

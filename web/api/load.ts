@@ -63,15 +63,13 @@ export async function loadRuntime(host: Host, options: ContextOptions): Promise<
   const whyUnshared = options.threads === false ? 'the option `threads` is false' : host.whyUnthreaded();
   const ceiling = wholeNumber('maxMemory', options.maxMemory ?? MAX_BYTES, INITIAL_BYTES, 2 ** 32);
   const environment = variables(host, options);
-  const located = (url: URL): URL => {
-    // Before version 8, Vite's dev server moves our script to a folder of its own, and leaves the other files behind.
-    if (options.assets === undefined) return new URL(url.href.replace('/.vite/deps/', '/wasmcl/dist/'));
-    const folder = String(options.assets).replace(/\/?$/, '/');
-    return new URL(folder + url.pathname.split('/').pop(), host.baseUrl());
-  };
+  const located = (name: string, bundled: URL): URL =>
+    options.assets === undefined
+      ? host.locate(name, bundled)
+      : host.resolve(String(options.assets).replace(/\/?$/, '/') + name);
 
   const { memory, maxMemory } = reserveMemory(ceiling, !whyUnshared);
-  const workerUrl = located(host.workerUrl);
+  const workerUrl = located(host.workerName, host.workerUrl);
   const workers: HostWorker[] = [];
   const startWorker = (): HostWorker => {
     const worker = host.startWorker(workerUrl, (message) => runtime.crash(message));
@@ -85,7 +83,10 @@ export async function loadRuntime(host: Host, options: ContextOptions): Promise<
 
   // The first build needs a worker, which starts while the code is loading. If it fails, the calling thread steps in.
   const [code, first] = await Promise.all([
-    compileOnce(host, located(whyUnshared ? UNTHREADED_URL : THREADED_URL)),
+    compileOnce(
+      host,
+      whyUnshared ? located('wasmcl-unthreaded.wasm', UNTHREADED_URL) : located('wasmcl.wasm', THREADED_URL),
+    ),
     whyUnshared ?? firstWorker(startWorker, workerUrl),
   ]).catch(endWorkers);
   const [whyUnthreaded, spares] = typeof first === 'string' ? [first, []] : [undefined, [first]];

@@ -24,6 +24,8 @@ export const BUILD_OPTIONS: Kinds<Api.BuildOptions> = {
   profile: 'boolean',
 };
 
+export const SOURCE_OPTIONS = { name: 'string', text: 'string', options: 'string', headers: 'checked later' } as const;
+
 export const QUEUE_OPTIONS: Kinds<Api.QueueOptions> = { device: 'checked later', profiling: 'boolean' };
 
 export const SAMPLER_OPTIONS: Kinds<Api.SamplerOptions> = {

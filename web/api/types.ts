@@ -1,12 +1,16 @@
 // The public interface. docs/javascript.md is its manual.
-/// <reference lib="dom" preserve="true" />
 /// <reference lib="esnext.disposable" preserve="true" />
-/// <reference types="@webgpu/types" preserve="true" />
 import type { StructArray } from './structs.js';
 
 /** The instances of a global class, where the user's TypeScript set-up declares one. */
 type Global<Name extends string, Otherwise = never> =
   typeof globalThis extends Record<Name, { prototype: infer T }> ? T : Otherwise;
+
+// A project chooses among the DOM's, a worker's, Node's and WebGPU's declarations, which clash if we bring our own.
+type Canvas = Global<'HTMLCanvasElement'> | Global<'OffscreenCanvas'>;
+type Url = Global<'URL'>;
+type GpuDevice = Global<'GPUDevice', object>;
+type GpuBuffer = Global<'GPUBuffer', object>;
 
 export type TypedArray =
   | Int8Array
@@ -85,7 +89,7 @@ export interface ContextOptions {
   /** By default a hardware GPU if there is one, else the CPU. `'all'` takes every device that exists. */
   device?: DeviceType | 'all';
   /** Your own device, for the GPU device to run on. It is never destroyed for you. */
-  gpuDevice?: GPUDevice;
+  gpuDevice?: GpuDevice;
   /** How many threads run CPU kernels. By default one for each core. */
   workers?: number;
   /** `false` runs builds and CPU kernels on the calling thread, as on a page without cross-origin isolation. */
@@ -93,7 +97,7 @@ export interface ContextOptions {
   /** The ceiling of the context's memory in bytes, at most 4 GiB. It is halved until the browser accepts it. */
   maxMemory?: number;
   /** The URL of a copy of the package's dist/ folder, where its .wasm files and its worker are loaded from. */
-  assets?: string | URL;
+  assets?: string | Url;
   /** WASMCL_ variables. In Node they override the process's. */
   environment?: Record<string, string>;
   /** Receives what kernels print. By default it goes to stdout or the console. */
@@ -136,11 +140,11 @@ export interface Context extends Releasable {
   /** The default queue. */
   readonly queue: Queue;
   /** The WebGPU device, where the context has the GPU. */
-  readonly gpuDevice: GPUDevice | undefined;
+  readonly gpuDevice: GpuDevice | undefined;
 
-  /** Builds OpenCL C from a string, or a file from its bytes or its URL: OpenCL C, a program binary or SPIR-V. */
+  /** Builds OpenCL C from a string, or a file from its bytes, its URL or its path: OpenCL C, a binary or SPIR-V. */
   build<Kernels = Record<string, Kernel>, Types = Record<string, StructType>>(
-    source: string | Uint8Array | ArrayBuffer | URL,
+    source: string | Uint8Array | Bytes | Url | ProgramSource<Kernels, Types>,
     options?: BuildOptions,
   ): Promise<Program<Kernels, Types>>;
 
@@ -155,8 +159,8 @@ export interface Context extends Releasable {
     contents: number | StructData<Value, NoInfer<Input>>,
   ): StructBuffer<Value, Input>;
   /** A buffer whose memory is a GPUBuffer of `gpuDevice`, with the usages STORAGE, COPY_SRC and COPY_DST. */
-  importBuffer<T extends TypedArray>(buffer: GPUBuffer, type: TypedArrayConstructor<T>): DeviceBuffer<T>;
-  importBuffer<Value, Input>(buffer: GPUBuffer, type: StructType<Value, Input>): StructBuffer<Value, Input>;
+  importBuffer<T extends TypedArray>(buffer: GpuBuffer, type: TypedArrayConstructor<T>): DeviceBuffer<T>;
+  importBuffer<Value, Input>(buffer: GpuBuffer, type: StructType<Value, Input>): StructBuffer<Value, Input>;
   image(description: ImageDescription): DeviceImage;
   /** An image with the picture as it is now. On the GPU device the pixels do not pass through the CPU. */
   image(picture: Picture, format?: ImageFormat): DeviceImage;
@@ -172,11 +176,7 @@ export interface Context extends Releasable {
    * Shows RGBA pixels, as bytes or as floats from 0 to 1, with the first row on top. A buffer has the canvas's size;
    * for an image the canvas is resized. Pixels on the GPU stay there.
    */
-  draw(
-    canvas: HTMLCanvasElement | OffscreenCanvas,
-    pixels: AnyBuffer | DeviceImage,
-    options?: CommandOptions,
-  ): Promise<void>;
+  draw(canvas: Canvas, pixels: AnyBuffer | DeviceImage, options?: CommandOptions): Promise<void>;
 
   /** Waits for all queues. Like a read, it rejects if a command has failed unnoticed. */
   finish(): Promise<void>;
@@ -202,7 +202,7 @@ export interface CommandOptions {
   /** Commands that have to succeed first. */
   after?: readonly CommandEvent[];
   /** Cancels the command. */
-  signal?: AbortSignal;
+  signal?: Global<'AbortSignal'>;
   /** Cancels the command after this many milliseconds. */
   timeout?: number;
 }
@@ -233,6 +233,18 @@ export interface BuildOptions {
   check?: boolean;
   /** Makes kernels on the CPU count what each line does, for `Program.profile`. */
   profile?: boolean;
+}
+
+/** What importing a .cl file gives, with wasmcl/plugin. */
+export interface ProgramSource<Kernels = Record<string, Kernel>, Types = Record<string, StructType>> extends Pick<
+  BuildOptions,
+  'options' | 'headers'
+> {
+  /** What diagnostics call it. */
+  readonly name?: string;
+  readonly text: string;
+  /** Only for TypeScript. */
+  readonly '~types'?: [Kernels, Types];
 }
 
 export interface LineProfile {
@@ -347,7 +359,7 @@ export interface AnyBuffer extends Releasable {
     type: StructType<Value, Input> | NumberLayout | ArrayLayout,
   ): StructBuffer<Value, Input>;
   /** The GPUBuffer that holds the memory from `byteOffset` on, once earlier commands have finished. */
-  toGPUBuffer(options?: CommandOptions): Promise<GPUBuffer>;
+  toGPUBuffer(options?: CommandOptions): Promise<GpuBuffer>;
 }
 
 export interface DeviceBuffer<T extends TypedArray = TypedArray> extends AnyBuffer {
@@ -382,8 +394,7 @@ export type Picture =
   | Global<'HTMLImageElement'>
   | Global<'HTMLVideoElement'>
   | Global<'VideoFrame'>
-  | Global<'HTMLCanvasElement'>
-  | Global<'OffscreenCanvas'>;
+  | Canvas;
 
 export interface ImageFormat {
   /** By default `'rgba'`. */

@@ -1,6 +1,13 @@
-// Kernels' signatures as TypeScript declarations.
-import type { Layout } from '../api/types.js';
+// Kernels' signatures and structs as TypeScript declarations, for `wasmcl compile --types` and the bundlers' plugin.
+import type { KernelParameter, Layout, StructType } from '../api/types.js';
 import type { Piece } from './compile-module.js';
+
+type Parameter = Pick<KernelParameter, 'name' | 'kind' | 'layout'>;
+
+export interface ProgramInterface {
+  kernels: Record<string, { readonly parameters: readonly Parameter[] }>;
+  types: Record<string, StructType>;
+}
 
 /** A pointer takes an array of its own type, or an unsigned one as raw bits; a pointer to anything else takes any. */
 const ARRAYS: Record<string, string> = {
@@ -18,48 +25,75 @@ const ARRAYS: Record<string, string> = {
 const RESERVED =
   /^(await|catch|class|debugger|delete|export|extends|finally|function|import|in|instanceof|new|null|super|this|throw|try|typeof|var|with|yield)$/;
 
-function valueType(layout: Layout): string {
-  if ('element' in layout) return `ArrayLike<${valueType(layout.element)}>`;
-  if ('fields' in layout) {
-    const members = layout.fields.map(({ name, type }) =>
-      name ? `{ ${JSON.stringify(name)}: ${valueType(type)} }` : valueType(type),
-    );
-    return `(${members.join(layout.union ? ' | ' : ' & ').replaceAll(' } & { ', '; ') || 'object'})`;
-  }
-  const scalar = layout.scalar.endsWith('long') ? 'number | bigint' : 'number';
-  return (layout.lanes ?? 1) > 1 ? `ArrayLike<${scalar}>` : scalar;
-}
-
-function parameterType(kind: string, layout?: Layout): string {
-  if (kind === 'value') return layout ? valueType(layout) : 'Uint8Array';
-  const arrays = layout && 'scalar' in layout && ARRAYS[layout.scalar];
-  if (kind === 'buffer') return `DeviceBuffer${arrays ? `<${arrays}>` : ''} | null`;
-  return kind === 'local' ? 'LocalMemory' : kind === 'image' ? 'DeviceImage' : 'Sampler';
-}
-
 /** Names from SPIR-V may hold any character. */
 const label = (name: string): string => name.replace(/[^\w$]|^(?=\d)|^$/g, '_').replace(RESERVED, '$&_');
 
-export function declareKernels(signatures: Piece[]): string {
-  const kernels: { name: string; parameters: string[] }[] = [];
-  signatures.forEach((piece, i) => {
-    const [text, next] = [piece.bytes.toString(), signatures[i + 1]];
-    const layout = next?.label === 'layout' ? (JSON.parse(next.bytes.toString()) as Layout) : undefined;
-    if (piece.label === 'kernel') kernels.push({ name: text, parameters: [] });
-    else if (piece.label !== 'layout' && piece.label !== 'types')
-      kernels.at(-1)?.parameters.push(`${label(text)}: ${parameterType(piece.label, layout)}`);
-  });
-  const members = kernels.map(({ name, parameters }) => {
-    const key = label(name) === name ? name : JSON.stringify(name);
-    return `  readonly ${key}: Kernel<[${parameters.join(', ')}]>;\n`;
-  });
-  const imports = ['DeviceBuffer', 'DeviceImage', 'Kernel', 'LocalMemory', 'Sampler'].filter((name) =>
-    members.some((member) => member.includes(`: ${name}`)),
-  );
-  return `// Written by \`wasmcl compile --types\`.
-import type { ${imports.join(', ')} } from 'wasmcl';
+const key = (name: string): string => (label(name) === name ? name : JSON.stringify(name));
 
-export interface Kernels {
-${members.join('')}}
-`;
+/** What a value may be given as, or what it is read as. */
+function valueType(layout: Layout, isInput: boolean): string {
+  const list = (item: string): string => (isInput ? `ArrayLike<${item}>` : `${item}[]`);
+  if ('element' in layout) return list(valueType(layout.element, isInput));
+  if ('fields' in layout) {
+    const members = layout.fields.map(({ name, type }) =>
+      name ? `{ ${key(name)}: ${valueType(type, isInput)} }` : valueType(type, isInput),
+    );
+    return `(${members.join(layout.union && isInput ? ' | ' : ' & ').replaceAll(' } & { ', '; ') || 'object'})`;
+  }
+  const scalar = !layout.scalar.endsWith('long') ? 'number' : isInput ? 'number | bigint' : 'bigint';
+  if (layout.lanes === 1) return scalar;
+  return isInput || layout.lanes > 4 ? list(scalar) : `[${Array(layout.lanes).fill(scalar).join(', ')}]`;
+}
+
+function bufferType(layout: Layout | undefined): string {
+  if (layout && 'element' in layout) return bufferType(layout.element);
+  if (layout && 'fields' in layout) {
+    return `cl.StructBuffer<${valueType(layout, false)}, ${valueType(layout, true)}> | cl.DeviceBuffer`;
+  }
+  const arrays = layout && ARRAYS[layout.scalar];
+  return arrays ? `cl.DeviceBuffer<${arrays}>` : 'cl.AnyBuffer';
+}
+
+function parameterType({ kind, layout }: Parameter): string {
+  if (kind === 'value') return layout ? valueType(layout, true) : 'Uint8Array';
+  if (kind === 'buffer') return `${bufferType(layout)} | null`;
+  return { local: 'cl.LocalMemory', image: 'cl.DeviceImage', sampler: 'cl.Sampler' }[kind];
+}
+
+function declareInterface<T>(
+  name: string,
+  members: Record<string, T>,
+  typeOf: (member: T, name: string) => string,
+): string {
+  const lines = Object.entries(members).map(([name, member]) => `  readonly ${key(name)}: ${typeOf(member, name)};\n`);
+  return `export interface ${name} {\n${lines.join('')}}\n`;
+}
+
+/** Declares `Kernels`, `Structs` (what each struct is read as) and `Types`. */
+export function declareProgram({ kernels, types }: ProgramInterface): string {
+  return [
+    "import type * as cl from 'wasmcl';\n",
+    declareInterface('Kernels', kernels, ({ parameters }) => {
+      return `cl.Kernel<[${parameters.map((each) => `${label(each.name)}: ${parameterType(each)}`).join(', ')}]>`;
+    }),
+    declareInterface('Structs', types, (type) => valueType(type, false)),
+    declareInterface(
+      'Types',
+      types,
+      (type, name) => `cl.StructType<Structs[${JSON.stringify(name)}], ${valueType(type, true)}>`,
+    ),
+  ].join('\n');
+}
+
+export function declareKernels(signatures: Piece[]): string {
+  const program: ProgramInterface = { kernels: Object.create(null) as ProgramInterface['kernels'], types: {} };
+  let parameters: Parameter[] = [];
+  signatures.forEach(({ label, bytes }, i) => {
+    const [text, next] = [bytes.toString(), signatures[i + 1]];
+    const layout = next?.label === 'layout' ? (JSON.parse(next.bytes.toString()) as Layout) : undefined;
+    if (label === 'types') program.types = JSON.parse(text) as ProgramInterface['types'];
+    else if (label === 'kernel') program.kernels[text] = { parameters: (parameters = []) };
+    else if (label !== 'layout') parameters.push({ name: text, kind: label as Parameter['kind'], layout });
+  });
+  return `// Written by \`wasmcl compile --types\`.\n${declareProgram(program)}`;
 }

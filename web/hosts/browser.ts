@@ -27,8 +27,16 @@ export const browserHost: Host = {
 
   environment: {},
 
-  baseUrl: () => globalThis.document?.baseURI ?? location.href,
+  resolve(href) {
+    const base = globalThis.document?.baseURI ?? location.href;
+    // Bundlers start workers from blobs, which are no base for a path.
+    return new URL(href, base.startsWith('blob:') && self.origin !== 'null' ? self.origin : base);
+  },
 
+  // Before version 8, Vite's dev server moves our script to a folder of its own, and leaves the other files behind.
+  locate: (_name, { href }) => browserHost.resolve(href.replace('/.vite/deps/', '/wasmcl/dist/')),
+
+  workerName: 'wasmcl-worker.js',
   // The worker imports nothing, so a bundler need only copy it, as it does the .wasm files.
   workerUrl: new URL('./wasmcl-worker.js', import.meta.url),
 

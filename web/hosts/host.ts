@@ -12,8 +12,12 @@ export interface Host {
   whyUnthreaded(): string | undefined;
   /** The process's variables. */
   environment: Record<string, string | undefined>;
-  /** What the user's relative URLs start from. */
-  baseUrl(): string;
+  /** Takes a URL, which may be relative, or in Node a path. */
+  resolve(location: string): URL;
+  /** Where a file of dist/ is, given the URL that a bundler may have put in place of its own. */
+  locate(name: string, bundled: URL): URL;
+  /** The worker's file in dist/, and where it is now. */
+  workerName: string;
   workerUrl: URL;
   /** `onCrash` takes the errors of a worker that has loaded; earlier ones go to its `onerror`. */
   startWorker(url: URL, onCrash: (message: string) => void): HostWorker;

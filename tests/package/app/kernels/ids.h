@@ -1,0 +1,3 @@
+#include "lib/point.h"
+
+typedef long Id;
