@@ -15,7 +15,7 @@ const LAYERS: Record<string, string[]> = {
   'compiler/opt/': OPTIMIZER,
   'compiler/check/': OPTIMIZER,
   'compiler/contain/': OPTIMIZER,
-  'compiler/kernel/': [...OPTIMIZER, 'compiler/check/check.h'],
+  'compiler/kernel/': [...OPTIMIZER, 'compiler/builtins/library.h', 'compiler/check/check.h'],
   'compiler/wasm/': [...BACK_END, 'compiler/contain/'],
   'compiler/wgsl/': BACK_END,
   'compiler/builtins/': IR,

@@ -58,7 +58,8 @@ static uint32_t loss(const LibraryType *from, const LibraryType *to, Rank rank) 
     return pointee + rank + (from->space != to->space);
   }
   if (!is_number(to)) return 0;
-  return (to->base < from->base) * LOSS_NARROWING + (rank == RANK_SPLAT) * LOSS_SPLAT + to->base;
+  bool narrows = to->base < from->base || (to->base == LIBRARY_HALF && from->base != LIBRARY_HALF);
+  return narrows * LOSS_NARROWING + (rank == RANK_SPLAT) * LOSS_SPLAT + to->base;
 }
 
 static void challenge(Leader *leader, bool is_first, uint32_t candidate, uint32_t score) {

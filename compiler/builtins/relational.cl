@@ -2,7 +2,7 @@
 
 #define MAGNITUDE(x) as_I(as_U(x) & ~T_SIGN)
 
-@ T: floats; N: all
+@ T: half floats; N: all
 @ F,O: isequal,== isnotequal,!= isgreater,> isgreaterequal,>= isless,< islessequal,<=
 B F(T x, T y) { return x O y; }
 
@@ -18,6 +18,8 @@ B isnan(T x) {
 B isinf(T x) { return MAGNITUDE(x) == (I)T_INFINITY; }
 B isfinite(T x) { return MAGNITUDE(x) < (I)T_INFINITY; }
 B isnormal(T x) { return isfinite(x) & MAGNITUDE(x) >= as_I((T)T_MIN); }
+
+@ T: half floats; N: all
 B signbit(T x) { return as_I(x) < (I)0; }
 B islessgreater(T x, T y) { return x < y | x > y; }
 B isunordered(T x, T y) { return isnan(x) | isnan(y); }

@@ -2,7 +2,7 @@
 
 #define SIDE 16
 
-@ T: int uint long ulong floats
+@ T: int uint long ulong half floats
 T work_group_broadcast(T value, uint id) {
   static local T shared;
   if (get_local_linear_id() == id) shared = value;
@@ -29,7 +29,7 @@ T __combine_min(T a, T b) { return min(a, b); }
 T __combine_max(T a, T b) { return max(a, b); }
 
 /* Y is the operation's identity on floats, and Z on integers. */
-@ T: int uint long ulong floats; F,Y,Z: add,0,0 min,INFINITY,1 max,-INFINITY,-1
+@ T: int uint long ulong half floats; F,Y,Z: add,0,0 min,INFINITY,1 max,-INFINITY,-1
 /* The exclusive scan, and the reduction. A square of work-items at a time: each row is scanned by one work-item, and
  * then the rows' totals are. */
 S2 __scan_F(T value) {

@@ -95,7 +95,7 @@ static IrValue *is_other_item(IrBuilder *b, IrValue *difference) {
 
 static IrValue *bits_of(IrBuilder *b, IrValue *value) {
   if (!ir_is_float(value->type)) return value;
-  return ir_convert(b, IR_BITCAST, ir_type(value->type.kind == IR_F32 ? IR_I32 : IR_I64, value->type.lanes), value);
+  return ir_convert(b, IR_BITCAST, ir_type(value->type.kind - IR_F16 + IR_I16, value->type.lanes), value);
 }
 
 /* The optimizer assumes that there are no races, and would reuse what this work-item has stored. */

@@ -1,9 +1,9 @@
 /* The extensions and optional features of the language on each device. */
 #include "compiler/compiler.h"
 
-#define COMMON_EXTENSIONS                                                                              \
-  "cl_ext_float_atomics", "cl_khr_3d_image_writes", "cl_khr_byte_addressable_store", "cl_khr_fp64",    \
-      "cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics", "cl_khr_il_program", \
+#define COMMON_EXTENSIONS                                                                                          \
+  "cl_ext_float_atomics", "cl_khr_3d_image_writes", "cl_khr_byte_addressable_store", "cl_khr_fp16", "cl_khr_fp64", \
+      "cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics", "cl_khr_il_program",             \
       "cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics"
 
 const char *const *wcl_extensions(const WclTarget *target) {

@@ -3,7 +3,26 @@
 #include <math.h>
 #include <string.h>
 
+enum { HALF_SIGN = 0x8000, HALF_INFINITY = 0x7c00, HALF_NAN = 0x7e00, HALF_ONE = 1 << 10 };
+
+static double half_from_bits(uint64_t bits) {
+  int magnitude = (int)(bits % HALF_SIGN), field = magnitude < HALF_ONE ? 1 : magnitude / HALF_ONE;
+  double number = magnitude < HALF_INFINITY    ? ldexp(magnitude - (field - 1) * HALF_ONE, field - 25)
+                  : magnitude == HALF_INFINITY ? INFINITY
+                                               : NAN;
+  return bits & HALF_SIGN ? -number : number;
+}
+
+static uint64_t half_to_bits(double number) {
+  uint64_t sign = signbit(number) ? HALF_SIGN : 0;
+  if (!(fabs(number) < 0x1p16)) return sign | (isnan(number) ? HALF_NAN : HALF_INFINITY);
+  int exponent;
+  (void)frexp(fmax(fabs(number), 0x1p-14), &exponent);
+  return sign | (uint64_t)((exponent + 13) * HALF_ONE + rint(ldexp(fabs(number), 11 - exponent)));
+}
+
 double ir_float_from_bits(IrType type, uint64_t bits) {
+  if (type.kind == IR_F16) return half_from_bits(bits);
   double wide;
   float narrow;
   uint32_t low = (uint32_t)bits;
@@ -13,6 +32,7 @@ double ir_float_from_bits(IrType type, uint64_t bits) {
 }
 
 uint64_t ir_float_to_bits(IrType type, double number) {
+  if (type.kind == IR_F16) return half_to_bits(number);
   uint64_t wide;
   uint32_t narrow;
   float rounded = (float)number;

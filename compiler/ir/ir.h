@@ -25,7 +25,8 @@ enum { IR_MAX_LANES = 16, IR_MANY = 255 };
 /* The id of a leaf that nothing uses. */
 #define IR_FORGOTTEN UINT32_MAX
 
-typedef enum IrKind { IR_VOID, IR_BOOL, IR_I8, IR_I16, IR_I32, IR_I64, IR_F32, IR_F64, IR_POINTER } IrKind;
+/* No back end meets IR_F16: see kernel/lower_half.c. */
+typedef enum IrKind { IR_VOID, IR_BOOL, IR_I8, IR_I16, IR_I32, IR_I64, IR_F16, IR_F32, IR_F64, IR_POINTER } IrKind;
 /* In the order of WclSpace. */
 typedef enum IrSpace { IR_PRIVATE, IR_GLOBAL, IR_CONSTANT_SPACE, IR_LOCAL, IR_GENERIC } IrSpace;
 /* The values of CLK_LOCAL_MEM_FENCE, CLK_GLOBAL_MEM_FENCE and CLK_IMAGE_MEM_FENCE. */
@@ -50,9 +51,9 @@ static inline bool ir_same_type(IrType a, IrType b) {
   return a.kind == b.kind && a.lanes == b.lanes && a.space == b.space;
 }
 static inline bool ir_is_integer(IrType type) { return type.kind >= IR_I8 && type.kind <= IR_I64; }
-static inline bool ir_is_float(IrType type) { return type.kind == IR_F32 || type.kind == IR_F64; }
+static inline bool ir_is_float(IrType type) { return type.kind >= IR_F16 && type.kind <= IR_F64; }
 static inline uint32_t ir_lane_bits(IrType type) {
-  static const uint8_t bits[] = {0, 1, 8, 16, 32, 64, 32, 64, 32};
+  static const uint8_t bits[] = {0, 1, 8, 16, 32, 64, 16, 32, 64, 32};
   return bits[type.kind];
 }
 /* The bytes that a load or store touches. */

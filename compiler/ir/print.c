@@ -6,7 +6,7 @@
 static const char *const space_names[] = {"private", "global", "constant", "local", "generic"};
 
 static void print_type(Buffer *out, IrType type) {
-  static const char *const kinds[] = {"void", "bool", "i8", "i16", "i32", "i64", "f32", "f64"};
+  static const char *const kinds[] = {"void", "bool", "i8", "i16", "i32", "i64", "f16", "f32", "f64"};
   if (type.kind == IR_POINTER)
     buffer_format(out, "%s*", space_names[type.space]);
   else
@@ -29,7 +29,11 @@ static void print_use(Buffer *out, const IrValue *value) {
   else if (value->type.kind == IR_BOOL)
     buffer_text(out, value->bits ? "true" : "false");
   else if (ir_is_float(value->type))
-    buffer_format(out, value->type.kind == IR_F32 ? "%.9gf" : "%.17gd", ir_float_from_bits(value->type, value->bits));
+    buffer_format(out,
+                  value->type.kind == IR_F16   ? "%.5gh"
+                  : value->type.kind == IR_F32 ? "%.9gf"
+                                               : "%.17gd",
+                  ir_float_from_bits(value->type, value->bits));
   else
     buffer_format(out, "%lld", (long long)ir_signed_bits(value->type, value->bits));
 }

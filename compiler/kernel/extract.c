@@ -109,6 +109,7 @@ IrFunction *extract_kernel(Compilation *c, const IrModule *module, uint32_t kern
   own->distinct_buffers = launch.distinct_buffers;
   for (uint32_t i = 0; i < own->functions.count; i++) ir_rewrite(own->functions.items[i], specialize, &launch);
   opt_kernel(own);
+  lower_halves(own);
   for (uint32_t i = 0; i < own->functions.count; i++)
     if (OPT_RUN(own->functions.items[i], lower_segment_addresses) && own->optimize) opt_clean(own->functions.items[i]);
   return entry;

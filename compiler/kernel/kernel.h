@@ -16,4 +16,7 @@ const IrFunction *find_kernel_entry(const IrModule *module, uint32_t kernel_inde
  * become offsets from the segments' pointer slots. No function but the entry holds a barrier. */
 IrFunction *extract_kernel(Compilation *c, const IrModule *module, uint32_t kernel_index, const Specialization *known);
 
+/* For extract_kernel, once arrays have become values: leaves no IR_F16. */
+void lower_halves(IrModule *module);
+
 #endif

@@ -10,7 +10,9 @@ static bool is_number(const IrValue *value, double number) {
   return ir_is_bits(value, ir_float_to_bits(value->type, number));
 }
 
-static bool is_widened(const IrValue *value) { return value->op == IR_FCONVERT && value->type.kind == IR_F64; }
+static bool is_widened(const IrValue *value) {
+  return value->op == IR_FCONVERT && value->type.kind == IR_F64 && value->operands[0]->type.kind == IR_F32;
+}
 
 static IrType float_like(const IrValue *value) { return ir_type(IR_F32, value->type.lanes); }
 
@@ -74,12 +76,37 @@ static IrValue *narrow_result(IrBuilder *b, IrValue *x) {
   return rounds_correctly ? on_floats(b, x) : NULL;
 }
 
+static bool holds_half(const IrValue *value) {
+  IrType half = ir_type(IR_F16, 1);
+  if (ir_is_constant(value))
+    return is_number(value, ir_float_from_bits(half, ir_float_to_bits(half, number_of(value))));
+  return value->op == IR_FCONVERT && (value->operands[0]->type.kind == IR_F16 || holds_half(value->operands[0]));
+}
+
+/* Halves and doubles meet by way of floats where that rounds no differently, so that the rules above apply. */
+static IrValue *fold_conversion(IrBuilder *b, const IrValue *value) {
+  IrValue *x = value->operands[0];
+  IrKind from = x->type.kind, to = value->type.kind;
+  if (from == IR_F64 && to == IR_F32) return narrow_result(b, x);
+  if (to == IR_F16 && x->op == IR_FCONVERT && x->operands[0]->type.kind < from)
+    return fold_convert(b, IR_FCONVERT, value->type, x->operands[0]);
+  IrValue *single = NULL;
+  if (from == IR_F16 && to == IR_F64) single = fold_convert(b, IR_FCONVERT, float_like(x), x);
+  if (from == IR_F64 && x->operand_count == 2 && holds_half(x->operands[0]) && holds_half(x->operands[1]))
+    single = narrow_result(b, x);
+  if (!single) return NULL;
+  IrValue *converted = fold_convert(b, IR_FCONVERT, value->type, single);
+  converted->flags |= value->flags;
+  return converted;
+}
+
 static IrValue *divide_by_constant(IrBuilder *b, IrValue *x, const IrValue *y) {
   int exponent;
   double divisor = number_of(y);
   bool is_exact = fabs(frexp(divisor, &exponent)) == 0.5;
   bool may_round = b->function->module->fast_math && x->type.kind == IR_F32 && isnormal(divisor);
-  if ((!is_exact && !may_round) || exponent < -120 || exponent > 120) return NULL;
+  int limit = x->type.kind == IR_F16 ? 14 : 120;
+  if ((!is_exact && !may_round) || exponent < -limit || exponent > limit) return NULL;
   return fold_binary(b, IR_FMUL, x, ir_float(b, x->type, 1 / divisor));
 }
 
@@ -118,7 +145,7 @@ IrValue *fold_float(IrBuilder *b, IrValue *value) {
   case IR_FLE: return x->type.kind == IR_F64 ? compare_as_floats(b, value) : NULL;
   case IR_FTOU:
   case IR_FTOS: return is_widened(x) ? on_floats(b, value) : NULL;
-  case IR_FCONVERT: return value->type.kind == IR_F32 ? narrow_result(b, x) : NULL;
+  case IR_FCONVERT: return fold_conversion(b, value);
   /* SSE and NEON convert signed integers in one instruction. */
   case IR_UTOF:
     return fold_traits(b)->prefers_signed_conversions && is_never_negative(b, x)

@@ -8,7 +8,6 @@ typedef struct Conversion {
 
 static IrValue *convert_number(Reader *r, const Type *type, Conversion conversion, const Decorations *decorations) {
   IrValue *x = next_value(r);
-  if (type->is_half) refuse(r, "arithmetic on half (the capability Float16) is not supported");
   bool saturates = conversion.saturates || decorations->saturates;
   if (saturates || decorations->rounding) {
     Call call = {.name = arena_format(r->c, "convert_%s%s%s", number_type_name(r, type, conversion.to_signed),

@@ -41,7 +41,7 @@ static void add_coordinate(Reader *r, Call *call) {
  * a format, one of them is left. */
 static IrValue *call_by_format(Reader *r, Call *call, const char *verb, IrType texel) {
   bool writes = verb[0] == 'w';
-  call->name = arena_format(r->c, "%s_imagef", verb);
+  call->name = arena_format(r->c, "%s_image%c", verb, texel.kind == IR_F16 ? 'h' : 'f');
   if (ir_is_float(texel)) return emit_call(r, call);
   IrBuilder *b = &r->b;
   IrValue *type = field(r, call->values[0], offsetof(WclImage, channel_type));
@@ -76,7 +76,8 @@ void emit_image_write(Reader *r) {
   add_operand(r, &call, next_image(r), false);
   add_coordinate(r, &call);
   IrValue *texel = with_lanes(r, next_value(r), 4);
-  require(r, ir_lane_bits(texel->type) == 32, "a texel's components do not have 32 bits");
+  require(r, ir_lane_bits(texel->type) == 32 || texel->type.kind == IR_F16,
+          "a texel's components are not halves and do not have 32 bits");
   add_number(r, &call, texel, false);
   call_by_format(r, &call, "write", texel->type);
 }

@@ -4,7 +4,7 @@
 
 static LibraryType number_type(const Reader *r, IrType type, bool is_signed) {
   require(r, type.kind != IR_VOID && type.kind != IR_POINTER, "an operand is not a number");
-  LibraryBase base = type.kind == IR_BOOL ? LIBRARY_BOOL : type.kind == IR_F32 ? LIBRARY_FLOAT : LIBRARY_DOUBLE;
+  LibraryBase base = type.kind == IR_BOOL ? LIBRARY_BOOL : (LibraryBase)(LIBRARY_HALF + type.kind - IR_F16);
   if (ir_is_integer(type)) base = (LibraryBase)(LIBRARY_CHAR + 2 * (type.kind - IR_I8) + !is_signed);
   return (LibraryType){.base = base, .lanes = type.lanes};
 }
@@ -14,7 +14,6 @@ LibraryType library_type(const Reader *r, const Type *type, bool is_signed) {
     return (LibraryType){.base = LIBRARY_IMAGE, .lanes = 1, .image_kind = type->image_kind, .access = type->access};
   const Type *number = type->kind == TYPE_POINTER ? pointee_of(r, type) : type;
   LibraryType result = number_type(r, number->ir, is_signed);
-  if (number->is_half) result.base = LIBRARY_HALF;
   result.is_pointer = number != type;
   result.space = type->ir.space;
   return result;
@@ -24,8 +23,7 @@ const char *number_type_name(const Reader *r, const Type *type, bool is_signed) 
   static const char *const names[] = {"void", "bool", "char",  "uchar", "short", "ushort", "int",
                                       "uint", "long", "ulong", "half",  "float", "double"};
   LibraryType number = number_type(r, type->ir, is_signed);
-  return arena_format(r->c, "%s%.0u", names[type->is_half ? LIBRARY_HALF : number.base],
-                      number.lanes > 1 ? number.lanes : 0);
+  return arena_format(r->c, "%s%.0u", names[number.base], number.lanes > 1 ? number.lanes : 0);
 }
 
 const char *rounding_suffix(const Reader *r, uint32_t mode) {
@@ -39,8 +37,6 @@ const char *rounding_suffix(const Reader *r, uint32_t mode) {
 
 static void add_argument(const Reader *r, Call *call, LibraryType type, IrValue *value) {
   require(r, call->count < LIBRARY_MAX_PARAMETERS, "there are too many operands");
-  if (type.base == LIBRARY_HALF && !type.is_pointer)
-    refuse(r, "arithmetic on half (the capability Float16) is not supported");
   call->types[call->count] = type;
   call->values[call->count++] = value;
 }

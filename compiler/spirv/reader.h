@@ -35,9 +35,8 @@ typedef struct Member {
 
 typedef struct Type {
   TypeKind kind;
-  /* The value of an array or a struct is a pointer to bytes that nothing changes. A half is its 16 bits. */
+  /* The value of an array or a struct is a pointer to bytes that nothing changes. */
   IrType ir;
-  bool is_half;
   uint32_t size, align;
   /* Of a vector or an array; a pointee, which is NULL until it is declared; a function's result. */
   const struct Type *element;

@@ -35,7 +35,6 @@ static void check_capability(Reader *r, uint32_t capability) {
   case SpvCapabilityAtomicFloat32MinMaxEXT:
   case SpvCapabilityAtomicFloat64AddEXT:
   case SpvCapabilityAtomicFloat64MinMaxEXT:
-  /* Clang declares it for any pointer to half, so arithmetic on halves is refused where it is met. */
   case SpvCapabilityFloat16: return;
   case SpvCapabilityInt64Atomics:
     if (r->module && r->module->target.back_end == WCL_WGSL)

@@ -109,10 +109,7 @@ static IrValue *combine(Reader *r, const char *operation, bool is_signed) {
 static IrValue *copy_for_group(Reader *r) {
   require_work_group_scope(r);
   Call call = {.name = "async_work_group_strided_copy"};
-  for (int i = 0; i < 2; i++) {
-    add_operand(r, &call, next_operand(r), false);
-    if (call.types[i].base == LIBRARY_HALF) call.types[i].base = LIBRARY_USHORT;
-  }
+  for (int i = 0; i < 2; i++) add_operand(r, &call, next_operand(r), false);
   for (int i = 0; i < 2; i++) add_number(r, &call, next_index(r), false);
   add_number(r, &call, ir_i32(&r->b, 0), false);
   call.types[call.count - 1].base = LIBRARY_EVENT;

@@ -34,10 +34,8 @@ static Type read_number(Reader *r) {
   bool is_float = r->cursor.op == SpvOpTypeFloat;
   IrKind kind = width == 16 ? IR_I16 : width == 32 ? IR_I32 : width == 64 ? IR_I64 : IR_I8;
   if (kind == IR_I8 && (is_float || width != 8)) refuse(r, "numbers of %u bits are not supported", width);
-  if (is_float && width > 16) kind = width == 32 ? IR_F32 : IR_F64;
-  Type type = scalar(TYPE_NUMBER, ir_type(kind, 1));
-  type.is_half = is_float && width == 16;
-  return type;
+  if (is_float) kind += IR_F16 - IR_I16;
+  return scalar(TYPE_NUMBER, ir_type(kind, 1));
 }
 
 static Type read_vector(Reader *r) {

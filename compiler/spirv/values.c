@@ -11,11 +11,7 @@ Operand operand_of(Reader *r, Entry *entry) {
 
 Operand next_operand(Reader *r) { return operand_of(r, next_entry(r)); }
 
-IrValue *next_value(Reader *r) {
-  Operand operand = next_operand(r);
-  if (operand.type->is_half) refuse(r, "arithmetic on half (the capability Float16) is not supported");
-  return operand.value;
-}
+IrValue *next_value(Reader *r) { return next_operand(r).value; }
 
 IrValue *next_pointer(Reader *r) {
   Operand operand = next_operand(r);

@@ -48,6 +48,7 @@ static const Fact facts[] = {
     FACT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, cl_uint, 1),
     FACT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, cl_uint, 1),
     FACT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, cl_uint, 1),
+    FACT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 1),
     FACT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, cl_uint, 1),
     /* The web hides the hardware. Programs divide by these, so they get nominal values. */
     FACT(CL_DEVICE_MAX_CLOCK_FREQUENCY, cl_uint, 1000),
@@ -74,10 +75,7 @@ static const Fact facts[] = {
     IMAGE_FACT(CL_DEVICE_IMAGE_PITCH_ALIGNMENT, cl_uint, 1),
     IMAGE_FACT(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, 1),
 
-    /* What neither device has: half arithmetic, partitions, sub-groups, pipes, device queues, built-in kernels. */
-    FACT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 0),
-    FACT(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 0),
-    FACT(CL_DEVICE_HALF_FP_CONFIG, cl_bitfield, 0),
+    /* What neither device has: partitions, sub-groups, pipes, device queues, built-in kernels. */
     FACT(CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, 0),
     FACT(CL_DEVICE_PARENT_DEVICE, cl_device_id, 0),
     FACT(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint, 0),
@@ -147,6 +145,7 @@ static cl_int reply_language(const Reply *reply, const Device *device, cl_device
   case CL_DEVICE_SINGLE_FP_CONFIG:
     return reply_ulong(reply, basic | (info->target.has_fma ? CL_FP_FMA : 0) | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT |
                                   (info->is_gpu ? 0 : CL_FP_DENORM));
+  case CL_DEVICE_HALF_FP_CONFIG: return reply_ulong(reply, basic | CL_FP_FMA | CL_FP_DENORM);
   case CL_DEVICE_DOUBLE_FP_CONFIG:
     return reply_ulong(reply, with_feature(device, "__opencl_c_fp64", basic | directed | CL_FP_FMA | CL_FP_DENORM));
   case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: return reply_uint(reply, with_feature(device, "__opencl_c_fp64", 1));
@@ -220,6 +219,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return reply_uint(reply, info->is_gpu ? 1 : 16);
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: return reply_uint(reply, info->is_gpu ? 1 : 8);
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
+  case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return reply_uint(reply, info->is_gpu ? 1 : 4);
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG: return reply_uint(reply, info->is_gpu ? 1 : 2);
   default: return reply_language(reply, found, param_name);

@@ -1,7 +1,7 @@
 import { it } from 'node:test';
 import { describeOnEachDevice } from '../support/devices.js';
 import { check, lanewise, value, within } from './cases.js';
-import { FLOATS, integerType } from './types.js';
+import { FLOATS, HALF, integerType } from './types.js';
 
 function commonCases(type) {
   const epsilon = 2 ** (1 - type.digits);
@@ -93,7 +93,7 @@ function geometricCases(type, lanes, flushes) {
 }
 
 describeOnEachDevice('common and geometric functions', (cl, device) => {
-  for (const type of FLOATS) {
+  for (const type of [...FLOATS, HALF]) {
     it(`common, on ${type.name}`, () => check(cl, commonCases(type)));
     it(`geometric, on ${type.name}`, () =>
       check(

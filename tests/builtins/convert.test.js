@@ -1,7 +1,7 @@
 import { it } from 'node:test';
 import { describeOnEachDevice } from '../support/devices.js';
 import { check, lanewise, someWidths } from './cases.js';
-import { NUMBERS, roundTo, spell } from './types.js';
+import { HALF, NUMBERS, roundTo, spell } from './types.js';
 
 const TO_WHOLE = {
   rte: (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x)),
@@ -32,11 +32,11 @@ function casesFor(from, to) {
 }
 
 describeOnEachDevice('conversions', (cl) => {
-  for (const from of NUMBERS) {
+  for (const from of [...NUMBERS, HALF]) {
     it(`from ${from.name}`, () =>
       check(
         cl,
-        NUMBERS.flatMap((to) => casesFor(from, to)),
+        [...NUMBERS, HALF].flatMap((to) => casesFor(from, to)),
       ));
   }
 });

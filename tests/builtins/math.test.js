@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import { describeOnEachDevice } from '../support/devices.js';
 import { check, lanewise, someWidths, value, within } from './cases.js';
-import { FLOATS, TYPES } from './types.js';
+import { FLOATS, HALF, TYPES } from './types.js';
 import { FUNCTIONS } from './ulp/functions.js';
 import { buildJudge, measure } from './ulp/measure.js';
 
@@ -68,7 +68,8 @@ describeOnEachDevice('math functions', (cl, device) => {
     }
   }
 
-  for (const type of FLOATS) it(`takes vectors of ${type.name}`, () => check(cl, vectorCases(type), SECOND_RESULTS));
+  for (const type of [...FLOATS, HALF])
+    it(`takes vectors of ${type.name}`, () => check(cl, vectorCases(type), SECOND_RESULTS));
 
   it('has native forms', () =>
     check(cl, approximateCases('native_', { ...APPROXIMATE, recip: (x) => 1 / x, divide: (x, y) => x / y })));

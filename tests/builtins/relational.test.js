@@ -1,7 +1,7 @@
 import { it } from 'node:test';
 import { describeOnEachDevice } from '../support/devices.js';
 import { check, lanewise, someWidths, value } from './cases.js';
-import { FLOATS, INTEGERS, integerType, NUMBERS, TYPES } from './types.js';
+import { FLOATS, HALF, INTEGERS, integerType, NUMBERS, TYPES } from './types.js';
 
 const predicates = (type) => ({
   isequal: (x, y) => x === y,
@@ -42,8 +42,8 @@ function selectCases(type) {
 }
 
 function bitselectCases(type) {
-  const bits = (x) => (type.isFloat ? new BigUint64Array(type.Array.of(x, 0).buffer)[0] : x);
-  const number = (x) => (type.isFloat ? new type.Array(BigUint64Array.of(x).buffer)[0] : x);
+  const bits = (x) => (type.isFloat ? new BigUint64Array(type.Array.of(type.toElement(x), 0, 0, 0).buffer)[0] : x);
+  const number = (x) => (type.isFloat ? type.fromElement(new type.Array(BigUint64Array.of(x).buffer)[0]) : x);
   const reference = (a, b, c) =>
     [a, b, c].some(Number.isNaN) ? undefined : number((bits(a) & ~bits(c)) | (bits(b) & bits(c)));
   return lanewise('bitselect', type, [type, type, type], reference);
@@ -62,8 +62,8 @@ function anyAndAllCases(type) {
 }
 
 describeOnEachDevice('relational functions', (cl) => {
-  it('compares and classifies', () => check(cl, FLOATS.flatMap(predicateCases)));
-  it('selects lanes', () => check(cl, NUMBERS.flatMap(selectCases)));
-  it('selects bits', () => check(cl, NUMBERS.flatMap(bitselectCases)));
+  it('compares and classifies', () => check(cl, [...FLOATS, HALF].flatMap(predicateCases)));
+  it('selects lanes', () => check(cl, [...NUMBERS, HALF].flatMap(selectCases)));
+  it('selects bits', () => check(cl, [...NUMBERS, HALF].flatMap(bitselectCases)));
   it('finds any and all', () => check(cl, INTEGERS.filter((type) => type.isSigned).flatMap(anyAndAllCases)));
 });

@@ -1,4 +1,5 @@
 // OpenCL's scalar types, and values of them to test with. Integers are BigInts.
+import { halfBits, halfValue } from './halves.js';
 import { FORMATS, randomValue, specialValues } from './ulp/arguments.js';
 
 function integer(name, bits, isSigned, Array) {
@@ -84,10 +85,10 @@ export function roundTo({ digits, lowest, highest }, x, mode) {
   return (x < 0 ? -1 : 1) * (magnitude < 2 ** highest ? magnitude : overflow);
 }
 
-export const HALF = { digits: 11, lowest: -24, highest: 16 };
-
-export function halfValue(bits) {
-  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
-  const finite = (exponent ? 1024 + fraction : fraction) * 2 ** (Math.max(exponent, 1) - 25);
-  return (bits >> 15 ? -1 : 1) * (exponent < 31 ? finite : fraction ? NaN : Infinity);
-}
+/** Apart from the other types, as Node 20 has no array of them: the elements are their bits. */
+export const HALF = {
+  ...floating('half', 16),
+  Array: Uint16Array,
+  toElement: halfBits,
+  fromElement: halfValue,
+};

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import { describeOnEachDevice } from '../support/devices.js';
 import { check, someWidths, value } from './cases.js';
+import { halfValue } from './halves.js';
 import { Random } from './random.js';
-import { FLOATS, HALF, halfValue, integerType, isSubnormal, NUMBERS, range, roundTo, spell, TYPES } from './types.js';
+import { FLOATS, HALF, integerType, isSubnormal, NUMBERS, range, roundTo, spell, TYPES } from './types.js';
 
 const ITEMS = 8;
 const suffix = (lanes) => (lanes > 1 ? lanes : '');
@@ -77,10 +78,10 @@ async function checkHalfStores(cl, type, form, lanes, mode) {
 }
 
 describeOnEachDevice('vector data', (cl) => {
-  it('shuffles', () => check(cl, NUMBERS.flatMap(shuffleCases)));
+  it('shuffles', () => check(cl, [...NUMBERS, HALF].flatMap(shuffleCases)));
 
   it('loads and stores vectors at any element', async () => {
-    for (const type of NUMBERS) {
+    for (const type of [...NUMBERS, HALF]) {
       for (const lanes of someWidths([2, 3, 4, 8, 16])) await checkLoadsAndStores(cl, type, lanes);
     }
   });

@@ -5,8 +5,8 @@ import { execute } from '../support/programs.js';
 
 const FLAGS = ['--no-default-config', '--target=spir', '-fsyntax-only', '-ferror-limit=0', '-xcl', '-cl-std=CL1.2'];
 
-/** Checks the source without half arithmetic. Resolves to { status, stderr }. */
+/** Checks the source. Resolves to { status, stderr }. */
 export function askClang(source, options = []) {
   const clang = condaToolchain() ? join(condaToolchain(), 'bin/clang') : 'clang';
-  return execute(clang, [...FLAGS, '-Xclang', '-cl-ext=-cl_khr_fp16', ...options, '-'], { input: source });
+  return execute(clang, [...FLAGS, ...options, '-'], { input: source });
 }

@@ -23,6 +23,7 @@ const CALLS = [
     '1.0,2.0,3.0,4.0|0.5,1e+100|-1,4294967296',
   ],
   ['"%v16hhx", (uchar16)(one, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16)', '1,2,3,4,5,6,7,8,9,a,b,c,d,e,f,10'],
+  ['"%g %.2v4hf", 0.1h * one, (half4)(one, -0.25h, 65504, INFINITY)', '0.0999756 1.00,-0.25,65504.00,inf'],
   // These are undefined. Here they do no harm.
   ['"%d and %d %n %q %", one', '1 and %d %n %q %'],
   ['"%s %d", 12345 * one, 2, 3', '(null) 2'],

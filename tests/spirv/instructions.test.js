@@ -115,10 +115,6 @@ const REFUSALS = {
   'operands of the wrong type': [kernelModule({ body: '%x = OpFAdd %float %n1 %n2' }), /malformed.*opcode 129/],
   'a use before the definition': [kernelModule({ body: '%x = OpIAdd %uint %x %n2' }), /is not a value here/],
   recursion: [kernelModule({ body: '%x = OpFunctionCall %void %k %out' }), /recursi/],
-  'arithmetic on half': [
-    kernelModule({ declarations: '%half = OpTypeFloat 16\n%h = OpConstant %half 1', body: '%x = OpFAdd %half %h %h' }),
-    /arithmetic on half/,
-  ],
 };
 
 test('ContractionOff keeps a product from being fused on the GPU', async () => {

@@ -136,3 +136,13 @@ KERNEL(generic_pointers) {
   const int *either = ID & 1 ? (const int *)own : (const int *)in;
   out[ID] = (int4)(sum_through(own), sum_through(in), sum_through(either), 0);
 }
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
+KERNEL(half_arithmetic) {
+  half x = in[ID] % 5000, sum = 0.1h;
+  for (int i = 0; i < (in[ID] & 3); i++) sum += x / 7;
+  half4 v = convert_half4_rtz((float4)(in[ID] % 9999, 0.3f, -1, 2)) * sum;
+  v = v < 0 ? sqrt(-v) : fma(v, v.wzyx, (half4)x);
+  out[ID] = (int4)(as_int2(v), as_short(floor(sum)), (int)(x * 0.75f));
+}

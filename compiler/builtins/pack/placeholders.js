@@ -8,6 +8,7 @@
 const signed = ['char', 'short', 'int', 'long'];
 const unsigned = signed.map((name) => `u${name}`);
 const floats = ['float', 'double'];
+const floatsAndHalf = ['half', ...floats];
 const vectors = ['2', '3', '4', '8', '16'];
 const writable = ['private', 'global', 'local', 'generic'];
 
@@ -17,7 +18,7 @@ const sets = {
   unsigned,
   floats,
   integers: [...signed, ...unsigned],
-  numbers: [...signed, ...unsigned, ...floats],
+  numbers: [...signed, ...unsigned, ...floatsAndHalf],
   vectors,
   all: ['', ...vectors],
   each: ['', ...vectors],
@@ -29,6 +30,7 @@ const sets = {
 
 /** @type {Record<string, Record<string, string>>} */
 const floatFacts = {
+  half: { MIN: '0x1p-14h', MAX: '0x1.ffcp15h', FRACTION: '10' },
   float: { MIN: 'FLT_MIN', MAX: 'FLT_MAX', FRACTION: '23', BIAS: '127', SIGN: '0x80000000U', INFINITY: '0x7f800000U' },
   double: {
     MIN: 'DBL_MIN',
@@ -45,7 +47,7 @@ const floatFacts = {
  * @param {string} scalar
  */
 function sizeRank(scalar) {
-  return floats.includes(scalar) ? 2 + floats.indexOf(scalar) : signed.indexOf(scalar.replace(/^u/, ''));
+  return floatsAndHalf.includes(scalar) ? 1 + floatsAndHalf.indexOf(scalar) : signed.indexOf(scalar.replace(/^u/, ''));
 }
 
 /**
@@ -58,7 +60,7 @@ function facts(scalar) {
   return {
     BITS: String(8 << sizeRank(scalar)),
     SIGNED: isUnsigned ? '0' : '1',
-    FLOAT: floats.includes(scalar) ? '1' : '0',
+    FLOAT: floatsAndHalf.includes(scalar) ? '1' : '0',
     MIN: isUnsigned ? '0' : `${limit}_MIN`,
     MAX: `${limit}_MAX`,
     ...floatFacts[scalar],

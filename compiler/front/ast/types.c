@@ -158,7 +158,7 @@ bool type_same(const Type *a, const Type *b) {
 
 IrType type_in_ir(const Type *type) {
   static const uint8_t kinds[] = {IR_VOID, IR_BOOL, IR_I8,  IR_I8,  IR_I16, IR_I16, IR_I32, IR_I32,
-                                  IR_I64,  IR_I64,  IR_I16, IR_F32, IR_F64, IR_I32, IR_I32};
+                                  IR_I64,  IR_I64,  IR_F16, IR_F32, IR_F64, IR_I32, IR_I32};
   if (type->kind == TYPE_VOID) return IR_TYPE_VOID;
   if (type->kind < TYPE_IMAGE) return ir_type((IrKind)kinds[type->kind], type->lanes);
   return ir_pointer_type(type->kind == TYPE_POINTER ? type_space(type->base) : IR_PRIVATE);

@@ -29,8 +29,6 @@ static Type *parameter_type(Front *f, const Declarator *declarator) {
   f->location = declarator->location;
   if (type->kind == TYPE_VOID || type->kind == TYPE_FUNCTION)
     type = expr_error(f, "parameter may not have type '%s'", type_text(f, type))->type;
-  else if (type->kind == TYPE_HALF)
-    expr_error(f, "declaring function parameter of type 'half' is not allowed; did you forget * ?");
   else if (type_space(type) != IR_PRIVATE && type->kind != TYPE_IMAGE)
     expr_error(f, "parameter may not be qualified with an address space");
   return type_qualify(f, type, qualifiers_in(IR_PRIVATE));
@@ -162,7 +160,7 @@ static Type *derive(Front *f, Type *type, const Derivation *step) {
                  ->type;
     return type_array(f, type, step->length);
   }
-  if (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION || type->kind == TYPE_HALF || type->kind == TYPE_IMAGE)
+  if (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION || type->kind == TYPE_IMAGE)
     type = expr_error(f, "function cannot return type '%s'", type_text(f, type))->type;
   return type_function(f, type, step->signature);
 }

@@ -3,7 +3,7 @@
 #include "compiler/support/buffer.h"
 
 static Expr *float_literal(Front *f, const Number *number) {
-  if (number->float_suffix == 'h') return expr_error(f, "half precision constant requires cl_khr_fp16");
+  if (number->float_suffix == 'h') return expr_float(f, type_of(f, TYPE_HALF, 1), number->as_double);
   if (number->float_suffix == 'f' || f->single_precision_constants)
     return expr_float(f, type_of(f, TYPE_FLOAT, 1), number->as_float);
   Expr *x = expr_float(f, type_of(f, TYPE_DOUBLE, 1), number->as_double);

@@ -53,7 +53,7 @@ static Expr *parse_conversion(Front *f, Keyword keyword) {
   token_expect(f, ',');
   Type *type = parse_type_name(f);
   if (keyword == KEYWORD_ASTYPE) return expr_reinterpret(f, x, type);
-  if (type_is_vector(type) && type->lanes == x->type->lanes && type->kind != TYPE_HALF) return expr_convert(f, x, type);
+  if (type_is_vector(type) && type->lanes == x->type->lanes) return expr_convert(f, x, type);
   return expr_error(f, "'__builtin_convertvector' takes a vector and a vector type of the same length");
 }
 

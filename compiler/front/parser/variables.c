@@ -27,9 +27,7 @@ static IrSpace automatic_space(Front *f, const Type *type) {
 
 static Type *placed_type(Front *f, const Specifiers *specifiers, Type *type) {
   TypeKind innermost = type_innermost(type)->kind;
-  if (type->kind == TYPE_HALF)
-    expr_error(f, "declaring variable of type '%s' is not allowed without cl_khr_fp16", type_text(f, type));
-  else if (innermost == TYPE_IMAGE)
+  if (innermost == TYPE_IMAGE)
     expr_error(f, "type '%s' can only be used as a function parameter in OpenCL", type_text(f, type));
   else if (specifiers->is_kernel || specifiers->is_inline)
     expr_error(f, "'%s' can only appear on functions", specifiers->is_kernel ? "kernel" : "inline");

@@ -24,9 +24,11 @@ static Number read_float(Sources *sources, const Token *token, const char *text,
     diagnose(sources, SEVERITY_ERROR, token->location, "invalid suffix '%s' on floating constant", suffix);
   else
     number.float_suffix = letter;
-  if (isinf(letter == 'f' ? number.as_float : number.as_double))
+  if (letter == 'h' ? number.as_double >= 0x1.ffep15 : isinf(letter == 'f' ? number.as_float : number.as_double))
     diagnose(sources, SEVERITY_WARNING, token->location, "floating constant is too large for type '%s'",
-             letter == 'f' ? "float" : "double");
+             letter == 'h'   ? "half"
+             : letter == 'f' ? "float"
+                             : "double");
   return number;
 }
 

@@ -48,11 +48,17 @@ static void show_message(Preprocessor *pp, const TokenList *line, Severity sever
   diagnose(pp->sources, severity, line->items->location, "%s", message);
 }
 
+static bool enables_halves(const Token *words) {
+  return token_is(words, "OPENCL") && token_is(words + 1, "EXTENSION") && token_is(words + 2, "cl_khr_fp16") &&
+         words[3].kind == ':' && token_is(words + 4, "enable");
+}
+
 void run_pragma(Preprocessor *pp, Lexer *lexer, Location location) {
   TokenList *line = take_list(pp);
   do append_token(pp, line, lexer_next(lexer));
   while (line->items[line->count - 1].kind != TOKEN_END);
   const Token *name = line->items;
+  if (enables_halves(name)) predefine_half_macros(pp->sources);
   if (token_is(name, "once"))
     include_only_once(pp);
   else if (token_is(name, "unroll") || token_is(name, "pack"))

@@ -132,17 +132,16 @@ static void define_address_types(Buffer *out, bool is_lp64) {
                 size, size, type, type, type, type, is_lp64 ? "#define __LP64__ 1\n#define _LP64 1\n" : "");
 }
 
+static const char *const math_constants[][2] = {
+    {"E", "2.71828182845904523536"},      {"LOG2E", "1.44269504088896340736"},    {"LOG10E", "0.43429448190325182765"},
+    {"LN2", "0.69314718055994530942"},    {"LN10", "2.30258509299404568402"},     {"PI", "3.14159265358979323846"},
+    {"PI_2", "1.57079632679489661923"},   {"PI_4", "0.78539816339744830962"},     {"1_PI", "0.31830988618379067154"},
+    {"2_PI", "0.63661977236758134308"},   {"2_SQRTPI", "1.12837916709551257390"}, {"SQRT2", "1.41421356237309504880"},
+    {"SQRT1_2", "0.70710678118654752440"}};
+
 static void define_math_constants(Buffer *out) {
-  static const char *const constants[][2] = {
-      {"E", "2.71828182845904523536"},        {"LOG2E", "1.44269504088896340736"},
-      {"LOG10E", "0.43429448190325182765"},   {"LN2", "0.69314718055994530942"},
-      {"LN10", "2.30258509299404568402"},     {"PI", "3.14159265358979323846"},
-      {"PI_2", "1.57079632679489661923"},     {"PI_4", "0.78539816339744830962"},
-      {"1_PI", "0.31830988618379067154"},     {"2_PI", "0.63661977236758134308"},
-      {"2_SQRTPI", "1.12837916709551257390"}, {"SQRT2", "1.41421356237309504880"},
-      {"SQRT1_2", "0.70710678118654752440"}};
-  for (uint32_t i = 0; i < COUNT_OF(constants); i++) {
-    const char *name = constants[i][0], *digits = constants[i][1];
+  for (uint32_t i = 0; i < COUNT_OF(math_constants); i++) {
+    const char *name = math_constants[i][0], *digits = math_constants[i][1];
     buffer_format(out, "#define M_%s %s\n#define M_%s_F %sf\n", name, digits, name, digits);
   }
 }
@@ -195,6 +194,20 @@ const char *predefined_macros(Sources *sources, Audience audience) {
     define_if(&out, target->has_fma && target->back_end == WCL_WASM, "FP_FAST_FMA");
     define_if(&out, target->embedded_profile, "__EMBEDDED_PROFILE__");
     define_if(&out, options->fast_relaxed_math, "__FAST_RELAXED_MATH__");
+  }
+  return buffer_string(&out);
+}
+
+const char *predefined_half_macros(Compilation *c) {
+  static const char *const limits[][2] = {
+      {"DIG", "3"},       {"MANT_DIG", "11"}, {"MAX_10_EXP", "+4"},   {"MAX_EXP", "+16"},    {"MIN_10_EXP", "-4"},
+      {"MIN_EXP", "-13"}, {"RADIX", "2"},     {"MAX", "0x1.ffcp15h"}, {"MIN", "0x1.0p-14h"}, {"EPSILON", "0x1.0p-10h"}};
+  Buffer out = {.c = c};
+  for (uint32_t i = 0; i < COUNT_OF(limits); i++)
+    buffer_format(&out, "#ifndef HALF_%s\n#define HALF_%s %s\n#endif\n", limits[i][0], limits[i][0], limits[i][1]);
+  for (uint32_t i = 0; i < COUNT_OF(math_constants); i++) {
+    const char *name = math_constants[i][0];
+    buffer_format(&out, "#ifndef M_%s_H\n#define M_%s_H %sh\n#endif\n", name, name, math_constants[i][1]);
   }
   return buffer_string(&out);
 }

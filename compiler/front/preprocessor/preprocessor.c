@@ -71,6 +71,10 @@ static Preprocessor *predefine(Sources *sources, Audience audience) {
   return run_definitions(sources, audience, NULL, predefined_macros(sources, audience));
 }
 
+void predefine_half_macros(Sources *sources) {
+  run_definitions(sources, FOR_USER, NULL, predefined_half_macros(sources->c));
+}
+
 static void predefine_shared(Sources *sources) {
   if (sources->has_predefined_macros) return;
   sources->has_predefined_macros = true;

@@ -170,5 +170,8 @@ void run_pragma_operator(Preprocessor *pp, const Token *keyword);
 
 /* predefined.c: #define lines for exactly that audience. */
 const char *predefined_macros(Sources *sources, Audience audience);
+/* Those of cl_khr_fp16. Until a program enables that, their names are its own. */
+const char *predefined_half_macros(Compilation *c);
+void predefine_half_macros(Sources *sources);
 
 #endif

@@ -100,6 +100,8 @@ static void put_record(IrBuilder *b, IrValue *place, const Record *record) {
       offset = 0;
       continue;
     }
+    if (argument->type.kind == IR_F16)
+      argument = ir_convert(b, IR_FCONVERT, ir_type(IR_F32, argument->type.lanes), argument);
     put_word(b, place, &offset, ir_i32(b, argument->type.kind | (uint32_t)argument->type.lanes << PRINTF_LANES_SHIFT));
     for (uint32_t lane = 0; lane < argument->type.lanes; lane++)
       put_lane(b, place, &offset, ir_extract(b, argument, lane));

@@ -16,9 +16,6 @@ Expr *expr_value(Front *f, Expr *x) {
     value = expr_then(f, x->operands[0], expr_void(f));
   } else if (!type_is_complete(x->type)) {
     value = expr_error(f, "incomplete type '%s' where a complete type is required", type_text(f, x->type));
-  } else if (x->type->kind == TYPE_HALF) {
-    value = expr_error(f, "loading directly from pointer to type '%s' requires cl_khr_fp16; use vload_half instead",
-                       type_text(f, x->type));
   } else if (x->type->is_atomic && !f->is_library) {
     value = expr_error(f, "an object of type '%s' can only be read with the atomic functions", type_text(f, x->type));
   } else {
@@ -113,11 +110,10 @@ static Rank pointer_rank(const Type *from, const Type *to) {
 Rank conversion_rank(const Expr *x, const Type *type) {
   const Type *from = x->type;
   if (type_same(from, type)) return from->kind == TYPE_VOID ? RANK_NONE : RANK_EXACT;
-  if (type->kind == TYPE_HALF) return RANK_NONE;
   if (type_is_arithmetic(from) && type_has_numbers(type)) {
     if (type_is_vector(type)) return RANK_SPLAT;
     bool promotes =
-        from->kind < TYPE_INT ? type->kind == TYPE_INT : from->kind == TYPE_FLOAT && type->kind == TYPE_DOUBLE;
+        from->kind < TYPE_INT ? type->kind == TYPE_INT : type_has_floats(from) && type->kind == from->kind + 1;
     return promotes ? RANK_PROMOTION : RANK_CONVERSION;
   }
   if (expr_is_null(x) && (type->kind == TYPE_POINTER || type->kind == TYPE_EVENT)) return RANK_CONVERSION;
@@ -211,7 +207,6 @@ Expr *expr_cast(Front *f, Expr *x, Type *type) {
   if (from->kind == TYPE_POINTER && type->kind == TYPE_POINTER) {
     if (!casts_pointer(f, x, type)) return placeholder(f, type);
   } else if (conversion_rank(x, type) == RANK_NONE && !(f->is_library && is_handle)) {
-    if (type->kind == TYPE_HALF) return expr_error(f, "casting to type '%s' requires cl_khr_fp16", type_text(f, type));
     if (type_is_vector(from) && type_is_vector(type))
       return expr_error(f, "invalid conversion between vector types '%s' and '%s'; use convert_%s or as_%s",
                         type_text(f, from), type_text(f, type), type_canonical_text(f, type),
@@ -230,7 +225,7 @@ Expr *expr_reinterpret(Front *f, Expr *x, Type *type) {
   if (x->type->kind == TYPE_POINTER) x = expr_convert(f, x, type_address_sized(f, false));
   if (x->type->kind == TYPE_BOOL) x = expr_convert(f, x, type_of(f, TYPE_UCHAR, 1));
   if (x->type->kind == TYPE_SAMPLER) x = expr_retype(f, x, type_of(f, TYPE_UINT, 1));
-  bool has_bits = type_has_numbers(type) && type->kind != TYPE_BOOL && type->kind != TYPE_HALF;
+  bool has_bits = type_has_numbers(type) && type->kind != TYPE_BOOL;
   if (!type_has_numbers(x->type) || !has_bits || type_size(type) != type_size(x->type))
     return expr_error(f, "invalid reinterpretation: sizes of '%s' and '%s' must match", type_text(f, type),
                       type_text(f, x->type));

@@ -149,9 +149,6 @@ bool expr_check_modifiable(Front *f, const Expr *object) {
     expr_error(f, "cannot assign to an object of read-only type '%s'", type_text(f, type));
   else if (!type_is_complete(type) || type->kind == TYPE_IMAGE)
     expr_error(f, "type '%s' is not assignable", type_text(f, type));
-  else if (type->kind == TYPE_HALF)
-    expr_error(f, "assigning directly to pointer to type '%s' requires cl_khr_fp16; use vstore_half instead",
-               type_text(f, type));
   else if (type->is_atomic && !f->is_library)
     expr_error(f, "an object of type '%s' can only be written with the atomic functions", type_text(f, type));
   else if (object->is_selection && repeats_a_lane(object))

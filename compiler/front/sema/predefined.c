@@ -92,7 +92,7 @@ Type *predefined_number_type(Front *f, const char *name) {
     if (!strcmp(name, address_sized[i].name)) return type_address_sized(f, address_sized[i].is_signed);
   for (TypeKind kind = TYPE_CHAR; kind <= TYPE_DOUBLE; kind++) {
     size_t length = strlen(type_kind_name(kind));
-    if (kind == TYPE_HALF || strncmp(name, type_kind_name(kind), length) != 0) continue;
+    if (strncmp(name, type_kind_name(kind), length) != 0) continue;
     if (!name[length]) return type_of(f, kind, 1);
     char *end = NULL;
     unsigned long lanes = strtoul(name + length, &end, 10);

@@ -56,7 +56,6 @@ Expr *expr_swizzle(Front *f, Expr *vector, const Name *name) {
 
 Expr *expr_vector_literal(Front *f, Type *type, const ExprList *parts, bool is_braced) {
   type = type_plain(f, type);
-  if (type->kind == TYPE_HALF) return expr_error(f, "values of type '%s' require cl_khr_fp16", type_text(f, type));
   Type *lane_type = type_of(f, type->kind, 1);
   if (parts->count == 1 && (!is_braced || parts->items[0]->type->lanes == type->lanes)) {
     /* Unlike a cast, a literal spreads a true bool as 1. */

@@ -1,7 +1,9 @@
 // Arguments for a math function: every combination of special values, then seeded numbers from where errors hide.
+import { ALL_HALVES, nearestHalf } from '../halves.js';
 import { Random } from '../random.js';
 
 export const FORMATS = {
+  half: { Array: Float32Array, round: nearestHalf, digits: 11, lowest: -24, highest: 16 },
   float: { Array: Float32Array, round: Math.fround, digits: 24, lowest: -149, highest: 128 },
   double: { Array: Float64Array, round: Number, digits: 53, lowest: -1074, highest: 1024 },
 };
@@ -62,7 +64,7 @@ export function argumentsFor({ call, reference, domain = () => true }, type, cou
   const specials = specialValues(format);
   const rows = [];
   const add = (x, y = 0, z = 0) => domain(x, y) && rows.push([x, y, z]);
-  for (const x of [...specials, ...HARD_ANGLES]) {
+  for (const x of type === 'half' ? (arity > 1 ? specials : ALL_HALVES) : [...specials, ...HARD_ANGLES]) {
     for (const y of takesInteger ? [...INTEGERS, -(2 ** 31)] : arity > 1 ? specials : [0]) {
       for (const z of arity > 2 ? specials : [0]) add(x, y, z);
     }

@@ -1,4 +1,5 @@
-// The math functions, with the limits of the OpenCL C specification's full profile.
+// The math functions, with the limits of the OpenCL C specification's full profile. On halves none may be
+// off by more than 1 ULP, which is stricter.
 
 const ROUNDED = 0.5;
 
@@ -11,7 +12,7 @@ function define(names, parameters, limit, extra = {}) {
     name,
     call: `${name}(${parameters})`,
     reference: name.replace(/^half_/, ''),
-    limits: typeof limit === 'number' ? { float: limit, double: limit } : limit,
+    limits: typeof limit === 'number' ? { half: Math.min(limit, 1), float: limit, double: limit } : limit,
     ...extra,
   }));
 }
@@ -26,7 +27,7 @@ export const FUNCTIONS = [
   define('acospi asinpi atan atanh atanpi tan tanh', 'x', 5),
   define('tanpi', 'x', 6),
   define('erf erfc tgamma', 'x', 16),
-  define('sqrt', 'x', { float: 3, double: ROUNDED }),
+  define('sqrt', 'x', { half: ROUNDED, float: 3, double: ROUNDED }),
   define('ceil fabs floor logb rint round trunc', 'x', 0),
   define('hypot', 'x, y', 4),
   define('atan2 atan2pi', 'x, y', 6),
@@ -36,7 +37,7 @@ export const FUNCTIONS = [
   define('copysign', 'x, y', 0, { domain: (x, y) => !Number.isNaN(y) }),
   define('fdim', 'x, y', ROUNDED),
   define('ldexp', 'x, n', ROUNDED),
-  define('fma', 'x, y, z', 0),
+  define('fma', 'x, y, z', { half: ROUNDED, float: 0, double: 0 }),
   define('sincos', 'x, &t', 4, { reference: 'sin' }),
   define('fract', 'x, &t', ROUNDED),
   define('modf', 'x, &t', 0),
@@ -45,7 +46,7 @@ export const FUNCTIONS = [
   define('ilogb', 'x', 0, { isInteger: true }),
   // The specification sets no limit. This one is ours, and leaves out the zeros among the negative numbers.
   define('lgamma', 'x', 16, { domain: (x) => !(x < -1.5 && x > -24) }),
-  variant('divide', 'x / y', 'divide', { float: 2.5, double: ROUNDED }),
+  variant('divide', 'x / y', 'divide', { half: ROUNDED, float: 2.5, double: ROUNDED }),
   variant('sincos.cosine', '(sincos(x, &t), t)', 'cos', 4),
   variant('fract.whole', '(fract(x, &t), t)', 'floor', 0),
   variant('modf.whole', '(modf(x, &t), t)', 'trunc', 0),

@@ -1,4 +1,4 @@
-/* Usage: judge FUNCTION float|double keeps|flushes
+/* Usage: judge FUNCTION half|float|double keeps|flushes
  * Reads records of four doubles (three arguments and a device's result), and prints the worst error in ULP, its
  * record's index and the value that was expected there. */
 #include <stdio.h>
@@ -35,7 +35,7 @@ static Real error_of(const Format *format, Real result, Real expected, bool any_
 static Real least_error(const Format *format, const Reference *reference, Real *arguments, int first, Real result,
                         bool any_zero) {
   if (first == 3) {
-    Real expected = reference->evaluate(arguments[0], arguments[1], arguments[2], format->digits == FLT_MANT_DIG);
+    Real expected = reference->evaluate(arguments[0], arguments[1], arguments[2], format->digits);
     return error_of(format, result, expected, any_zero);
   }
   Real kept = arguments[first];
@@ -51,13 +51,14 @@ static Real least_error(const Format *format, const Reference *reference, Real *
 int main(int argc, char **argv) {
   const Reference *reference = argc == 4 ? find_reference(argv[1]) : NULL;
   if (!reference) {
-    fputs("judge: expected a known function, float|double and keeps|flushes\n", stderr);
+    fputs("judge: expected a known function, half|float|double and keeps|flushes\n", stderr);
     return EXIT_FAILURE;
   }
   bool is_float = strcmp(argv[2], "float") == 0;
   bool flushes = strcmp(argv[3], "flushes") == 0;
   Format format = is_float ? (Format){FLT_MANT_DIG, FLT_MIN_EXP, FLT_MAX_EXP, flushes}
                            : (Format){DBL_MANT_DIG, DBL_MIN_EXP, DBL_MAX_EXP, flushes};
+  if (strcmp(argv[2], "half") == 0) format = (Format){HALF_MANT_DIG, -13, 16, flushes};
   Real worst = -1;
   Real expected = 0;
   size_t worst_index = 0;
@@ -68,7 +69,7 @@ int main(int argc, char **argv) {
     if (error <= worst) continue;
     worst = error;
     worst_index = index;
-    expected = reference->evaluate(arguments[0], arguments[1], arguments[2], is_float);
+    expected = reference->evaluate(arguments[0], arguments[1], arguments[2], format.digits);
   }
   printf("%.4Lf %zu %.20Lg\n", fminl(worst, 1e30L), worst_index, expected);
   return worst < 0;

@@ -1,5 +1,5 @@
 // Prints each math function's worst error as a Markdown table, and fails if one is past its limit.
-// Usage: node main.js [--device cpu|gpu]... [--type float|double]... [--count N] [--judge BUILT] [FUNCTION...]
+// Usage: node main.js [--device cpu|gpu]... [--type half|float|double]... [--count N] [--judge BUILT] [FUNCTION...]
 import { parseArgs } from 'node:util';
 import { createContext } from 'wasmcl';
 import { FUNCTIONS } from './functions.js';

@@ -18,9 +18,10 @@ export function buildJudge() {
 }
 
 async function evaluate(cl, { call, isInteger }, type, { x, y, z, n }, options) {
+  const stored = type === 'half' ? 'float' : type;
   const { kernels } = await cl.build(
-    `kernel void evaluate(global const ${type} *xs, global const ${type} *ys, global const ${type} *zs,
-                          global const int *ns, global ${isInteger ? 'int' : type} *results) {
+    `kernel void evaluate(global const ${stored} *xs, global const ${stored} *ys, global const ${stored} *zs,
+                          global const int *ns, global ${isInteger ? 'int' : stored} *results) {
       size_t i = get_global_id(0);
       ${type} x = xs[i], y = ys[i], z = zs[i], t;
       int n = ns[i], k;

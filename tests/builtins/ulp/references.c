@@ -28,9 +28,9 @@ static Real root(Real x, Real n) {
   return is_odd ? copysignl(magnitude, x) : magnitude;
 }
 
-static Real fraction(Real x, bool is_float) {
+static Real fraction(Real x, int digits) {
   if (isnan(x) || x == 0) return x;
-  return isinf(x) ? copysignl(0, x) : fminl(x - floorl(x), is_float ? nextafterf(1, 0) : nextafter(1, 0));
+  return isinf(x) ? copysignl(0, x) : fminl(x - floorl(x), 1 - ldexpl(1, -digits));
 }
 
 static int exponent_of(Real x) { return x == 0 || !isfinite(x) ? 0 : ilogbl(x) + 1; }
@@ -44,6 +44,21 @@ static Real quotient_bits(Real x, Real y) {
 }
 
 static Real gamma_sign(Real x) { return x <= 0 && x == truncl(x) ? 0 : x < 0 && fmodl(floorl(x), 2) != 0 ? -1 : 1; }
+
+static Real next_after(Real x, Real y, int digits) {
+  if (digits == FLT_MANT_DIG) return nextafterf((float)x, (float)y);
+  Real beside = nextafter((double)x, (double)y);
+  if (digits == DBL_MANT_DIG || x == y || isnan(beside)) return beside;
+  if (isinf(x)) return copysignl(65504, x);
+  Real unit = ldexpl(1, exponent_of(fmaxl(fabsl(beside), 0x1p-14L)) - digits), next = x + (y > x ? unit : -unit);
+  return fabsl(next) > 65504 ? x * INFINITY : next == 0 ? copysignl(0, x) : next;
+}
+
+/* On halves it is exact, and left unrounded. */
+static Real fused(Real x, Real y, Real z, int digits) {
+  if (digits == HALF_MANT_DIG) return x * y + z;
+  return digits == FLT_MANT_DIG ? fmaf((float)x, (float)y, (float)z) : fma((double)x, (double)y, (double)z);
+}
 
 // clang-format off
 #define REFERENCES(F, UNSIGNED_ZERO) \
@@ -62,21 +77,21 @@ static Real gamma_sign(Real x) { return x <= 0 && x == truncl(x) ? 0 : x < 0 && 
   F(ceil, ceill(x)) F(floor, floorl(x)) F(rint, rintl(x)) F(round, roundl(x)) F(trunc, truncl(x)) \
   F(fabs, fabsl(x)) F(copysign, copysignl(x, y)) F(fdim, fdiml(x, y)) F(divide, x / y) F(recip, 1 / x) \
   F(fmod, fmodl(x, y)) F(remainder, remainderl(x, y)) F(quotient, quotient_bits(x, y)) \
-  F(fract, fraction(x, is_float)) F(modf, copysignl(isinf(x) ? 0 : x - truncl(x), x)) \
+  F(fract, fraction(x, digits)) F(modf, copysignl(isinf(x) ? 0 : x - truncl(x), x)) \
   F(frexp, ldexpl(x, -exponent_of(x))) F(exponent, exponent_of(x)) F(logb, logbl(x)) \
   F(ilogb, x == 0 ? INT_MIN : isfinite(x) ? ilogbl(x) : INT_MAX) \
   F(ldexp, ldexpl(x, (int)fminl(fmaxl(y, -4000), 4000))) \
-  F(nextafter, is_float ? nextafterf((float)x, (float)y) : nextafter((double)x, (double)y)) \
-  F(fma, is_float ? fmaf((float)x, (float)y, (float)z) : fma((double)x, (double)y, (double)z)) \
+  F(nextafter, next_after(x, y, digits)) \
+  F(fma, fused(x, y, z, digits)) \
   UNSIGNED_ZERO(fmin, fminl(x, y)) UNSIGNED_ZERO(fmax, fmaxl(x, y)) \
   UNSIGNED_ZERO(minmag, fabsl(x) < fabsl(y) ? x : fabsl(y) < fabsl(x) ? y : fminl(x, y)) \
   UNSIGNED_ZERO(maxmag, fabsl(x) > fabsl(y) ? x : fabsl(y) > fabsl(x) ? y : fmaxl(x, y))
 // clang-format on
 
-#define DEFINE(name, value)                                             \
-  static Real reference_##name(Real x, Real y, Real z, bool is_float) { \
-    (void)y, (void)z, (void)is_float;                                   \
-    return value;                                                       \
+#define DEFINE(name, value)                                          \
+  static Real reference_##name(Real x, Real y, Real z, int digits) { \
+    (void)y, (void)z, (void)digits;                                  \
+    return value;                                                    \
   }
 REFERENCES(DEFINE, DEFINE)
 

@@ -9,9 +9,11 @@
 _Static_assert(LDBL_MANT_DIG >= DBL_MANT_DIG + 10, "judging doubles takes a long double that is wider");
 typedef long double Real;
 
+enum { HALF_MANT_DIG = 11 };
+
 typedef struct Reference {
   const char *name;
-  Real (*evaluate)(Real x, Real y, Real z, bool is_float);
+  Real (*evaluate)(Real x, Real y, Real z, int digits);
   bool zero_has_any_sign;
 } Reference;
 

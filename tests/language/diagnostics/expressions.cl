@@ -18,7 +18,7 @@ kernel void scalars(global int *g, local int *l, constant int *c, global half *h
   g = l; // error: assigning to '__global int *' from type '__local int *' changes address space of pointer
   g = (global int *)c; // error: casting '__constant int *' to type '__global int *' changes address space of pointer
   g[0] = g == l; // error: comparison between '__global int *' and '__local int *'
-  g[0] = h[0]; // error: loading directly from pointer to type '__global half' requires cl_khr_fp16
+  g[0] = h[0] % 2; // error: invalid operands to binary expression ('half' and 'int')
   take(g, 1); // error: too many arguments to function call, expected 1, have 2
   (void)&take; // error: taking address of function is not allowed
   g[0] = either(1); // error: call to 'either' is ambiguous for arguments (int)

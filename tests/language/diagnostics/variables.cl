@@ -4,7 +4,6 @@ void helper(int n) {
   int variable[n]; // error: variable length arrays are not supported in OpenCL
   int negative[-1]; // error: array size is negative
   int huge[1L << 40]; // error: array is too large
-  half small; // error: declaring variable of type 'half' is not allowed
   image2d_t image; // error: type '__read_only image2d_t' can only be used as a function parameter
   void nothing; // error: variable has incomplete type 'void'
   unsigned float both; // error: 'float' cannot be signed or unsigned
