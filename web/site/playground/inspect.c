@@ -15,7 +15,8 @@ static struct {
 } inspected;
 
 static void generate_wasm(const WclProgram *program, uint32_t kernel) {
-  WasmCode code = program_generate_wasm(program, kernel, &(WasmOptions){.shared_memory = true, .report = true});
+  WasmOptions options = {.shared_memory = true, .listing = WASM_REPORT};
+  WasmCode code = program_generate_wasm(program, kernel, &options);
   inspected.code = code.bytes;
   inspected.size = code.size;
   inspected.notes = code.bytes ? code.report : code.log;
