@@ -164,7 +164,8 @@ static bool compile_file(Job *job, const char *path) {
 }
 
 static void read_local_size(Specialization *known, char *text) {
-  *known = (Specialization){{1, 1, 1}, .uniform_groups = true, .zero_offset = true, .distinct_buffers = true};
+  *known = (Specialization){
+      {1, 1, 1}, .uniform_groups = true, .zero_offset = true, .small_range = true, .distinct_buffers = true};
   for (int i = 0; i < 3 && *text; i++, text += *text == ',') known->local_size[i] = (uint32_t)strtoul(text, &text, 10);
 }
 

@@ -5,7 +5,8 @@
 static Range query(IrOp op, uint32_t dimension, const LaunchFacts *facts) {
   uint32_t local = facts->local_size[dimension], global = facts->global_size ? facts->global_size[dimension] : 0;
   uint32_t groups = global && local ? (global - 1) / local + 1 : 0;
-  Range any = range_any(32);
+  uint32_t limit = facts->id_limit ? facts->id_limit : UINT32_MAX;
+  Range any = range_arc(32, 0, op == IR_GLOBAL_ID || op == IR_GROUP_ID ? limit - 1 : limit);
   Range offset = facts->global_offset ? range_exactly(32, facts->global_offset[dimension]) : any;
   switch (op) {
   case IR_WORK_DIM: return range_between(32, 1, 3);
@@ -18,7 +19,7 @@ static Range query(IrOp op, uint32_t dimension, const LaunchFacts *facts) {
   case IR_GLOBAL_SIZE: return global ? range_exactly(32, global) : any;
   case IR_GROUP_ID: return groups ? range_arc(32, 0, groups - 1) : any;
   case IR_NUM_GROUPS: return groups ? range_exactly(32, groups) : any;
-  default: return any;
+  default: return range_any(32);
   }
 }
 

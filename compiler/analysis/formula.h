@@ -34,6 +34,8 @@ typedef struct LaunchFacts {
   const uint32_t *local_size, *global_size, *global_offset;
   /* The argument block. */
   const uint8_t *arguments;
+  /* No global size with its offset is larger, unless this is 0. */
+  uint32_t id_limit;
 } LaunchFacts;
 
 /* `earlier` holds the ranges of the steps before it. */

@@ -86,7 +86,8 @@ static Range expression_range(const IrModule *module, const IrValue *value, uint
   if (!depth || !is_derived(value) || value->op == IR_OFFSET) {
     RangeStep step = step_without_operands(value);
     static const Range none;
-    return evaluate_range_step(&step, &none, &(LaunchFacts){.local_size = module->local_size});
+    return evaluate_range_step(&step, &none,
+                               &(LaunchFacts){.local_size = module->local_size, .id_limit = module->id_limit});
   }
   uint32_t first = is_arithmetic(value) ? 0 : first_choice(value);
   Range x = expression_range(module, value->operands[first], depth - 1);
@@ -106,9 +107,11 @@ Range range_of_expression(const IrModule *module, const IrValue *value) {
 static uint32_t add_step(Ranges *r, RangeStep step) {
   if (step.rule == RULE_ANY && r->any[step.width]) return r->any[step.width];
   const IrModule *module = r->function->module;
-  Range result = r->steps.count
-                     ? evaluate_range_step(&step, r->results.items, &(LaunchFacts){.local_size = module->local_size})
-                     : range_any(step.width);
+  Range result =
+      r->steps.count
+          ? evaluate_range_step(&step, r->results.items,
+                                &(LaunchFacts){.local_size = module->local_size, .id_limit = module->id_limit})
+          : range_any(step.width);
   if (step.rule == RULE_ANY) r->any[step.width] = r->steps.count;
   SCRATCH_PUSH(module->c, r->steps, step);
   SCRATCH_PUSH(module->c, r->results, result);

@@ -264,7 +264,7 @@ struct IrModule {
   /* The place of each of a profiling build's counters. */
   LIST(IrPosition) counted;
   /* From extract_kernel: see Specialization. */
-  uint32_t local_size[3];
+  uint32_t local_size[3], id_limit;
   bool distinct_buffers;
   /* Belongs to the front end, which keeps the built-ins that it has compiled here. */
   void *library;

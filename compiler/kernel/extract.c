@@ -106,6 +106,7 @@ IrFunction *extract_kernel(Compilation *c, const IrModule *module, uint32_t kern
   if (!launch.local_size[0]) memcpy(launch.local_size, entry->kernel->required_size, sizeof launch.local_size);
   launch.uniform_groups |= entry->kernel->needs_uniform_groups;
   memcpy(own->local_size, launch.local_size, sizeof own->local_size);
+  if (launch.small_range && own->target.is_lp64) own->id_limit = SMALL_RANGE;
   own->distinct_buffers = launch.distinct_buffers;
   for (uint32_t i = 0; i < own->functions.count; i++) ir_rewrite(own->functions.items[i], specialize, &launch);
   opt_kernel(own);

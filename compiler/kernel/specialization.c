@@ -19,11 +19,13 @@ static uint32_t format_of(const WclArgument *argument, const uint8_t *arguments)
 
 Specialization specialize_for(const WclKernel *kernel, const uint32_t local_size[3], const uint32_t global_size[3],
                               const uint32_t *global_offset, const uint8_t *arguments) {
-  Specialization known = {.uniform_groups = true, .zero_offset = global_offset != NULL};
+  Specialization known = {
+      .uniform_groups = true, .zero_offset = global_offset != NULL, .small_range = global_offset != NULL};
   for (uint32_t d = 0; d < 3; d++) {
     known.local_size[d] = local_size[d];
     known.uniform_groups &= global_size[d] % local_size[d] == 0;
     if (global_offset && global_offset[d]) known.zero_offset = false;
+    if (global_offset && (uint64_t)global_offset[d] + global_size[d] > SMALL_RANGE) known.small_range = false;
   }
   for (uint32_t i = 0; arguments && i < kernel->argument_count && known.format_count < MAX_SPECIALIZED_ARGUMENTS; i++)
     if (has_format(&kernel->arguments[i]))

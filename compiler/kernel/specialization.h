@@ -6,6 +6,7 @@
 
 /* Later images and samplers are looked at as the kernel runs. */
 enum { MAX_SPECIALIZED_ARGUMENTS = 24 };
+enum { SMALL_RANGE = 1 << 26 };
 
 /* Zeros mean that nothing is known. */
 typedef struct Specialization {
@@ -13,6 +14,8 @@ typedef struct Specialization {
   /* Every group has the enqueued size. */
   uint32_t uniform_groups;
   uint32_t zero_offset;
+  /* No global size with its offset is above SMALL_RANGE. Sums and multiples of a 64-bit id then fit 32 bits. */
+  uint32_t small_range;
   /* No two of the kernel's pointer slots overlap, unless it only reads both. */
   uint32_t distinct_buffers;
   /* Stores are guarded even where the launch at hand would show that they fit. */

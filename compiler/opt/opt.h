@@ -31,6 +31,7 @@ IrPass opt_fold;
 IrPass opt_simplify_control;
 IrPass opt_number_values;
 IrPass opt_remove_dead_code;
+IrPass opt_narrow_longs;
 IrPass opt_canonicalize_loops;
 IrPass opt_hoist_invariants;
 IrPass opt_keep_memory_in_loops;

@@ -71,7 +71,9 @@ static bool has_loop(const IrFunction *function) {
 
 void opt_function(IrFunction *function) {
   opt_simplify(function);
-  if (!function->module->optimize || !has_loop(function)) return;
+  if (!function->module->optimize) return;
+  if (OPT_RUN(function, opt_narrow_longs)) opt_clean(function);
+  if (!has_loop(function)) return;
   if (OPT_RUN(function, opt_canonicalize_loops)) opt_clean(function);
   for (uint32_t round = 0; round < MAX_UNROLLINGS && OPT_RUN(function, opt_unroll_loops); round++)
     opt_simplify(function);

@@ -71,7 +71,7 @@ static void describe_range(KernelJob *k, const DeviceLaunch *launch) {
   memcpy(range->global_offset, launch->global_offset, sizeof range->global_offset);
   memcpy(range->global_size, launch->global_size, sizeof range->global_size);
   memcpy(range->local_size, launch->local_size, sizeof range->local_size);
-  k->facts = (LaunchFacts){range->local_size, range->global_size, range->global_offset, k->block.bytes};
+  k->facts = (LaunchFacts){range->local_size, range->global_size, range->global_offset, k->block.bytes, 0};
   if (!k->kernel->sees_groups) regroup(k, launch->local_size_is_free);
 }
 
