@@ -3,6 +3,9 @@
 #include "compiler/opt/cells.h"
 #include "compiler/opt/opt.h"
 
+/* Every jump hands over every cell that its target has, so their product could grow as the square of the source. */
+enum { FEW = 16, MAX_HANDOVERS = 1 << 14 };
+
 typedef struct Life {
   /* The cell is dead outside this body, since a store in it comes before all other accesses. */
   const IrBody *scope;
@@ -13,6 +16,7 @@ typedef struct Life {
 
 typedef struct Changes {
   LIST(uint32_t) written, results;
+  uint32_t breaks, continues;
 } Changes;
 
 typedef struct Promoter {
@@ -122,6 +126,47 @@ static void promote_body(const Promoter *p, IrBody *body) {
   }
 }
 
+static void find_changes(Promoter *p) {
+  p->changes = SCRATCH_ARRAY(p->function->module->c, Changes, p->function->value_count);
+  for (uint32_t i = 0; i < p->cells.cells.count; i++) p->lives[i].last_store = 0;
+  IR_WALK(value, p->function) {
+    if (value->op == IR_BREAK) p->changes[value->target->id].breaks++;
+    if (value->op == IR_CONTINUE) p->changes[value->target->id].continues++;
+    const CellAccess *access = value->op == IR_STORE ? p->cells.accesses[value->id] : NULL;
+    for (uint32_t i = 0; access && i < access->cell_count; i++)
+      if (p->lives[access->first_cell + i].last_read) note_store(p, value, access->first_cell + i);
+  }
+}
+
+static bool mark_if_costly(const Promoter *p, uint32_t jumps, const uint32_t *cells, uint32_t count, bool *stays) {
+  if (jumps <= FEW || count <= FEW || (uint64_t)jumps * count <= MAX_HANDOVERS) return false;
+  for (uint32_t i = 0; i < count; i++) stays[p->cells.cells.items[cells[i]].variable->index] = true;
+  return true;
+}
+
+/* Returns whether there were any. */
+static bool leave_costly_variables(const Promoter *p) {
+  bool *stays = SCRATCH_ARRAY(p->function->module->c, bool, p->function->variables.count);
+  bool found = false;
+  IR_WALK(value, p->function) {
+    const Changes *changes = &p->changes[value->id];
+    found |= mark_if_costly(p, changes->breaks, changes->results.items, changes->results.count, stays);
+    found |= mark_if_costly(p, changes->continues, changes->written.items, changes->written.count, stays);
+  }
+  IR_WALK(value, p->function) {
+    CellAccess **access = &p->cells.accesses[value->id];
+    if (*access && stays[(*access)->variable]) *access = NULL;
+  }
+  return found;
+}
+
+static bool has_accesses(const Promoter *p) {
+  IR_WALK(value, p->function) {
+    if (p->cells.accesses[value->id]) return true;
+  }
+  return false;
+}
+
 bool opt_promote_variables(IrFunction *function) {
   if (!function->variables.count) return false;
   Compilation *c = function->module->c;
@@ -130,13 +175,12 @@ bool opt_promote_variables(IrFunction *function) {
   if (!count) return false;
   p.lives = SCRATCH_ARRAY(c, Life, count);
   p.values = SCRATCH_ARRAY(c, IrValue *, count);
-  p.changes = SCRATCH_ARRAY(c, Changes, function->value_count);
   note_accesses(&p);
   for (uint32_t i = 0; i < count; i++) find_end(function, &p.lives[i]);
-  IR_WALK(value, function) {
-    const CellAccess *access = value->op == IR_STORE ? p.cells.accesses[value->id] : NULL;
-    for (uint32_t i = 0; access && i < access->cell_count; i++)
-      if (p.lives[access->first_cell + i].last_read) note_store(&p, value, access->first_cell + i);
+  find_changes(&p);
+  if (leave_costly_variables(&p)) {
+    if (!has_accesses(&p)) return false;
+    find_changes(&p);
   }
   promote_body(&p, &function->body);
   return true;

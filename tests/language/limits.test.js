@@ -119,6 +119,18 @@ describe('length is no nesting:', () => {
     it(name, async () => assert.equal(await run(source), expected));
 });
 
+it('many variables and many jumps past them give code in proportion', async () => {
+  const make = (n) =>
+    program(`int ${times(n, (i) => `v${i} = 0`, ', ')};
+      ${times(n, (i) => `v${i} = one + ${i}; if (one == ${n - i}) goto end;`)}
+      end: n = ${times(n, (i) => `v${i}`, ' + ')}`);
+  assert.equal(await run(make(1000)), 500_500);
+  const path = join(temporaryFolder(), 'k.cl');
+  writeFileSync(path, make(1000));
+  const ir = succeeded(await wasmcl(['compile', path, '--emit', 'ir']));
+  assert.ok(ir.length < 1_000_000, `${ir.length} characters`);
+});
+
 // An engine compiles a function in time and memory that grow with its locals times its branches.
 it('a kernel of many branches has few locals', async () => {
   const branches = times(2000, (i) => `if (x == ${i}.5f) return; p[id + ${i} * n] = x;`);
