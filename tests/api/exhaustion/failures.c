@@ -38,6 +38,8 @@ TEST(images_and_printf_survive_any_failed_allocation) { starve(sample_and_print)
 
 TEST(instrumented_builds_survive_any_failed_allocation) { starve(check_and_profile); }
 
+TEST(command_buffers_survive_any_failed_allocation) { starve(record_and_update); }
+
 TEST_ON(CPU_DEVICE, shared_addresses_survive_any_failed_allocation) { starve(share_addresses); }
 
 TEST_ON(BOTH_DEVICES, two_devices_survive_any_failed_allocation) { starve(build_and_run); }

@@ -213,3 +213,31 @@ cl_int share_addresses(void) {
   STEP(s, clEnqueueSVMFree(s->queues[0], 1, &shared, NULL, NULL, NO_EVENTS));
   return close_scene(s);
 }
+
+cl_int record_and_update(void) {
+  Scene *s = &(Scene){0};
+  open_context(s);
+  open_queues(s, false);
+  cl_kernel kernel = kernel_of(s, from_source(s, "kernel void k(global int *p, int n) { *p += n; }"), NULL);
+  cl_int *memory = s->status ? NULL : clDeviceMemAllocINTEL(s->context, device, NULL, 4, 0, &s->status), value = 0;
+  const cl_command_buffer_properties_khr properties[] = {
+      CL_COMMAND_BUFFER_FLAGS_KHR, CL_COMMAND_BUFFER_MUTABLE_KHR | CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR, 0};
+  cl_command_buffer_khr commands = s->status ? NULL : clCreateCommandBufferKHR(1, s->queues, properties, &s->status);
+  add_object(s, (Owned){commands, (cl_int(*)(void *))clReleaseCommandBufferKHR});
+  cl_mutable_dispatch_config_khr config = {.num_args = 1,
+                                           .arg_list = &(cl_mutable_dispatch_arg_khr){1, 4, &(cl_int){20}}};
+  STEP(s, clSetKernelArgMemPointerINTEL(kernel, 0, memory));
+  STEP(s, clSetKernelArg(kernel, 1, sizeof(cl_int), &(cl_int){1}));
+  for (int i = 0; i < 2; i++)
+    STEP(s, clCommandNDRangeKernelKHR(commands, NULL, NULL, kernel, 1, NULL, SIZES(1), NULL, 0, NULL, NULL,
+                                      &config.command));
+  STEP(s, clFinalizeCommandBufferKHR(commands));
+  STEP(s, clEnqueueMemFillINTEL(s->queues[0], memory, &(cl_int){19}, 4, 4, NO_EVENTS));
+  STEP(s, clEnqueueCommandBufferKHR(0, NULL, commands, NO_EVENTS));
+  STEP(s, clUpdateMutableCommandsKHR(commands, 1, &(cl_command_buffer_update_type_khr){0}, (const void *[]){&config}));
+  STEP(s, clEnqueueCommandBufferKHR(0, NULL, commands, NO_EVENTS));
+  STEP(s, clEnqueueMemcpyINTEL(s->queues[0], CL_TRUE, &value, memory, 4, NO_EVENTS));
+  if (!s->status) EQUAL(value, 42);
+  if (memory) OK(clMemBlockingFreeINTEL(s->context, memory));
+  return close_scene(s);
+}

@@ -15,6 +15,7 @@ cl_int share_local_memory(void);
 cl_int link_and_reload(void);
 cl_int sample_and_print(void);
 cl_int check_and_profile(void);
+cl_int record_and_update(void);
 /* For the CPU device. */
 cl_int share_addresses(void);
 
