@@ -1,11 +1,13 @@
 /* Half precision as a storage format. */
 
+/* A subnormal number is what it would be with the least normal exponent, less 2^-14. For no other is that the smaller
+ * of the two readings. */
 @ N: all
 floatN __from_half(uintN half_bits) {
-  uintN magnitude = half_bits & 0x7fffU;
-  uintN bits = (magnitude << 13) + (as_intN(magnitude) >= 0x7c00 ? (uintN)(224 << 23) : (uintN)(112 << 23));
-  uintN subnormal = as_uintN(convert_floatN(as_intN(magnitude)) * 0x1p-24f);
-  return as_floatN((as_intN(magnitude) < 0x400 ? subnormal : bits) | (half_bits & 0x8000U) << 16);
+  intN magnitude = as_intN(half_bits & 0x7fffU) << 13;
+  intN finite = min(magnitude + (112 << 23), as_intN(as_floatN(magnitude + (113 << 23)) - 0x1p-14f));
+  intN special = magnitude > (31 << 23) - 1 ? (intN)0x7f800000 : (intN)0;
+  return as_floatN(finite | special | as_intN(half_bits & 0x8000U) << 16);
 }
 
 /* Adding 2^13 times x's power of two makes the adder round x to 11 bits, or fewer below 2^-14, and leaves them at the
