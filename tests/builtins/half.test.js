@@ -1,7 +1,8 @@
 // Arithmetic on halves is correctly rounded, and moving them changes no bit. Their built-ins are tested with the others.
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
-import { describeOnEachDevice } from '../support/devices.js';
+import { openCheckoutPage } from '../support/browser.js';
+import { describeOnEachDevice, DEVICES } from '../support/devices.js';
 import { ALL_HALVES, halfBits, nearestHalf } from './halves.js';
 import { Random } from './random.js';
 import { HALF, range, roundTo, spell } from './types.js';
@@ -160,3 +161,19 @@ describeOnEachDevice('half', (cl, device) => {
 
   it('is advertised', () => assert.ok(cl.device.extensions.includes('cl_khr_fp16'), device));
 });
+
+for (const device of DEVICES) {
+  it(`a kernel takes and gives a Float16Array, in a browser that has it (${device})`, async () => {
+    const page = await openCheckoutPage();
+    const result = await page.evaluate(async (device) => {
+      const cl = await (await import('wasmcl')).createContext({ device });
+      const { kernels } = await cl.build('kernel void k(global half2 *p, half2 a) { p[get_global_id(0)] *= a; }');
+      const halves = cl.buffer(Float16Array.of(1.5, 683, -2, 30000));
+      await kernels.k({ global: 2 }, halves, Float16Array.of(0.5, 3));
+      const read = await halves.read();
+      return `${read.constructor.name} ${read}`;
+    }, device);
+    assert.equal(result, 'Float16Array 0.75,2048,-1,Infinity');
+    await page.close();
+  });
+}

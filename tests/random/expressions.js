@@ -13,9 +13,9 @@ export function integer(scalar, lanes = 1) {
 export const UINT = integer('uint');
 
 export class Expressions {
-  /** `places` lists `{ text(), type, isReadOnly }` for what is in scope; `floats` and `doubles` are variables' names. */
+  /** `places` lists `{ text(), type, isReadOnly }` for what is in scope; `halves`, `floats` and `doubles` are names. */
   constructor(dice, scalars) {
-    Object.assign(this, { dice, scalars, places: [], floats: [], doubles: [], uniforms: ['a', 'group'] });
+    Object.assign(this, { dice, scalars, places: [], halves: [], floats: [], doubles: [], uniforms: ['a', 'group'] });
   }
 
   type(vectorPercent = 0) {
@@ -148,6 +148,7 @@ export class Expressions {
       [lanes === 1, () => `(${name})${this.condition(depth - 1)}`],
       [lanes === 1 && this.floats.length && 2, () => `(${name})(int)${this.float(2, depth - 1)}`],
       [lanes === 1 && this.doubles.length && 1, () => `(${name})convert_int_sat(${this.double(depth - 1)} * 64)`],
+      [lanes === 1 && this.halves.length && 3, () => `(${name})convert_int_sat(${this.half(depth - 1)} * 64)`],
       [lanes > 1 && 2, () => `as_${name}(${this.comparison(type, depth - 1)})`],
       [lanes > 1, () => `(${this.comparison(type, depth - 1)} ? ${operand()} : ${operand()})`],
       [lanes > 1 && lanes <= 4 && 3, () => `(${name})(${dice.times(lanes, lane).join(', ')})`],
@@ -179,6 +180,21 @@ export class Expressions {
       [1, () => `(double)${this.of(integer('short'), depth - 1)}`],
       [depth > 0 && 5, () => `(${operand()} ${dice.pick(['+', '-', '*'])} ${operand()})`],
       [depth > 0 && 1, () => `(${operand()} / (fabs(${operand()}) + 0.7))`],
+    ]);
+  }
+
+  /** So do halves. An infinity or a NaN may come of them, but no variable keeps one. */
+  half(depth) {
+    const { dice } = this;
+    const operand = () => this.half(depth - 1);
+    return dice.call([
+      [4, () => dice.pick(this.halves)],
+      [1, () => `${dice.below(50)}.${dice.below(100)}h`],
+      [1, () => `(half)${this.of(integer(dice.pick(['char', 'short'])), depth - 1)}`],
+      [depth > 0 && 5, () => `(${operand()} ${dice.pick(['+', '-', '*'])} ${operand()})`],
+      [depth > 0 && 1, () => `${dice.pick(['fabs', '-', 'floor'])}(${operand()})`],
+      [depth > 0 && 1, () => `(${operand()} < ${operand()} ? ${operand()} : ${operand()})`],
+      [depth > 0 && 1, () => `((half2)(${operand()}, ${operand()}) * 0.3h).${dice.pick(['x', 'y'])}`],
     ]);
   }
 

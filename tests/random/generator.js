@@ -6,7 +6,13 @@ import { OWN_WORDS, Statements } from './statements.js';
 const PARAMETERS =
   'global const uint *in, global uint *out, global uchar *bytes, global uint *totals, local uint *shared, uint a';
 
-const PRELUDE = `#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+/** Not every native platform has them. */
+export const FIRST_SEED_WITH_HALVES = 1_000_000;
+
+const PRELUDE = `#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL FP_CONTRACT OFF
 #define CONTEXT in, out, bytes, totals, shared, a
 typedef struct { uchar tag; uint word; short pair[2]; uint2 both; } Record;
@@ -75,15 +81,16 @@ function declareVariables(e, program) {
   );
   sums.push(...dice.times(6, (index) => `words[${index}]`), ...dice.times(4, (index) => `u.words[${index}]`));
   for (const [type, names] of [
+    ['half', program.halves],
     ['float', program.floats],
     ['double', program.doubles],
   ]) {
     for (const name of names) {
       lines.push(`${type} ${name} = ${word()} % 50u;`);
-      sums.push(type === 'float' ? `(int)${name}` : `as_uint2(${name} + 3e6).x`);
+      sums.push({ half: `(int)(${name} * 0x1p20f)`, float: `(int)${name}`, double: `as_uint2(${name} + 3e6).x` }[type]);
     }
   }
-  Object.assign(e, { floats: program.floats, doubles: program.doubles });
+  Object.assign(e, { halves: program.halves, floats: program.floats, doubles: program.doubles });
   const sum = sums.reduce((text, term) => `${text} sum = sum * 1000003u + (uint)(${term});`, 'uint sum = 0;');
   return { declarations: `${lines.join('\n')}\n`, sum };
 }
@@ -128,6 +135,7 @@ export function randomKernel(seed, omitted = new Set()) {
     hasGotos: dice.chance(30),
     hasFixedIndices: dice.chance(50),
     vectorPercent: dice.pick([0, 20, 50]),
+    halves: seed >= FIRST_SEED_WITH_HALVES ? ['h', 'h2'] : [],
     floats: dice.chance(50) ? ['f', 'g'] : [],
     doubles: dice.chance(10) ? ['d'] : [],
     scalars: ['int', 'uint', ...['char', 'uchar', 'short', 'ushort', 'long', 'ulong'].filter(() => dice.chance(45))],

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { DEVICES } from '../support/devices.js';
 import { differences } from './compare.js';
-import { randomKernel } from './generator.js';
+import { FIRST_SEED_WITH_HALVES, randomKernel } from './generator.js';
 
 const kernels = (first, count) => Array.from({ length: count }, (_, index) => randomKernel(first + index));
 
@@ -16,4 +16,9 @@ test('the CPU device agrees with native OpenCL', async () => {
 
 test('the GPU device agrees with the CPU device', { skip: !DEVICES.includes('gpu') }, async () => {
   assert.deepEqual(await differences(kernels(201, 16), ['scalar', 'gpu']), []);
+});
+
+test('halves agree with native OpenCL', async () => {
+  const ways = ['intel', 'plain', 'default', ...(DEVICES.includes('gpu') ? ['gpu'] : [])];
+  assert.deepEqual(await differences(kernels(FIRST_SEED_WITH_HALVES, 8), ways), []);
 });

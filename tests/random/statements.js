@@ -196,6 +196,7 @@ export class Statements {
       [4, () => this.mix(e.of(e.type(), 2))],
       [5, () => this.memory()],
       [e.floats.length && 2, () => `${dice.pick(e.floats)} = clamp(${e.float(2, 2)}, -63.0f, 63.0f);`],
+      [e.halves.length && 6, () => `${dice.pick(e.halves)} = fmin(fmax(${e.half(2)}, -500.0h), 500.0h);`],
       [e.doubles.length && 2, () => `${dice.pick(e.doubles)} = clamp(${e.double(2)}, -1e6, 1e6);`],
       [helpers.length && 3, () => this.call(helpers)],
       [
