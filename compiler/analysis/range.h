@@ -34,6 +34,10 @@ Range range_assume(Range x, IrOp op, Range y, bool is_second, bool truth);
 Range range_induct(Range first, Range known, Range stepped, Range step);
 
 static inline uint64_t range_mask(Range x) { return UINT64_MAX >> (64 - x.width); }
+static inline bool is_same_range(Range x, Range y) {
+  return x.umin == y.umin && x.umax == y.umax && x.smin == y.smin && x.smax == y.smax && x.zeros == y.zeros &&
+         x.ones == y.ones && x.width == y.width;
+}
 static inline bool range_is_constant(Range x) { return x.umin == x.umax; }
 /* Whether narrowing to `bits`, and extending again with zeros or with the sign, changes nothing. */
 static inline bool range_fits_unsigned(Range x, uint32_t bits) { return bits >= 64 || !(x.umax >> bits); }

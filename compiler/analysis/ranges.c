@@ -2,6 +2,7 @@
  * looking at what the loop hands it next, under the conditions that hold there. */
 #include "compiler/analysis/ranges.h"
 
+#include "compiler/analysis/addresses.h"
 #include "compiler/analysis/loops.h"
 
 enum {
@@ -140,12 +141,28 @@ static uint32_t scaled(Ranges *r, uint32_t x, int64_t scale) {
 
 static uint32_t step_at(Ranges *r, const IrValue *value, uint32_t place, uint32_t depth);
 
+/* The terms of `2 * i - (i & m)`, as butterflies index, do not vary apart. It is 2 * (i & ~m) + (i & m). Gives 0 for
+ * any other value. */
+static uint32_t split_by_mask(Ranges *r, const IrValue *value, uint32_t place, uint32_t depth) {
+  if (value->op != IR_SUB || !ir_same_type(value->type, IR_TYPE_I32) || value->operands[1]->op != IR_AND) return 0;
+  const IrValue *masked = value->operands[1];
+  Address whole = index_terms(value->operands[0], EXPRESSION_DEPTH);
+  uint32_t side = whole.terms[0].value == masked->operands[1];
+  if (whole.term_count != 1 || whole.terms[0].value != masked->operands[side]) return 0;
+  uint32_t x = step_at(r, masked->operands[side], place, depth),
+           mask = step_at(r, masked->operands[!side], place, depth);
+  uint32_t high = scaled(r, operation(r, IR_AND, 32, x, operation(r, IR_NOT, 32, mask, mask)), whole.terms[0].scale);
+  uint32_t low = scaled(r, operation(r, IR_AND, 32, x, mask), whole.terms[0].scale - 1);
+  return operation(r, IR_ADD, 32, operation(r, IR_ADD, 32, high, low), constant(r, 32, whole.constant));
+}
+
 static uint32_t derive(Ranges *r, const IrValue *value, uint32_t place, uint32_t depth) {
   if (value->op == IR_OFFSET || is_arithmetic(value)) {
     uint32_t x = step_at(r, value->operands[0], place, depth);
     uint32_t y = value->operand_count > 1 ? step_at(r, value->operands[1], place, depth) : x;
-    return value->op == IR_OFFSET ? operation(r, IR_ADD, 32, x, scaled(r, y, value->immediate))
-                                  : operation(r, value->op, width_of(value), x, y);
+    if (value->op == IR_OFFSET) return operation(r, IR_ADD, 32, x, scaled(r, y, value->immediate));
+    uint32_t step = operation(r, value->op, width_of(value), x, y), split = split_by_mask(r, value, place, depth);
+    return split ? combine(r, RULE_MEET, step, split) : step;
   }
   if (value->op == IR_EXTRACT && value->operands[0]->op == IR_VECTOR)
     return step_at(r, value->operands[0]->operands[value->immediate], place, depth);

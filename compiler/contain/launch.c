@@ -56,9 +56,13 @@ bool store_proof_holds(const StoreProof *proof, const WclKernel *kernel, const L
   Range few[32];
   Range *ranges = proof->step_count <= COUNT_OF(few) ? few : malloc(proof->step_count * sizeof *ranges);
   if (!ranges) return false;
+  /* Most launches repeat the first, and then only their inputs take any work. */
+  bool differs = false;
   for (uint32_t i = 0; i < proof->step_count; i++) {
     const ProofStep *step = &proof->steps[i];
-    ranges[i] = step->fixed.width ? step->fixed : evaluate_range_step(&step->step, ranges, launch);
+    bool is_due = !step->is_fixed && (differs || step->step.rule == RULE_INPUT);
+    ranges[i] = is_due ? evaluate_range_step(&step->step, ranges, launch) : step->range;
+    differs |= is_due && !is_same_range(ranges[i], step->range);
   }
   const Claim *claims = (const Claim *)(proof->steps + proof->step_count);
   bool holds = true;

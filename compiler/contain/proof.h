@@ -6,8 +6,9 @@
 
 typedef struct ProofStep {
   RangeStep step;
-  /* Where the launch makes no difference, the result; else its width is 0. */
-  Range fixed;
+  /* In the launch that the proof was made for, or with `is_fixed` in any. */
+  Range range;
+  bool is_fixed;
 } ProofStep;
 
 /* From the offsets that `step` gives, the bytes from `low` up to `high` lie in a variable of `size` bytes, or if that

@@ -83,10 +83,8 @@ static void pass_rooms(const Prover *p, const IrValue *call) {
   }
 }
 
-static bool is_same_range(Range a, Range b) { return !memcmp(&a, &b, offsetof(Range, width)) && a.width == b.width; }
-
 static bool is_same_step(const ProofStep *a, const ProofStep *b) {
-  return is_same_range(a->fixed, b->fixed) && a->step.rule == b->step.rule && a->step.op == b->step.op &&
+  return is_same_range(a->range, b->range) && a->step.rule == b->step.rule && a->step.op == b->step.op &&
          a->step.width == b->step.width && a->step.bits == b->step.bits &&
          !memcmp(a->step.operands, b->step.operands, sizeof a->step.operands);
 }
@@ -94,9 +92,9 @@ static bool is_same_step(const ProofStep *a, const ProofStep *b) {
 /* Copies a step of the formula into the proof, with what it needs. Returns 1 + its place, or 0 without room. */
 static uint32_t take_step(Prover *p, uint32_t index, uint32_t depth) {
   if (p->places[index] || !depth) return p->places[index];
-  Range always = range_of_step(p->ranges, index);
-  bool is_fixed = is_same_range(always, p->launched[index]);
-  ProofStep step = is_fixed ? (ProofStep){.fixed = always} : (ProofStep){.step = p->formula[index]};
+  ProofStep step = {.range = p->launched[index]};
+  step.is_fixed = is_same_range(range_of_step(p->ranges, index), step.range);
+  if (!step.is_fixed) step.step = p->formula[index];
   for (uint32_t i = 0; i < RANGE_STEP_OPERANDS; i++) {
     uint32_t place = step.step.operands[i] ? take_step(p, step.step.operands[i], depth - 1) : 1;
     if (!place) return 0;

@@ -22,6 +22,7 @@ function randomKernel(dice) {
       [depth && 1, () => `(${dice.pick(TYPES)})${inner()}`],
       [depth && 1, () => `${dice.pick(['min', 'max'])}((int)${inner()}, (int)${inner()})`],
       [depth && 1, () => `((int2)(${inner()}, ${inner()}) + size).${dice.pick(['x', 'y'])}`],
+      [depth && 1, () => ((x) => `(${dice.pick([1, 2, 3])} * ${x} - (${x} & ${inner()}))`)(`(int)${dice.pick(names)}`)],
       [depth && 1, () => `p[${inner()}]`],
     ]);
   };
@@ -38,6 +39,7 @@ function randomKernel(dice) {
     const start = `${dice.pick(TYPES)} ${k} = ${first};`;
     return dice.pick([
       `for (${start} ${test}; ${step}) { ${body} }`,
+      `__attribute__((opencl_unroll_hint(1))) for (int ${k} = ${number()}; ${k} ${order()} 16; ${step}) { ${body} }`,
       `for (${start} ${test}; ${step}) { ${body} }`,
       `{ ${start} do { ${body} ${step}; } while (${test}); }`,
       `{ ${start} while (${test}) { ${step}; ${body} } }`,

@@ -76,6 +76,7 @@ function randomIndex(dice, names) {
     `${name()} * ${number()} + ${name()}`,
     `(${name()} & ${dice.pick([63, 127, 'n'])})`,
     `(${name()} >> 1) ^ ${name()}`,
+    `2 * gid - (gid & (n - 1)) + ${dice.pick([0, 'n'])}`,
     `far + ${name()}`,
   ]);
 }
