@@ -1,5 +1,9 @@
 /* Checks each access against the object that its pointer was made from. A pointer that has been through memory or an
- * integer has lost its object, and is checked against whichever one holds its address. */
+ * integer has lost its object, and is checked against whichever one holds its address.
+ *
+ *   %q = offset[4] %p, %i            %at = add %p.offset, (mul %i, 4)
+ *   store %q, %x               =>    probe (%at + 4 > %p.size), %p.object, %at
+ *                                    store %q, %x */
 #include <stddef.h>
 
 #include "compiler/check/probes.h"

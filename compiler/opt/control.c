@@ -1,6 +1,11 @@
 /* Simplifies control flow, from the inside out. It leaves the shapes that the other passes and the back ends do best
  * with: a loop's exit is an `if` with one empty arm, an early exit from a block is an if-else, and a small `if`
- * without effects is a select. */
+ * without effects is a select.
+ *
+ *   %r = block L1 {
+ *     if L2 %c { break L1 (%a) } else { break L2 }    =>    %r = select %c, %a, %b
+ *     break L1 (%b)
+ *   } */
 #include "compiler/ir/builder.h"
 #include "compiler/opt/cost.h"
 #include "compiler/opt/opt.h"

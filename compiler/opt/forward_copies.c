@@ -1,5 +1,8 @@
 /* Reads constant memory in place of a private variable that only ever holds a copy of it: a table with an
- * initializer, or a struct that a kernel takes by value. Also drops the writes to variables that are never read. */
+ * initializer, or a struct that a kernel takes by value. Also drops the writes to variables that are never read.
+ *
+ *   copy &table, @initializer
+ *   use(load (offset &table, %i))    =>    use(load (offset @initializer, %i)) */
 #include "compiler/analysis/addresses.h"
 #include "compiler/ir/builder.h"
 #include "compiler/opt/opt.h"

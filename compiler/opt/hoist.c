@@ -1,5 +1,9 @@
 /* Moves pure instructions out of the loops in which they do not change. Sums are regrouped first, so that their
- * unchanging terms meet. */
+ * unchanging terms meet.
+ *
+ *   loop L1 (%i = 0) {                  %t = add %a, %b
+ *     use(add (add %a, %i), %b)    =>   loop L1 (%i = 0) {
+ *     ...                                 use(add %t, %i) */
 #include "compiler/ir/builder.h"
 #include "compiler/ir/traits.h"
 #include "compiler/opt/cost.h"

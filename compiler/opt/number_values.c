@@ -1,5 +1,8 @@
 /* Reuses an equal value that is already visible: a pure instruction, a load, what a store has just written, or the
- * condition of a branch that was taken to get here. */
+ * condition of a branch that was taken to get here.
+ *
+ *   store %p, %x                          store %p, %x
+ *   if %c { use(load %p, %c) }      =>    if %c { use(%x, true) } */
 #include "compiler/analysis/aliases.h"
 #include "compiler/ir/builder.h"
 #include "compiler/opt/opt.h"

@@ -1,5 +1,10 @@
 /* Turns private variables into SSA values. A cell that a construct writes becomes one of its results, and a value
- * that a loop carries, unless it is known to be dead there. */
+ * that a loop carries, unless it is known to be dead there.
+ *
+ *   store &x, 1
+ *   if L1 %c { store &x, 2; break L1 }    =>    %x = if L1 %c { break L1 (2) }
+ *   else { break L1 }                           else { break L1 (1) }
+ *   use(load &x)                                use(%x) */
 #include "compiler/opt/cells.h"
 #include "compiler/opt/opt.h"
 
