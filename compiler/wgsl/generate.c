@@ -69,6 +69,9 @@ static const Pass passes[] = {
     ON_EACH_FUNCTION(fit_signatures),
     ON_EACH_FUNCTION(expand_copies),
     ON_EACH_FUNCTION(tidy),
+    /* Decide which work-items an invocation runs. */
+    ON_SHADER(dismiss_surplus_items),
+    ON_SHADER(coarsen),
     /* Bound the copies of builtins/soft that a driver will make. The batches' values live in private memory. */
     ON_SHADER(batch_soft_doubles),
     /* Leave no memory and no launch but WGSL's arrays and inputs. Pointers are only numbers afterwards. */
@@ -80,6 +83,8 @@ static const Pass passes[] = {
     ON_SHADER(lower_soft),
     ON_EACH_FUNCTION(lower_widths),
     ON_EACH_FUNCTION(tidy),
+    /* This comes late, when equal indices have become one value and known masks constants. */
+    ON_SHADER(combine_stores),
     /* Keep drivers from regrouping floats, and give loops the forms that they run fast. */
     ON_EACH_FUNCTION(pin_roundings),
     ON_EACH_FUNCTION(move_end_tests),
@@ -109,7 +114,7 @@ static const WgslLaunch *generic_launch(Compilation *c, const WclKernel *kernel)
     if (kernel->slots[i].space != WCL_LOCAL) places[i].binding = bindings++;
   if (bindings > WGSL_MAX_BINDINGS)
     compilation_fail(c, "kernel '%s' has more buffers than a shader has bindings", kernel->name);
-  WgslLaunch launch = {kernel, 3, {0}, {1, 1, 1}, {1, 1, 1}, NULL, places, DEFAULT_WORKGROUP_STORAGE};
+  WgslLaunch launch = {kernel, 3, {0}, {1, 1, 1}, {1, 1, 1}, NULL, places, DEFAULT_WORKGROUP_STORAGE, false};
   return arena_copy(c, &launch, sizeof launch);
 }
 
@@ -121,7 +126,11 @@ static void generate(Compilation *c, void *data) {
   if (!launch) launch = generic_launch(c, find_kernel_entry(module, request->kernel_index)->kernel);
   /* Whether the barriers need a variable of their own is known only once the local memory has been laid out. */
   for (uint32_t reserved = 0;; reserved = VOTE_STORAGE) {
-    Shader s = {.c = c, .launch = launch, .is_generic = !request->launch, .reserved_storage = reserved};
+    Shader s = {.c = c,
+                .launch = launch,
+                .is_generic = !request->launch,
+                .items_per_invocation = 1,
+                .reserved_storage = reserved};
     extract(&s, module, request->kernel_index);
     reserve_names(&s);
     for (uint32_t i = 0; i < COUNT_OF(passes); i++) run_pass(&s, &passes[i]);

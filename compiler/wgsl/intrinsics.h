@@ -32,6 +32,8 @@ MODIFICATION(ATOMIC_XOR, atomic_xor, "atomicXor")
 MODIFICATION(ATOMIC_MIN, atomic_min, "atomicMin")
 MODIFICATION(ATOMIC_MAX, atomic_max, "atomicMax")
 #undef MODIFICATION
+/* (index, mask, bits): a store to a part of a word. memory/combine_stores.c leaves none. */
+INTRINSIC(STORE_BYTES, store_bytes, 3, ON_ARRAY | WRITES, NULL, NULL)
 /* Strong, unlike WGSL's own: the variable is the array's `exchanger`. */
 INTRINSIC(COMPARE_EXCHANGE, compare_exchange, 3, ON_ARRAY | VARIES | WRITES, "%($0, $1, $2)", NULL)
 

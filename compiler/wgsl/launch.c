@@ -18,6 +18,13 @@ bool launch_has_uniform_groups(const WgslLaunch *launch) {
   return true;
 }
 
+bool launch_allows_coarsening(const WgslLaunch *launch) {
+  enum { LEAST_ITEMS = 1 << 19, LEAST_GROUP = 32 * MOST_ITEMS_PER_INVOCATION };
+  const uint32_t *global = launch->global_size, *local = launch->local_size;
+  return (local[0] | launch->global_offset[0]) % MOST_ITEMS_PER_INVOCATION == 0 &&
+         local[0] * local[1] * local[2] >= LEAST_GROUP && (double)global[0] * global[1] * global[2] >= LEAST_ITEMS;
+}
+
 /* The margins are for padding, and for the copies of a function's variables that inlining makes. */
 bool launch_allows_scratch(const WgslLaunch *launch) {
   const WclKernel *kernel = launch->kernel;
@@ -52,7 +59,7 @@ Specialization launch_specialization(const WgslLaunch *launch) {
   return known;
 }
 
-uint32_t wgsl_key_words(const WclKernel *kernel) { return SPECIALIZATION_WORDS + 1 + kernel->slot_count; }
+uint32_t wgsl_key_words(const WclKernel *kernel) { return SPECIALIZATION_WORDS + 2 + kernel->slot_count; }
 
 /* Beyond the specialization, a shader depends on how its memory is laid out. */
 void wgsl_key(const WgslLaunch *launch, uint32_t *key) {
@@ -61,6 +68,7 @@ void wgsl_key(const WgslLaunch *launch, uint32_t *key) {
   memcpy(key, &known, sizeof known);
   key += SPECIALIZATION_WORDS;
   *key++ = launch->workgroup_storage;
+  *key++ = launch_allows_coarsening(launch);
   for (uint32_t i = 0; i < kernel->slot_count; i++) {
     const WgslPlace *place = &launch->places[i];
     *key++ = kernel->slots[i].space == WCL_LOCAL

@@ -14,7 +14,7 @@ enum { WIDEST_ELEMENT = 16 };
 /* What every implementation of WebGPU offers. */
 enum { DEFAULT_WORKGROUP_STORAGE = 16384, DEFAULT_STORAGE_BUFFERS = 8, PRIVATE_STORAGE = 8192 };
 
-enum { FIRST_SLOT_OVERRIDE = 3 };
+enum { FIRST_SLOT_OVERRIDE = 3, MOST_ITEMS_PER_INVOCATION = 4 };
 
 /* The uniform block is this, a UniformPlace for each slot, and the argument block. emit/module.c declares the same. */
 typedef struct UniformRange {
@@ -42,6 +42,8 @@ static inline uint32_t place_alignment(const WgslPlace *place) {
 uint32_t launch_segment_address(const WclSlot *slot);
 Specialization launch_specialization(const WgslLaunch *launch);
 bool launch_has_uniform_groups(const WgslLaunch *launch);
+/* Whether invocations may take several work-items each, and still fill a large GPU. */
+bool launch_allows_coarsening(const WgslLaunch *launch);
 /* Whether wgsl_binding_budget keeps a binding free for the scratch buffer. */
 bool launch_allows_scratch(const WgslLaunch *launch);
 

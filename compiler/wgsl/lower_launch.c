@@ -57,21 +57,18 @@ static IrValue *lower_query(IrBuilder *b, IrValue *value, void *state) {
 }
 
 /* WebGPU runs whole groups, so the items that a partial group lacks return at once. */
-static void dismiss_surplus_items(Shader *s) {
+void dismiss_surplus_items(Shader *s) {
+  if (launch_has_uniform_groups(s->launch)) return;
   IrBuilder b = ir_builder_before(s->entry, s->entry->body.first);
   IrValue *is_surplus = ir_bool(&b, false);
   for (uint32_t d = 0; d < 3; d++) {
     if (s->launch->local_size[d] == 1) continue;
-    IrValue *size = local_size(s, &b, d);
-    is_surplus =
-        ir_binary(&b, IR_OR, is_surplus, ir_binary(&b, IR_ULE, size, read_builtin(s, &b, BUILTIN_LOCAL_ID, d)));
+    IrValue *size = ir_query(&b, IR_LOCAL_SIZE, d);
+    is_surplus = ir_binary(&b, IR_OR, is_surplus, ir_binary(&b, IR_ULE, size, ir_query(&b, IR_LOCAL_ID, d)));
   }
   IrValue *branch = ir_begin_if(&b, is_surplus);
   ir_return(&b, NULL);
   ir_end(&b, branch);
 }
 
-void lower_launch(Shader *s, IrFunction *function) {
-  ir_rewrite(function, lower_query, s);
-  if (function == s->entry && !launch_has_uniform_groups(s->launch)) dismiss_surplus_items(s);
-}
+void lower_launch(Shader *s, IrFunction *function) { ir_rewrite(function, lower_query, s); }

@@ -23,6 +23,17 @@ typedef struct Array {
   /* The bytes of an element: what the widest load would like, and the most that all accesses allow. */
   uint32_t wanted_width, allowed_width;
   bool is_written, is_atomic, has_integers, has_signed_order, has_unsigned_order;
+  /* What the accesses ask for: true atomics or volatile ones, stores of less than a word, and the widest lane read. */
+  bool needs_atomics;
+  uint32_t narrow_stores, widest_lane;
+  /* A bit for the largest power of two that divides each access's address and size. */
+  uint32_t fits;
+  /* An access lies in another function than the entry, or in the scratch buffer. */
+  bool has_distant_access;
+  /* See memory/combine_stores.c. */
+  bool combines_stores;
+  /* When not 0, each element holds only this many of the memory's bytes, so that a narrow store is a plain one. */
+  uint32_t cell;
   /* A fence orders its accesses: see memory/fences.c. */
   bool is_ordered;
 } Array;
@@ -37,6 +48,8 @@ typedef struct Shader {
   /* The local size and the sizes of local slots are overrides. The latter have these names, by slot. */
   bool is_generic;
   const char **size_overrides;
+  /* Neighbours in a row: see coarsen.c. */
+  uint32_t items_per_invocation;
   /* Workgroup storage that the layout has to leave free, and what it took. */
   uint32_t reserved_storage, used_storage;
   LIST(Array *) arrays;
@@ -106,8 +119,11 @@ IrValue *read_launch(Shader *s, IrBuilder *b, size_t offset);
   read_launch(s, b, offsetof(UniformRange, member) + sizeof(uint32_t) * (dimension))
 
 /* The passes, which generate.c lists and describes. Those with a function run on each, callees first. */
+void dismiss_surplus_items(Shader *s);
+void coarsen(Shader *s);
 void batch_soft_doubles(Shader *s);
 void lower_memory(Shader *s);
+void combine_stores(Shader *s);
 void lower_fences(Shader *s, IrFunction *function);
 void lower_launch(Shader *s, IrFunction *function);
 void lower_soft(Shader *s);

@@ -46,6 +46,8 @@ typedef struct WgslLaunch {
   /* The device's maxComputeWorkgroupStorageSize. Local memory beyond it goes to the scratch buffer, so the device
    * may report more local memory than the adapter has. */
   uint32_t workgroup_storage;
+  /* The adapter is a real GPU, whose driver copes with larger shaders than a software one does. */
+  bool is_hardware;
 } WgslLaunch;
 
 /* How many of the device's `storage_buffers` per stage the slots may take: the scratch buffer may need one. Reads

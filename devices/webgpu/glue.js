@@ -120,6 +120,11 @@ function wcl_gpu_create_pipeline(wgsl, bindingCount, writable, overrides, overri
   /** @type {Record<string, number>} */
   const constants = {};
   while (pairs.length) constants[String(pairs.shift())] = Number(pairs.shift());
+  // Safari is reported to size workgroup arrays wrongly by overrides, so they become constants in the text.
+  const code = UTF8ToString(wgsl >>> 0).replace(
+    /^@id\((\d+)\) override (\w+).*/gm,
+    (_, id, name) => `const ${name} = ${constants[id]}u;`,
+  );
 
   if (created) gpuPushScopes();
   const computeStage = 4;
@@ -128,7 +133,7 @@ function wcl_gpu_create_pipeline(wgsl, bindingCount, writable, overrides, overri
   const record = { layout: device.createBindGroupLayout({ entries }) };
   const descriptor = {
     layout: device.createPipelineLayout({ bindGroupLayouts: [record.layout] }),
-    compute: { module: device.createShaderModule({ code: UTF8ToString(wgsl >>> 0) }), constants },
+    compute: { module: device.createShaderModule({ code }) },
   };
   if (created) {
     const refusal = device.createComputePipelineAsync(descriptor).then((pipeline) => {

@@ -3,6 +3,7 @@
 import { GENERATED } from './cases/generated.js';
 import { randomKernels } from './cases/random.js';
 import { launchChecks } from './launches.js';
+import { narrowChecks } from './narrow.js';
 import { numberChecks } from './numbers.js';
 import { orderingChecks } from './ordering.js';
 import { expectEqual, randomWords } from './support.js';
@@ -43,6 +44,7 @@ export async function loadChecks(readText, seeds = 8) {
     loops: agreementChecks(loops, options),
     size: agreementChecks(GENERATED, options),
     random: agreementChecks(randomKernels(seeds), options),
+    narrow: narrowChecks(seeds),
     numbers: numberChecks,
     ordering: orderingChecks,
     launches: launchChecks,

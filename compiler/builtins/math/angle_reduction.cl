@@ -56,8 +56,14 @@ noinline S2 __reduce_huge_angle(T a) {
 
 /* For an angle that is not negative. */
 S2 __reduce_angle(T a) {
+#if ON_GPU && T_BITS == 64
+  /* Integers are cheaper there than the few operations on doubles. */
+  S2 reduced = (S2)(a, __rounder(a));
+  if (as_U(a) > as_U(M_PI_4)) reduced = __reduce_huge_angle(a);
+#else
   S2 reduced = __reduce_moderate_angle(a);
-#if !RELAXED || T_BITS == 64
+#endif
+#if !(ON_GPU && T_BITS == 64) && (!RELAXED || T_BITS == 64)
   if (a > BY_TYPE((FUSED ? 0x1p17f : 6400), 0x1p20)) reduced = __reduce_huge_angle(a);
 #endif
   return reduced;

@@ -28,7 +28,7 @@ T __log_tail(T f) {
           -0.14307472f, 0.08734754f);
 #else
   T s = f / (2 + f), z = s * s, half_square = 0.5 * f * f;
-  return mad(s, mad(z, POLYNOMIAL(z, 0.6666666666666735, 0.3999999999940935, 0.28571428743686544, 0.22222198428936635,
+  return mad(s, mad(z, SMALL_POLYNOMIAL(z, 0.6666666666666735, 0.3999999999940935, 0.28571428743686544, 0.22222198428936635,
           0.1818357236116761, 0.15313831837379677, 0.14798264370127703), half_square), -half_square);
 #endif
 }
@@ -53,7 +53,7 @@ S2 __log_pair(T x) {
 #if T_BITS == 32
   S2 tail = (S2)(__rounded(s * z * POLYNOMIAL(z, 2.0 / 3, 0.40000153f, 0.2854709f, 0.23419662f)), 0);
 #else
-  S2 factor = __ordered_sum(2.0 / 3, mad(z, POLYNOMIAL(z, 0.4000000000000227, 0.2857142857009123, 0.2222222252146986,
+  S2 factor = __ordered_sum(2.0 / 3, mad(z, SMALL_POLYNOMIAL(z, 0.4000000000000227, 0.2857142857009123, 0.2222222252146986,
           0.1818178422737808, 0.1538676395245434, 0.1325665959139059, 0.1319783120285973), 0x1.5555555555555p-55));
   S2 cube = __exact_product(s, z), tail = __exact_product(cube.x, factor.x);
   tail.y += mad(cube.x, factor.y, mad(s, __exact_product(s, s).y, cube.y) * factor.x);

@@ -6,45 +6,71 @@
 #define QUIET_NAN 0x7ff8000000000000ul
 #define HIDDEN 0x0010000000000000ul
 #define FRACTION 0x000ffffffffffffful
+#define HIGH(x) ((uint)((x) >> 32))
+#define LIMB 0x3fff
 
 /* Keeps, in the lowest bit, whether any bit that was shifted out was set. */
 ulong __soft_shift_sticky(ulong x, uint count) {
+  bool is_far = count >= 32;
   count = min(count, 63u);
-  ulong kept = x >> count;
-  return kept | (ulong)(kept << count != x);
+  uint high = is_far ? 0 : HIGH(x), low = is_far ? HIGH(x) : (uint)x;
+  uint lost = (is_far ? (uint)x : 0) | (low & ~(~0u << count));
+  return upsample(high >> count, low >> count | high << 1 << ~count | min(lost, 1u));
 }
 
 /* The double nearest to significand * 2^(exponent - 1023 - 62). Bit 62 of the significand is its top bit. */
 ulong __soft_round(ulong sign, int exponent, ulong significand) {
-  if (exponent >= 2047) return sign | INFINITE;
-  if (exponent < 1) {
-    significand = __soft_shift_sticky(significand, 1 - exponent);
-    exponent = 1;
+  uint field = exponent - 1;
+  if (field >= 2046) {
+    if (exponent > 0) return sign | INFINITE;
+    significand = __soft_shift_sticky(significand, -field);
+    field = 0;
   }
   significand += 0x1ff + ((uint)significand >> 10 & 1);
   /* The top bit, and a carry out of it, add to the exponent. */
-  return sign | (((ulong)(exponent - 1) << 52) + (significand >> 10));
+  significand >>= 10;
+  return upsample(HIGH(sign) + (field << 20) + HIGH(significand), (uint)significand);
 }
 
-/* These two describe a finite magnitude other than zero as if it were normal: bit 52 is the significand's top bit. */
-int __soft_exponent(ulong x) { return x >= HIDDEN ? (int)(x >> 52) : 12 - (int)clz(x); }
-ulong __soft_significand(ulong x) { return x >= HIDDEN ? (x & FRACTION) | HIDDEN : x << (clz(x) - 11); }
+/* A finite magnitude other than zero, encoded as a normal number whose exponent field may be negative. */
+ulong __soft_as_normal(ulong x) {
+  if (HIGH(x) >= HIGH(HIDDEN)) return x;
+  uint shift = (uint)clz(x) - 11;
+  return (x << shift) - ((ulong)shift << 52);
+}
+
+/* These two take such a number. Bit 52 is the significand's top bit. */
+int __soft_exponent(ulong x) { return (int)HIGH(x) >> 20; }
+ulong __soft_significand(ulong x) { return (x & FRACTION) | HIDDEN; }
+
+/* Whether either magnitude is zero, subnormal, infinite or NaN. */
+bool __soft_are_rare(ulong x, ulong y) {
+  return max(HIGH(x) - HIGH(HIDDEN), HIGH(y) - HIGH(HIDDEN)) >= HIGH(INFINITE - HIDDEN);
+}
 
 /* Whether a magnitude is zero, infinite or NaN. */
 bool __soft_is_special(ulong x) { return (x == 0) | ((uint)(x >> 32) >= 0x7ff00000); }
 
 ulong __soft_fadd(ulong x, ulong y) {
-  bool is_ordered = (x & MAGNITUDE) >= (y & MAGNITUDE), subtracts = (long)(x ^ y) < 0;
+  bool is_ordered = (x & MAGNITUDE) >= (y & MAGNITUDE), subtracts = (int)HIGH(x ^ y) < 0;
   ulong sign = (is_ordered ? x : y) & SIGN;
   ulong large = (is_ordered ? x : y) & MAGNITUDE, small = (is_ordered ? y : x) & MAGNITUDE;
-  if (large >= INFINITE) return large > INFINITE || (subtracts && small == INFINITE) ? QUIET_NAN : sign | INFINITE;
-  uint exponent = max((uint)(large >> 52), 1u), small_exponent = max((uint)(small >> 52), 1u);
-  large = (large - ((ulong)(exponent - 1) << 52)) << 9;
-  small = __soft_shift_sticky((small - ((ulong)(small_exponent - 1) << 52)) << 9, exponent - small_exponent);
+  if (HIGH(large) >= HIGH(INFINITE))
+    return large > INFINITE || (subtracts && small == INFINITE) ? QUIET_NAN : sign | INFINITE;
+  uint exponent = max(HIGH(large) >> 20, 1u), small_exponent = max(HIGH(small) >> 20, 1u);
+  large = upsample(HIGH(large) - ((exponent - 1) << 20), (uint)large) << 9;
+  small = upsample(HIGH(small) - ((small_exponent - 1) << 20), (uint)small) << 9;
+  small = __soft_shift_sticky(small, exponent - small_exponent);
   ulong sum = subtracts ? large - small : large + small;
-  if (sum == 0) return x & y & SIGN;
-  uint shift = (uint)clz(sum) - 1;
-  return __soft_round(sign, (int)(exponent + 1 - shift), sum << shift);
+  if (HIGH(sum) == 0) {
+    if ((uint)sum == 0) return x & y & SIGN;
+    uint far = clz((uint)sum) + 1;
+    sum = (ulong)((uint)sum << (far - 1)) << 1;
+    exponent -= far;
+  }
+  uint shift = clz(HIGH(sum)) - 1;
+  sum = upsample(HIGH(sum) << shift | (uint)sum >> 1 >> ~shift, (uint)sum << shift);
+  return __soft_round(sign, (int)(exponent + 1 - shift), sum);
 }
 
 ulong __soft_fsub(ulong x, ulong y) { return __soft_fadd(x, y ^ SIGN); }
@@ -55,38 +81,56 @@ ulong __soft_special_product(ulong x, ulong y) {
   return large < INFINITE ? 0 : large > INFINITE || min(x, y) == 0 ? QUIET_NAN : INFINITE;
 }
 
+uint4 __soft_limbs(ulong x) { return (uint4)((uint)x & LIMB, (uint)x >> 14 & LIMB, (uint)(x >> 28) & LIMB, HIGH(x) >> 10); }
+
+/* GPUs multiply only to 32 bits, so the significands are cut into limbs whose products add up without carries. */
 ulong __soft_fmul(ulong x, ulong y) {
   ulong sign = (x ^ y) & SIGN;
   x &= MAGNITUDE;
   y &= MAGNITUDE;
-  if (__soft_is_special(x) | __soft_is_special(y)) return sign | __soft_special_product(x, y);
-  ulong a = __soft_significand(x) << 10, b = __soft_significand(y) << 11;
-  ulong product = mul_hi(a, b) | (ulong)(a * b != 0);
-  bool is_large = product >> 62;
+  if (__soft_are_rare(x, y)) {
+    if (__soft_is_special(x) | __soft_is_special(y)) return sign | __soft_special_product(x, y);
+    /* If both are subnormal, the product is zero either way. */
+    ulong large = max(x, y);
+    x = __soft_as_normal(min(x, y));
+    y = large;
+  }
+  uint4 a = __soft_limbs(__soft_significand(x)), b = __soft_limbs(__soft_significand(y));
+  uint sum0 = a.s0 * b.s0, sum1 = (sum0 >> 14) + a.s0 * b.s1 + a.s1 * b.s0;
+  uint sum2 = (sum1 >> 14) + a.s0 * b.s2 + a.s1 * b.s1 + a.s2 * b.s0;
+  uint sum3 = (sum2 >> 14) + a.s0 * b.s3 + a.s1 * b.s2 + a.s2 * b.s1 + a.s3 * b.s0;
+  uint sum4 = (sum3 >> 14) + a.s1 * b.s3 + a.s2 * b.s2 + a.s3 * b.s1;
+  uint sum5 = (sum4 >> 14) + a.s2 * b.s3 + a.s3 * b.s2;
+  uint high = (a.s3 * b.s3 << 9) + (sum5 >> 5), is_inexact = min(((sum0 | sum1 | sum2) & LIMB) | (sum3 & 1), 1u);
+  ulong product = upsample(high, sum5 << 27 | (sum4 & LIMB) << 13 | (sum3 & LIMB) >> 1 | is_inexact);
+  uint is_large = high >> 30;
   return __soft_round(sign, __soft_exponent(x) + __soft_exponent(y) - 1023 + is_large, is_large ? product : product << 1);
 }
 
-/* Long division by two 27-bit digits. The reciprocal is a little too small, so each digit is right or one short, and
- * the remainder stays below twice the divisor. */
+/* Long division by three signed digits of 18 bits. Floats guess each to within 3/4, so the remainder stays below the
+ * divisor, and can be computed modulo 2^64. */
 ulong __soft_fdiv(ulong x, ulong y) {
   ulong sign = (x ^ y) & SIGN;
   x &= MAGNITUDE;
   y &= MAGNITUDE;
-  if (__soft_is_special(x) | __soft_is_special(y))
-    return max(x, y) > INFINITE || x == y ? QUIET_NAN : x > y ? sign | INFINITE : sign;
-  ulong rest = __soft_significand(x), divisor = __soft_significand(y), quotient = 0;
+  if (__soft_are_rare(x, y)) {
+    if (__soft_is_special(x) | __soft_is_special(y))
+      return max(x, y) > INFINITE || x == y ? QUIET_NAN : x > y ? sign | INFINITE : sign;
+    x = __soft_as_normal(x);
+    y = __soft_as_normal(y);
+  }
+  long rest = __soft_significand(x), divisor = __soft_significand(y), quotient = 0;
   bool is_small = rest < divisor;
   rest = is_small ? rest << 1 : rest;
-  uint reciprocal = __soft_divide_by_word(MAGNITUDE, (uint)(divisor >> 21)) - 2;
+  float inverse = native_divide(0x1p18f, (float)(int)(divisor >> 23));
 #pragma unroll
-  for (int i = 0; i < 2; i++) {
-    uint digit = mul_hi((uint)(rest >> 22), reciprocal) >> 3;
-    rest = (rest << 27) - digit * divisor;
-    quotient = (quotient << 27) + digit;
+  for (int i = 0; i < 3; i++) {
+    int digit = (int)rint((float)(int)(rest >> 23) * inverse);
+    rest = (rest << 18) - digit * divisor;
+    quotient = (quotient << 18) + digit;
   }
-  bool is_short = rest >= divisor, is_exact = rest == (is_short ? divisor : 0);
   int exponent = __soft_exponent(x) - __soft_exponent(y) + 1023 - is_small;
-  return __soft_round(sign, exponent, (quotient + is_short) << 8 | !is_exact);
+  return __soft_round(sign, exponent, (quotient - (rest < 0)) << 8 | (rest != 0));
 }
 
 /* Finds the root 18 bits at a time. Floats only guess at the digits: the remainders, which are small enough to be
@@ -94,6 +138,7 @@ ulong __soft_fdiv(ulong x, ulong y) {
 ulong __soft_sqrt(ulong x) {
   if ((x & MAGNITUDE) == 0 || x == INFINITE) return x;
   if (x > INFINITE) return QUIET_NAN;
+  x = __soft_as_normal(x);
   int exponent = __soft_exponent(x) - 1023;
   ulong square = __soft_significand(x) << (exponent & 1);
   float rough = (float)(uint)(square >> 22) * 0x1p-30f, inverse = __ir(NATIVE_RSQRT, float, rough);
@@ -125,10 +170,12 @@ ulong __soft_fma(ulong x, ulong y, ulong z) {
   }
   if (addend >= INFINITE) return z;
   /* Bit 124 of both stands for 1. */
-  ulong a = __soft_significand(x) << 10, b = __soft_significand(y) << 10;
-  ulong2 product = (ulong2)(a * b, mul_hi(a, b)), other = (ulong2)(0, __soft_significand(addend) << 8);
+  x = __soft_as_normal(x);
+  y = __soft_as_normal(y);
+  ulong a = __soft_significand(x) << 10, b = __soft_significand(y) << 10, c = __soft_as_normal(addend);
+  ulong2 product = (ulong2)(a * b, mul_hi(a, b)), other = (ulong2)(0, addend == 0 ? 0 : __soft_significand(c) << 8);
   int exponent = __soft_exponent(x) + __soft_exponent(y) - 1023;
-  int distance = addend == 0 ? 0 : __soft_exponent(addend) - exponent;
+  int distance = addend == 0 ? 0 : __soft_exponent(c) - exponent;
   bool subtracts = (long)(sign ^ z) < 0;
   ulong2 fixed = distance > 0 ? other : product, moved = __soft_shift_wide(distance > 0 ? product : other, abs(distance));
   if (distance > 0) sign = z & SIGN;

@@ -115,7 +115,8 @@ static void write_entry_head(Emitter *e) {
   if (s->is_generic)
     buffer_text(&e->out, "\n@compute @workgroup_size(local_size_x, local_size_y, local_size_z)\nfn main(");
   else
-    buffer_format(&e->out, "\n@compute @workgroup_size(%u, %u, %u)\nfn main(", size[0], size[1], size[2]);
+    buffer_format(&e->out, "\n@compute @workgroup_size(%u, %u, %u)\nfn main(", size[0] / s->items_per_invocation,
+                  size[1], size[2]);
   for (Builtin i = 0; i < BUILTINS; i++) {
     if (!(s->builtins >> i & 1)) continue;
     buffer_format(&e->out, "%s@builtin(%s) %s: %s", s->builtins & ((1U << i) - 1) ? ",\n        " : "", wgsl_names[i],

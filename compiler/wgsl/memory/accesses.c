@@ -7,7 +7,10 @@ static bool is_atomic(const IrValue *value) { return ir_ops[value->op].shape == 
 static bool writes(const IrValue *value) { return value->op != IR_LOAD && value->op != IR_ATOMIC_LOAD; }
 
 /* The stated alignment is believed up to a word. Programs that cast a float pointer to float4 often lack more. */
-static void find_alignment(Access *access, Ranges *ranges, uint32_t root_bits) {
+static void take_apart(Compilation *c, Access *access, const Address *address, Ranges *ranges, uint32_t root_bits) {
+  access->terms = arena_copy(c, address->terms, address->term_count * sizeof *address->terms);
+  access->term_count = address->term_count;
+  access->constant = address->constant;
   uint32_t bits = root_bits | WIDEST_ELEMENT;
   for (uint32_t i = 0; i < access->term_count; i++) {
     AddressTerm term = access->terms[i];
@@ -24,7 +27,6 @@ static void find_alignment(Access *access, Ranges *ranges, uint32_t root_bits) {
 
 static void add_access(Memory *m, Analyses *analyses, IrValue *value) {
   Compilation *c = m->s->c;
-  /* An index stays whole, since the arithmetic in it may wrap around. */
   Address address = address_terms(value->operands[0], TERMS_OF_OFFSETS);
   Origin origin = m->origins[analyses->function->index][address.base->id];
   Access access = {.function = analyses->function,
@@ -33,14 +35,19 @@ static void add_access(Memory *m, Analyses *analyses, IrValue *value) {
                    .groups = origin.classes & groups_in(value->operands[0]->type.space),
                    .object = origin.object,
                    .is_direct = object_at(m, address.base) != NULL,
-                   .terms = arena_copy(c, address.terms, address.term_count * sizeof *address.terms),
-                   .term_count = address.term_count,
-                   .constant = address.constant,
                    .type = accessed_type(value)};
   if (is_atomic(value) && access.type.kind == IR_I64)
     compilation_fail(c, "kernel '%s' uses 64-bit atomics, which the GPU device does not have", m->s->entry->name);
   if (writes(value)) access.groups &= ~(GROUP_BIT(GROUP_ARGUMENTS) | GROUP_BIT(GROUP_CONSTANTS));
-  find_alignment(&access, require_ranges(analyses), origin.offset_bits);
+  take_apart(c, &access, &address, require_ranges(analyses), origin.offset_bits);
+  /* An index stays whole, unless its parts show which bytes of a word it means, as those of `4 * i + 1` do. */
+  if (access.modulus < 4 || ir_size(access.type) % 4) {
+    Access split = access;
+    split.may_wrap = true;
+    address = address_terms(value->operands[0], TERMS_OF_SUMS);
+    take_apart(c, &split, &address, require_ranges(analyses), origin.offset_bits);
+    if (split.modulus >= 4 && address.base == access.root) access = split;
+  }
   LIST_PUSH(c, m->accesses, access);
 }
 
@@ -68,6 +75,11 @@ static uint32_t widest_fit(const Access *access, uint32_t size) {
   return bits & -bits;
 }
 
+static bool is_in_loop(const IrValue *value) {
+  while (value && value->op != IR_LOOP) value = value->parent->owner;
+  return value != NULL;
+}
+
 static void constrain(const Memory *m, const Access *access, const Region *region) {
   Array *array = region->array;
   const IrValue *value = access->instruction;
@@ -79,11 +91,37 @@ static void constrain(const Memory *m, const Access *access, const Region *regio
   if (wanted > array->wanted_width) array->wanted_width = wanted;
   array->is_written |= writes(value);
   array->has_integers |= access->type.kind != IR_F32 || fit < 4;
+  /* A store in a loop, or of several pieces, counts as two. */
+  if (writes(value) && fit < 4) array->narrow_stores += 1 + (size > fit || is_in_loop(value));
+  uint32_t lane = ir_size(ir_lane_type(access->type));
+  if (value->op != IR_STORE && lane > array->widest_lane) array->widest_lane = lane;
+  array->fits |= fit;
+  array->has_distant_access |= access->function != m->s->entry || region->in_scratch;
   if (region->group == GROUP_PRIVATE) return;
-  array->is_atomic |= is_atomic(value) || value->flags & IR_VOLATILE || (writes(value) && fit < 4);
+  array->needs_atomics |= is_atomic(value) || value->flags & IR_VOLATILE;
+  array->is_atomic |= array->needs_atomics || (writes(value) && fit < 4);
   array->is_ordered |= m->fences & (region->group == GROUP_LOCAL ? IR_FENCE_LOCAL : IR_FENCE_GLOBAL);
   array->has_signed_order |= value->op == IR_ATOMIC_SMIN || value->op == IR_ATOMIC_SMAX;
   array->has_unsigned_order |= value->op == IR_ATOMIC_UMIN || value->op == IR_ATOMIC_UMAX;
+}
+
+/* A small array of bytes or shorts takes a word for each, which saves a narrow store its load or its atomics. */
+static void choose_cells(Memory *m, Array *array) {
+  enum { LARGEST_PRIVATE = 512 };
+  Shader *s = m->s;
+  uint32_t cell = array->fits & -array->fits;
+  if (!array->narrow_stores || array->widest_lane > cell || !array->size) return;
+  uint32_t size = array->size * (4 / cell), growth = size - array->size;
+  if (array->kind == ARRAY_PRIVATE) {
+    if (size > LARGEST_PRIVATE || growth > m->private_room) return;
+    m->private_room -= growth;
+  } else {
+    if (s->is_generic || s->used_storage + s->reserved_storage + growth > DEFAULT_WORKGROUP_STORAGE) return;
+    s->used_storage += growth;
+  }
+  array->cell = cell;
+  array->size = size;
+  array->is_atomic = false;
 }
 
 void choose_elements(Memory *m) {
@@ -99,6 +137,10 @@ void choose_elements(Memory *m) {
     array->is_atomic = array->is_ordered || (array->is_atomic && array->is_written);
     if (array->is_ordered && (!m->s->ordered || array->kind == ARRAY_STORAGE)) m->s->ordered = array;
     array->has_integers |= array->is_atomic;
+    if (!array->needs_atomics && !array->is_ordered) {
+      choose_cells(m, array);
+      array->combines_stores = array->kind == ARRAY_STORAGE && array->narrow_stores > 1 && !array->has_distant_access;
+    }
     if (array->kind == ARRAY_STORAGE && array->is_written) m->s->result.writable_bindings |= 1U << array->binding;
   }
 }

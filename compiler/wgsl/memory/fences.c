@@ -9,7 +9,9 @@
  * A barrier is a fence too, since another item's fence after it has to cover what came before it. */
 #include "compiler/wgsl/memory/memory.h"
 
-IrValue *access_in_order(Shader *s, IrBuilder *b, IntrinsicKind kind, const Array *array, IrValue **operands) {
+IrValue *access_array(Shader *s, IrBuilder *b, IntrinsicKind kind, const Array *array, IrType result,
+                      IrValue **operands) {
+  if (!array->is_ordered) return call_intrinsic(s, b, kind, array->index, result, operands);
   operands[0] = ir_binary(b, IR_ADD, operands[0], call_intrinsic(s, b, INTRINSIC_ORDER_GATE, 0, IR_TYPE_I32, NULL));
   if (kind == INTRINSIC_ATOMIC_STORE) kind = INTRINSIC_ATOMIC_EXCHANGE;
   IrValue *outcome = call_intrinsic(s, b, kind, array->index, IR_TYPE_I32, operands);

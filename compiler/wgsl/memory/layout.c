@@ -112,6 +112,7 @@ static uint32_t place_variables(Memory *m, uint32_t group, uint32_t limit, Array
   bool may_spill = launch_allows_scratch(s->launch) || s->result.binding_count < DEFAULT_STORAGE_BUFFERS;
   uint32_t spilled = may_spill && !s->is_generic ? spill(&pieces, limit, &kept) : 0;
   if (group == GROUP_LOCAL) s->used_storage = kept;
+  if (group == GROUP_PRIVATE) m->private_room = kept < limit ? limit - kept : 0;
   if (spilled && !*scratch) *scratch = new_array(s, ARRAY_STORAGE, "scratch");
   for (uint32_t i = 0; i < pieces.count; i++) {
     const Piece *piece = &pieces.items[i];
@@ -143,8 +144,8 @@ void lay_out_memory(Memory *m) {
   m->local_scratch = place_variables(m, GROUP_LOCAL, s->launch->workgroup_storage - s->reserved_storage, &scratch);
   /* The shader has private variables of its own for fences, and for the ids that other functions than the entry read.
    */
-  m->private_room = PRIVATE_STORAGE - (m->fences || m->function_count > 1 ? OWN_PRIVATE_STORAGE : 0);
-  m->item_scratch = place_variables(m, GROUP_PRIVATE, m->private_room, &scratch);
+  uint32_t room = PRIVATE_STORAGE - (m->fences || m->function_count > 1 ? OWN_PRIVATE_STORAGE : 0);
+  m->item_scratch = place_variables(m, GROUP_PRIVATE, room, &scratch);
   if (!scratch) return;
   const uint32_t *size = s->launch->local_size;
   uint64_t per_group = m->local_scratch + (uint64_t)m->item_scratch * size[0] * size[1] * size[2];

@@ -40,7 +40,9 @@ static IrValue *plus(IrBuilder *b, IrValue *sum, IrValue *value) {
  * around on its way, so it is only ever multiplied, and what the scales do not divide is shifted out of the sum. */
 static IrValue *offset_in_units(const Accessor *a, uint32_t at, uint32_t unit) {
   const Location *location = a->location;
-  uint32_t scales = unit, constant = location->constant + at;
+  uint32_t scales = unit | a->access->may_wrap, constant = location->constant + at;
+  /* The pieces of one element get the same expression. */
+  if (a->access->modulus >= unit) constant -= (a->access->remainder + at) % unit;
   if (!location->term_count) return ir_i32(a->b, constant / unit);
   for (uint32_t i = 0; i < location->term_count; i++) scales |= location->terms[i].scale;
   uint32_t shift = (uint32_t)__builtin_ctz(scales), late_shift = (uint32_t)__builtin_ctz(unit) - shift;
@@ -56,8 +58,7 @@ static IrValue *offset_in_units(const Accessor *a, uint32_t at, uint32_t unit) {
 
 /* The first operand is an index into the array. */
 static IrValue *operate(const Accessor *a, IntrinsicKind kind, IrType result, IrValue **operands) {
-  if (a->array->is_ordered) return access_in_order(a->s, a->b, kind, a->array, operands);
-  return call_intrinsic(a->s, a->b, kind, a->array->index, result, operands);
+  return access_array(a->s, a->b, kind, a->array, result, operands);
 }
 
 static IrValue *atomic(const Accessor *a, IntrinsicKind kind, IrValue *index, IrValue *value) {
@@ -83,6 +84,7 @@ static IrValue *as_type(IrBuilder *b, IrValue *value, IrKind kind) {
 /* The word of memory that holds the access's byte `at`. */
 static IrValue *read_word(Accessor *a, uint32_t at) {
   const Access *access = a->access;
+  if (a->array->cell) return read_element(a, offset_in_units(a, at, a->array->cell));
   if (a->width > 4 && access->modulus < a->width) {
     IrValue *component = ir_binary_bits(a->b, IR_AND, offset_in_units(a, at, 4), a->width / 4 - 1);
     return operate(a, INTRINSIC_COMPONENT, IR_TYPE_I32, (IrValue *[]){offset_in_units(a, at, a->width), component});
@@ -94,7 +96,9 @@ static IrValue *read_word(Accessor *a, uint32_t at) {
   return as_type(a->b, ir_extract(a->b, a->element, place % a->width / 4), IR_I32);
 }
 
-static Piece piece_at(const Access *access, uint32_t at) {
+static Piece piece_at(const Accessor *a, uint32_t at) {
+  const Access *access = a->access;
+  if (a->array->cell) return (Piece){at, a->array->cell};
   uint32_t unit = access->modulus < 4 ? access->modulus : 4, size = ir_size(access->type) - at;
   uint32_t in_memory = unit - (access->remainder + at) % unit, in_value = 4 - at % 4;
   if (in_memory < size) size = in_memory;
@@ -104,6 +108,7 @@ static Piece piece_at(const Access *access, uint32_t at) {
 static uint32_t mask_of(Piece piece) { return UINT32_MAX >> (32 - 8 * piece.size); }
 
 static IrValue *bit_in_word(const Accessor *a, Piece piece) {
+  if (a->array->cell) return ir_i32(a->b, 0);
   if (a->access->modulus >= 4) return ir_i32(a->b, (a->access->remainder + piece.at) % 4 * 8);
   return ir_binary_bits(a->b, IR_SHL, ir_binary_bits(a->b, IR_AND, offset_in_units(a, piece.at, 1), 3), 3);
 }
@@ -139,7 +144,7 @@ static IrValue *load(Accessor *a) {
   IrType type = a->access->type;
   IrValue *words[MAX_WORDS] = {0}, *lanes[IR_MAX_LANES] = {0};
   for (uint32_t at = 0; at < ir_size(type);) {
-    Piece piece = piece_at(a->access, at);
+    Piece piece = piece_at(a, at);
     IrValue *bits = read_word(a, at), **word = &words[at / 4];
     if (piece.size < 4) bits = ir_binary(b, IR_USHR, bits, bit_in_word(a, piece));
     /* What lies above the value's last byte is dropped with the lanes. */
@@ -151,19 +156,31 @@ static IrValue *load(Accessor *a) {
   return ir_vector(b, type.lanes, lanes);
 }
 
-/* In shared memory, first clears the bits that have to be clear and then sets the others. Neighbours are never
- * touched, and items that store the same value at once leave that value. */
+/* First clears the bits that have to be clear and then sets the others. Neighbours are never touched, and items that
+ * store the same value at once leave that value. */
+void store_bytes_atomically(Shader *s, IrBuilder *b, const Array *array, IrValue *index, IrValue *mask, IrValue *bits) {
+  IrValue *kept = ir_binary(b, IR_OR, ir_unary(b, IR_NOT, mask), bits);
+  access_array(s, b, INTRINSIC_ATOMIC_AND, array, IR_TYPE_I32, (IrValue *[]){index, kept});
+  access_array(s, b, INTRINSIC_ATOMIC_OR, array, IR_TYPE_I32, (IrValue *[]){index, bits});
+}
+
 static void store_piece(const Accessor *a, Piece piece, IrValue *word) {
   IrBuilder *b = a->b;
-  IrValue *shift = bit_in_word(a, piece), *index = offset_in_units(a, piece.at, 4);
   IrValue *bits = ir_binary_bits(b, IR_AND, ir_binary_bits(b, IR_USHR, word, piece.at % 4 * 8ULL), mask_of(piece));
+  if (a->array->cell) {
+    write_element(a, offset_in_units(a, piece.at, a->array->cell), bits);
+    return;
+  }
+  IrValue *shift = bit_in_word(a, piece), *index = offset_in_units(a, piece.at, 4);
+  IrValue *mask = ir_binary(b, IR_SHL, ir_i32(b, mask_of(piece)), shift);
   bits = ir_binary(b, IR_SHL, bits, shift);
-  IrValue *others = ir_unary(b, IR_NOT, ir_binary(b, IR_SHL, ir_i32(b, mask_of(piece)), shift));
-  if (a->location->is_shared) {
-    atomic(a, INTRINSIC_ATOMIC_AND, index, ir_binary(b, IR_OR, others, bits));
-    atomic(a, INTRINSIC_ATOMIC_OR, index, bits);
+  if (a->array->combines_stores) {
+    operate(a, INTRINSIC_STORE_BYTES, IR_TYPE_VOID, (IrValue *[]){index, mask, bits});
+  } else if (a->location->is_shared) {
+    store_bytes_atomically(a->s, b, a->array, index, mask, bits);
   } else {
-    write_element(a, index, ir_binary(b, IR_OR, ir_binary(b, IR_AND, read_element(a, index), others), bits));
+    IrValue *others = ir_binary(b, IR_AND, read_element(a, index), ir_unary(b, IR_NOT, mask));
+    write_element(a, index, ir_binary(b, IR_OR, others, bits));
   }
 }
 
@@ -173,7 +190,7 @@ static void store(const Accessor *a, IrValue *value) {
   for (uint32_t i = 0; i < value->type.lanes; i++)
     lane_into_words(b, value->op == IR_VECTOR ? value->operands[i] : ir_extract(b, value, i), words, i);
   for (uint32_t at = 0; at < ir_size(value->type);) {
-    Piece piece = piece_at(a->access, at);
+    Piece piece = piece_at(a, at);
     if (piece.size < 4) {
       store_piece(a, piece, words[at / 4]);
       at += piece.size;

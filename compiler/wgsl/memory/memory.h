@@ -50,6 +50,8 @@ typedef struct Access {
   bool is_direct;
   AddressTerm *terms;
   uint32_t term_count, constant;
+  /* The terms come from inside the indices, so only their sum in bytes is right: it may wrap around. */
+  bool may_wrap;
   /* The address is `remainder` more than a multiple of `modulus`, a power of two up to WIDEST_ELEMENT. */
   uint32_t modulus, remainder;
   IrType type;
@@ -69,7 +71,7 @@ typedef struct Memory {
   Region *groups[GROUP_COUNT];
   /* The parts of a group's share of the scratch buffer. */
   uint32_t local_scratch, item_scratch;
-  /* The bytes that the kernel's private arrays may take. */
+  /* The bytes that the kernel's private arrays may still take. */
   uint32_t private_room;
 } Memory;
 
@@ -105,7 +107,10 @@ typedef struct Location {
 
 /* lower_access.c: performs the access at a location, and returns its value, or NULL if it has none. */
 IrValue *lower_access(Shader *s, IrBuilder *b, const Access *access, const Location *location);
-/* fences.c: an atomic intrinsic on an array that fences order. */
-IrValue *access_in_order(Shader *s, IrBuilder *b, IntrinsicKind kind, const Array *array, IrValue **operands);
+/* Stores `bits` to the part of a word that `mask` covers, where other items may store to the rest. */
+void store_bytes_atomically(Shader *s, IrBuilder *b, const Array *array, IrValue *index, IrValue *mask, IrValue *bits);
+/* fences.c: calls an intrinsic on an array, in order if fences ask for that. */
+IrValue *access_array(Shader *s, IrBuilder *b, IntrinsicKind kind, const Array *array, IrType result,
+                      IrValue **operands);
 
 #endif

@@ -1,6 +1,7 @@
 /* Doubles, and the 64-bit integer operations that are too long to write out, as calls of builtins/soft. Those
  * functions take and give a double as the ulong with its bits. */
 #include "compiler/builtins/library.h"
+#include "compiler/opt/cost.h"
 #include "compiler/opt/opt.h"
 #include "compiler/wgsl/shader.h"
 
@@ -72,6 +73,12 @@ static IrValue *soften(IrBuilder *b, IrValue *value, void *state) {
   }
 }
 
+static bool is_tiny(IrValue *call, void *state) {
+  enum { TINY = 16 };
+  (void)state;
+  return extent_of(&call->callee->body).size <= TINY;
+}
+
 void lower_soft(Shader *s) {
   uint32_t known = s->module->functions.count, count;
   IrFunction **functions = defined_functions(s, &count);
@@ -81,6 +88,7 @@ void lower_soft(Shader *s) {
   functions = defined_functions(s, &count);
   for (uint32_t i = 0; i < count; i++) {
     if (functions[i]->index < known) continue;
+    opt_inline_where(functions[i], is_tiny, NULL);
     opt_function(functions[i]);
     OPT_RUN(functions[i], lower_vectors);
   }

@@ -10,7 +10,7 @@
 
 /* The loop runs at a third of the speed of inlined code, until that outgrows the GPU's instruction cache.
  * But SwiftShader can take minutes and gigabytes over 64 inlined operations. */
-enum { MOST_INLINED = 48, SHORTEST_BATCH = 4 };
+enum { MOST_INLINED_ON_HARDWARE = 160, MOST_INLINED = 48, SHORTEST_BATCH = 4 };
 
 /* A step is a word: from its lowest bit, the slots of the result and of three operands, whether the second operand is
  * negated, and the operation. */
@@ -190,16 +190,16 @@ static void batch_function(Shader *s, IrFunction *function) {
 }
 
 void batch_soft_doubles(Shader *s) {
-  uint32_t count;
+  uint32_t most = s->launch->is_hardware ? MOST_INLINED_ON_HARDWARE : MOST_INLINED, count;
   IrFunction **functions = defined_functions(s, &count);
   uint32_t *inlined = NEW_ARRAY(s->c, uint32_t, s->module->functions.count);
   for (uint32_t i = 0; i < count; i++) {
     uint32_t *own = &inlined[functions[i]->index];
     IR_WALK(value, functions[i]) {
-      if (*own > MOST_INLINED) break;
+      if (*own > most) break;
       *own += value->op == IR_CALL ? inlined[value->callee->index]
                                    : computes_soft_doubles(s->module, value) * (1U + (value->op == IR_MAD));
     }
   }
-  for (uint32_t i = 0; i < count && inlined[s->entry->index] > MOST_INLINED; i++) batch_function(s, functions[i]);
+  for (uint32_t i = 0; i < count && inlined[s->entry->index] > most; i++) batch_function(s, functions[i]);
 }

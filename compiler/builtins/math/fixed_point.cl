@@ -1,0 +1,39 @@
+/* The steps of SMALL_POLYNOMIAL. On the CPU they are plain arithmetic. On the GPU, where an operation on doubles costs
+ * some seventy on integers, they work in fixed point, below 2 and in units of 2^-56. Such a number travels in a double's
+ * bits as four limbs: three of 14 bits and a signed one on top, so that the sums of their products fit a word. */
+#define LIMB 0x3fff
+
+@ T: double
+always_inline T __to_fixed(T x) {
+#if ON_GPU
+  long n = (long)as_T(as_U(x) + (56ul << 52));
+  return as_T((short4)(n & LIMB, n >> 14 & LIMB, n >> 28 & LIMB, n >> 42));
+#else
+  return x;
+#endif
+}
+
+always_inline T __fixed_mad(T x, T y, T z) {
+#if ON_GPU
+  int4 a = convert_int4(as_short4(x)), b = convert_int4(as_short4(y)), c = convert_int4(as_short4(z));
+  /* The 1 stands for the products and the bits that are dropped. */
+  int low = ((a.s3 * b.s0 + a.s2 * b.s1 + a.s1 * b.s2 + a.s0 * b.s3) >> 14) + (c.s0 + 1);
+  low += a.s3 * b.s1 + a.s2 * b.s2 + a.s1 * b.s3;
+  int middle = (low >> 14) + c.s1 + a.s3 * b.s2 + a.s2 * b.s3;
+  int high = (middle >> 14) + (c.s3 * (LIMB + 1) + c.s2) + a.s3 * b.s3;
+  return as_T((short4)(low & LIMB, middle & LIMB, high & LIMB, high >> 14));
+#else
+  return __ir(MAD, T, x, y, z);
+#endif
+}
+
+/* A polynomial's value, which is not zero, at x. */
+always_inline T __from_fixed(T value, T x) {
+#if ON_GPU
+  int4 a = convert_int4(as_short4(value));
+  T whole = (T)((long)(a.s3 << 14 | a.s2) << 28 | (uint)(a.s1 << 14 | a.s0));
+  return isfinite(x) ? as_T(as_U(whole) - (56ul << 52)) : x;
+#else
+  return value;
+#endif
+}
