@@ -67,7 +67,8 @@ static uint32_t budget_for(const IrModule *module, const Loop *described) {
   for (IrValue *value = ir_walk_next(loop); value != described->latch; value = ir_walk_next(value)) {
     if (indexes_small_array(value, loop)) budget = ARRAY_BUDGET;
     reads_table |= indexes_table(value, loop);
-    holds_loop |= value->op == IR_BARRIER && !is_shader;
+    /* Work-items that reach one barrier in different iterations would no longer meet. */
+    holds_loop |= value->op == IR_BARRIER && (!is_shader || value->parent->owner != loop);
     is_soft |= computes_soft_doubles(module, value);
   }
   /* Shader compilers inline every call, so each copy would cost much time to compile and save none to run. */
