@@ -93,6 +93,19 @@ for (const type of DEVICES) {
   test(`Firefox (${type})`, { skip: !firefox && 'Firefox is not on PATH' }, async () => {
     assert.deepEqual(await reportOfFirefox(`${appUrl}plain.html?device=${type}`), expected);
   });
+
+  test(
+    `Firefox takes pictures, sorts, and frees what is dropped (${type})`,
+    { skip: !firefox && 'Firefox is not on PATH' },
+    async () => {
+      const orange = '255,165,0,255';
+      assert.deepEqual(await reportOfFirefox(`${appUrl}features.html?device=${type}`), {
+        pixels: [orange, orange, orange, '255,0,255,3'],
+        isSorted: true,
+        lastFrame: 59,
+      });
+    },
+  );
 }
 
 test('a second origin', async () => {

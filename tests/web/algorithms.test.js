@@ -166,6 +166,9 @@ describeOnEachDevice('algorithms', (cl, device) => {
     await assert.rejects(scan(keys, { inclusive: true }), /scan has no option "inclusive"/);
     await assert.rejects(sort(keys, { values: cl.buffer(Int32Array, 3) }), /4 keys, but 3 values/);
     await assert.rejects(sort(keys, { values: keys.as(Float32Array) }), /share memory/);
+    let recorded;
+    assert.deepEqual(cl.record(() => void (recorded = scan(keys))).launches, []);
+    await assert.rejects(recorded, /cannot be recorded/);
     keys.release();
     await assert.rejects(reduce(keys), /has been released/);
   });

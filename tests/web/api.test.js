@@ -82,6 +82,9 @@ describeOnEachDevice('programs', (cl, device) => {
     assert.deepEqual(await x.read(), Int32Array.of(12));
     await assert.rejects(cl.build(path, { headers: { 'given.h': '' } }), { log: /^my kernel\.cl:6:1: error/m });
     await assert.rejects(cl.build(path, { headers: { 'given.h': '#include "no.h"' } }), /'no.h' file not found/);
+    for (const text of [{ text: path }, join(folder, 'inner.h'), `${join(folder, 'inner.h')}#.cl`]) {
+      await assert.rejects(cl.build(text), { log: /^<source>:1:1: error/ });
+    }
     for (const text of ['// from k.cl', '#pragma k.cl'])
       assert.deepEqual(Object.keys((await cl.build(text)).kernels), []);
   });

@@ -52,6 +52,7 @@ export class Job {
     { queue, after, signal, timeout }: CommandOptions,
   ) {
     if (subject.session.recording) throw new TypeError('an algorithm cannot be recorded in a sequence');
+    if (subject.session.recording) throw new TypeError('reduce, scan and sort cannot be recorded');
     this.#queue = subject.queueFor({ queue });
     this.#options = { queue: this.#queue, after, signal, timeout };
     this.isCpu = this.#queue.device.type === 'cpu';

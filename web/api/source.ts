@@ -10,9 +10,10 @@ export function decoded(bytes: Uint8Array): string | Uint8Array {
   return isText ? new TextDecoder(encoding).decode(bytes.slice()) : bytes;
 }
 
-/** A URL, or one line that ends as a file's name does. No program looks like either, unless it is a lone comment. */
-export const isLocation = (text: string): boolean =>
-  /^(https?|file|blob|data):\S+$/.test(text) || /^(?!\s*(#|\/\*|\/\/\s))[^\n;{}]*\.[a-z]\w*(\?\S*)?$/i.test(text);
+const KERNEL_FILE = /^(?!\s*(\/\*|\/\/\s))[^\n;{}?#]*\.(cl|ocl|clbin|spv)(\?\S*)?$/i;
+
+/** No program looks like these, unless it is a lone comment. Other files are read only from a URL object. */
+export const isLocation = (text: string): boolean => KERNEL_FILE.test(text) || /^(blob|data):\S+$/.test(text);
 
 /** Makes diagnostics name the file. */
 export const named = (name: string, text: string): string => `#line 1 "${name.replace(/["\\\p{Cc}]/gu, '_')}"\n${text}`;
