@@ -39,7 +39,7 @@ async function build({ source, options, check, profile }: Build): Promise<NonNul
   built?.program.release();
   built = undefined;
   const start = performance.now();
-  const program = await cl.build(source, { options, check, profile });
+  const program = await cl.build({ text: source }, { options, check, profile });
   return (built = { key: profile ? '' : key, program, time: performance.now() - start });
 }
 
