@@ -13,7 +13,7 @@ const cwd = await installInto(await pack());
 cpSync(join(import.meta.dirname, 'next'), cwd, { recursive: true });
 cpSync(join(cwd, 'node_modules/wasmcl/dist'), join(cwd, 'public/copy'), { recursive: true });
 const packages = ['next@16.5.3', 'react@19.3.1', 'react-dom@19.3.1'];
-succeeded(await execute('npm', ['install', '--prefer-offline', '--no-audit', ...packages], { cwd }));
+succeeded(await execute('npm', ['install', '--prefer-offline', '--no-audit', ...packages], { cwd, timeout: 900_000 }));
 
 const NEXT = join(cwd, 'node_modules/next/dist/bin/next');
 const env = { ...process.env, NEXT_TELEMETRY_DISABLED: '1' };
