@@ -178,43 +178,16 @@ Label code_open(Code *code, Opcode opcode) {
   return ++code->depth;
 }
 
-/* An engine that ignores hints lays out the way that a branch takes last, with the registers that the other has left.
- * So a likely `if` is two blocks, and the branch is to its rare arm. An `eqz` would be folded into the branch. */
-static Label open_likely_arm(Code *code, Local condition) {
-  Label end = code_open(code, BLOCK);
-  Label rare = code_open(code, BLOCK);
-  SCRATCH_PUSH(code->c, code->likely_arms, rare);
-  code_branch_if(code, rare, code_int(code, I32_XOR, condition, code_i32(code, 1)), UNLIKELY);
-  return end;
-}
-
-static void end_block(Code *code) {
-  code_emit(code, END, 0, 0);
-  code->depth--;
-}
-
-static bool close_likely_arm(Code *code) {
-  if (!code->likely_arms.count || code->likely_arms.items[code->likely_arms.count - 1] != code->depth) return false;
-  code->likely_arms.count--;
-  code_branch(code, code->depth - 1);
-  end_block(code);
-  return true;
-}
-
-Label code_if(Code *code, Local condition, Likelihood likelihood) {
-  if (likelihood == LIKELY) return open_likely_arm(code, condition);
+Label code_if(Code *code, Local condition) {
   code_get(code, condition);
-  code_emit(code, IF, likelihood, 0);
-  return ++code->depth;
+  return code_open(code, IF);
 }
 
-void code_else(Code *code) {
-  if (!close_likely_arm(code)) code_emit(code, ELSE, 0, 0);
-}
+void code_else(Code *code) { code_emit(code, ELSE, 0, 0); }
 
 void code_end(Code *code) {
-  close_likely_arm(code);
-  end_block(code);
+  code_emit(code, END, 0, 0);
+  code->depth--;
 }
 
 void code_branch(Code *code, Label label) { code_emit(code, BR, 0, code->depth - label); }

@@ -12,7 +12,7 @@ typedef uint32_t Local;
 /* An open block, loop or if, by its depth. */
 typedef uint32_t Label;
 
-typedef enum Likelihood { EITHER, UNLIKELY, LIKELY } Likelihood;
+typedef enum Likelihood { UNLIKELY = 1, LIKELY } Likelihood;
 
 typedef struct Instruction {
   uint16_t opcode;
@@ -55,8 +55,6 @@ typedef struct Code {
   LIST(Wide) wide;
   LIST(uint8_t) results;
   Map constants;
-  /* The depths of the open blocks that stand for the arms of a likely `if`. */
-  LIST(Label) likely_arms;
   uint32_t parameter_count, depth;
 } Code;
 
@@ -99,8 +97,7 @@ void code_store(Code *code, Opcode opcode, Local address, uint32_t offset, Local
 
 /* BLOCK or LOOP. */
 Label code_open(Code *code, Opcode opcode);
-/* A likely condition is 0 or 1. */
-Label code_if(Code *code, Local condition, Likelihood likelihood);
+Label code_if(Code *code, Local condition);
 void code_else(Code *code);
 void code_end(Code *code);
 void code_branch(Code *code, Label label);

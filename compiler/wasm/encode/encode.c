@@ -180,8 +180,7 @@ bool encode_function(Code *code, EncodedFunction *function) {
       instruction.immediate = local <= code->parameter_count
                                   ? local - 1
                                   : starts[code_info(code, local)->type - V128] + lives[local].number;
-    if ((instruction.opcode == IF || instruction.opcode == BR_IF) && instruction.detail)
-      encode_hint(function, instruction.detail);
+    if (instruction.opcode == BR_IF) encode_hint(function, instruction.detail);
     encode_opcode(out, instruction.opcode);
     encode_immediates(code, instruction, out);
   }

@@ -78,6 +78,35 @@ static bool only_ends(const IrBody *arm) {
   return arm->first->op == IR_BREAK && arm->first->target == arm->owner && !arm->first->operand_count;
 }
 
+static Local opposite_of(Emitter *e, const IrValue *test) {
+  static const uint8_t opposites[] = {IR_NE, IR_EQ, IR_ULE, IR_ULT, IR_SLE, IR_SLT};
+  if (test->op == IR_NOT) return local_of(e, test->operands[0]);
+  if (ir_ops[test->op].shape == IR_SHAPE_COMPARE)
+    return emit_integer(e, opposites[test->op - IR_EQ], local_of(e, test->operands[1]), local_of(e, test->operands[0]));
+  /* An `eqz` would be folded into the branch, whose ways would then change places. */
+  return code_int(e->code, I32_XOR, local_of(e, test), code_i32(e->code, 1));
+}
+
+/* Compares again at the branch, where engines can fuse the two. */
+static void branch_unless(Emitter *e, const IrValue *test, Label rare, uint32_t depth) {
+  for (uint32_t i = 0; test->op == IR_AND && depth && i < 2; i++) branch_unless(e, test->operands[i], rare, depth - 1);
+  if (test->op != IR_AND || !depth) code_branch_if(e->code, rare, opposite_of(e, test), UNLIKELY);
+}
+
+/* An engine that ignores hints lays out the way that a branch takes last, with the registers that the other has left.
+ * So a likely `if` is two blocks, and the branches are to its rare arm. */
+static void emit_likely_if(Emitter *e, const IrValue *branch, Target *target) {
+  enum { MAX_CONJUNCTION_DEPTH = 3 };
+  target->end = code_open(e->code, BLOCK);
+  branch_unless(e, branch->operands[0], code_open(e->code, BLOCK), MAX_CONJUNCTION_DEPTH);
+  emit_body(e, ir_body(branch, 0));
+  code_branch(e->code, target->end);
+  code_end(e->code);
+  bool was_cold = set_cold(e, true);
+  emit_body(e, ir_body(branch, 1));
+  set_cold(e, was_cold);
+}
+
 static void emit_if(Emitter *e, const IrValue *branch, Target *target) {
   const IrValue *condition = branch->operands[0];
   if (ir_is_constant(condition)) {
@@ -85,14 +114,15 @@ static void emit_if(Emitter *e, const IrValue *branch, Target *target) {
     emit_body(e, ir_body(branch, !condition->bits));
     return;
   }
-  bool is_likely = branch->flags & IR_LIKELY;
-  target->end = code_if(e->code, local_of(e, condition), is_likely ? LIKELY : EITHER);
+  if (branch->flags & IR_LIKELY) {
+    emit_likely_if(e, branch, target);
+    return;
+  }
+  target->end = code_if(e->code, local_of(e, condition));
   emit_body(e, ir_body(branch, 0));
   if (only_ends(ir_body(branch, 1))) return;
   code_else(e->code);
-  bool was_cold = set_cold(e, e->is_cold || is_likely);
   emit_body(e, ir_body(branch, 1));
-  set_cold(e, was_cold);
 }
 
 static void emit_loop(Emitter *e, const IrValue *loop, Target *target) {

@@ -187,7 +187,7 @@ static void store_strided(Emitter *e, const IrValue *store, Parts parts) {
     store_elements(e, as_one_block(a), ir_is_bits(mask, 1) ? parts : blend_with_memory(e, a, parts, mask));
     return;
   }
-  code_if(e->code, test_mask(e, IR_ALL, mask), EITHER);
+  code_if(e->code, test_mask(e, IR_ALL, mask));
   store_elements(e, as_one_block(a), parts);
   code_else(e->code);
   a.active = test_mask(e, IR_MASK_BITS, mask);

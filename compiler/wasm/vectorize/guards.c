@@ -63,11 +63,31 @@ static IrValue *test_no_wrap(Vectorizer *v, const IrValue *operand, bool is_sign
   return ir_binary(&v->b, is_signed ? IR_SLT : IR_ULT, ends[line.stride < 0], ends[line.stride > 0]);
 }
 
+/* A rising index that a minimum or a maximum leaves alone is its own scalar. One comparison shows that, against a bound
+ * that is worked out where the limit is, and so outside the loop over steps. */
+static IrValue *test_unclamped(Vectorizer *v, const IrValue *clamp, uint32_t strided) {
+  IrBuilder outside = builder_at_definition(v, clamp->operands[!strided]);
+  IrValue *x = v->forms[clamp->id].scalar = scalar_of(v, clamp->operands[strided]);
+  IrValue *limit = scalar_of(v, clamp->operands[!strided]);
+  bool is_signed = reads_signs(clamp->op);
+  uint32_t lowest = is_signed ? 1U << 31 : 0, reach = span(v, variation(v, clamp)) - 1;
+  if (clamp->op == IR_UMIN || clamp->op == IR_SMIN) {
+    IrValue *end = ir_binary_bits(&outside, is_signed ? IR_SMAX : IR_UMAX, limit, lowest + reach);
+    return ir_binary(&v->b, is_signed ? IR_SLT : IR_ULT, x, ir_binary_bits(&outside, IR_SUB, end, reach));
+  }
+  IrValue *end = ir_i32(&outside, lowest - 1 - reach);
+  IrValue *room = ir_binary(&outside, IR_SUB, end, ir_binary(&outside, is_signed ? IR_SMIN : IR_UMIN, limit, end));
+  return ir_binary(&v->b, IR_ULT, ir_binary(&v->b, IR_SUB, x, limit), room);
+}
+
 static IrValue *test_ends(Vectorizer *v, const IrValue *value) {
   IrValue *const *operands = value->operands;
+  uint32_t strided = !variation(v, operands[0]).stride;
+  bool clamps = value->op >= IR_UMIN && value->op <= IR_SMAX;
+  if (clamps && variation(v, operands[strided]).stride > 0 && !variation(v, operands[!strided]).stride)
+    return test_unclamped(v, value, strided);
   IrValue *holds = test_no_wrap(v, operands[0], reads_signs(value->op));
   holds = both(v, holds, test_no_wrap(v, operands[1], reads_signs(value->op)));
-  uint32_t strided = !variation(v, operands[0]).stride;
   bool compares = ir_ops[value->op].shape == IR_SHAPE_COMPARE;
   if (compares && !variation(v, operands[!strided]).stride) return both(v, holds, test_side(v, value, strided));
   if (ir_op_is(value->op, IR_SLOW) && variation(v, operands[0]).stride > 0)

@@ -82,13 +82,19 @@ static IrValue *vector_here(Vectorizer *v, const IrValue *value) {
   return forms->vector;
 }
 
+IrBuilder builder_at_definition(const Vectorizer *v, const IrValue *value) {
+  const Forms *forms = &v->forms[value->id];
+  if (v->is_cold && !forms->is_cold) return v->b;
+  IrBody *body = forms->body ? forms->body : &v->b.function->body;
+  return (IrBuilder){v->b.function, body, forms->anchor ? forms->anchor->next : body->first, v->b.position};
+}
+
 IrValue *vector_of(Vectorizer *v, const IrValue *value) {
   Forms *forms = &v->forms[value->id];
   if (forms->vector || (v->is_cold && (!forms->is_cold || variation(v, value).kind == VARIATION_GUARDED)))
     return vector_here(v, value);
   IrBuilder cursor = v->b;
-  v->b.body = forms->body ? forms->body : &v->b.function->body;
-  v->b.before = forms->anchor ? forms->anchor->next : v->b.body->first;
+  v->b = builder_at_definition(v, value);
   forms->vector = make_vector(v, value);
   v->b = cursor;
   return forms->vector;

@@ -82,6 +82,8 @@ static inline IrType wide_type(const Vectorizer *v, IrType type) {
 IrValue *scalar_of(Vectorizer *v, const IrValue *value);
 /* Made where the value is defined, and so outside loops, unless only a rare path needs it. */
 IrValue *vector_of(Vectorizer *v, const IrValue *value);
+/* For code that depends on the value alone. On a rare path it stays there. */
+IrBuilder builder_at_definition(const Vectorizer *v, const IrValue *value);
 IrValue *lane_of(Vectorizer *v, const IrValue *value, uint32_t lane);
 IrValue *stride_of(Vectorizer *v, Variation line);
 IrValue *broadcast(Vectorizer *v, IrValue *scalar);
