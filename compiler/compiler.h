@@ -183,6 +183,8 @@ typedef struct WclKernel {
   bool sees_groups;
   /* It may store through a pointer that it has loaded, or made from an integer. */
   bool writes_through_unknown;
+  /* A bit for each `int` argument that arithmetic combines with bytes or shorts from memory. */
+  uint32_t narrow_arguments;
   /* NULL in an ordinary build. */
   const WclChecks *checks;
   /* In a profiling build for wasm: how many WclCounters the kernels of the program share. Else 0. */

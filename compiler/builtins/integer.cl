@@ -19,12 +19,29 @@ U abs(T x) {
 }
 
 U abs_diff(T x, T y) { return as_U(max(x, y)) - as_U(min(x, y)); }
-T hadd(T x, T y) { return (x & y) + ((x ^ y) >> 1); }
-T rhadd(T x, T y) { return (x | y) - ((x ^ y) >> 1); }
+
+T hadd(T x, T y) {
+#if T_BITS < 32
+  return convert_T((convert_intN(x) + convert_intN(y)) >> 1);
+#else
+  return (x & y) + ((x ^ y) >> 1);
+#endif
+}
+
+T rhadd(T x, T y) {
+#if T_BITS < 32
+  return convert_T((convert_intN(x) + convert_intN(y) + 1) >> 1);
+#else
+  return (x | y) - ((x ^ y) >> 1);
+#endif
+}
+
 T mad_hi(T a, T b, T c) { return mul_hi(a, b) + c; }
 
 T add_sat(T x, T y) {
-#if T_SIGNED
+#if T_BITS < 32
+  return convert_T_sat(convert_intN(x) + convert_intN(y));
+#elif T_SIGNED
   T sum = x + y;
   return ((sum ^ x) & (sum ^ y)) < (T)0 ? x >> (T_BITS - 1) ^ (T)T_MAX : sum;
 #else
@@ -34,7 +51,9 @@ T add_sat(T x, T y) {
 }
 
 T sub_sat(T x, T y) {
-#if T_SIGNED
+#if T_BITS < 32
+  return convert_T_sat(convert_intN(x) - convert_intN(y));
+#elif T_SIGNED
   T difference = x - y;
   return ((x ^ y) & (difference ^ x)) < (T)0 ? x >> (T_BITS - 1) ^ (T)T_MAX : difference;
 #else

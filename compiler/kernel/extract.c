@@ -3,6 +3,7 @@
 
 #include "compiler/ir/clone.h"
 #include "compiler/kernel/kernel.h"
+#include "compiler/kernel/magnitudes.h"
 #include "compiler/opt/opt.h"
 
 typedef struct Extraction {
@@ -49,6 +50,7 @@ static IrValue *specialize(IrBuilder *b, IrValue *value, void *state) {
   if (value->op == IR_ARGUMENT && b->function->kernel &&
       specialized_word(known, b->function->kernel, value->immediate, &word))
     return ir_constant(b, value->type, word);
+  if (value->op == IR_ARGUMENT && b->function->kernel) return bound_argument(b, value, known->magnitudes);
   if (ir_ops[value->op].shape != IR_SHAPE_QUERY) return NULL;
   uint32_t size = known->local_size[value->immediate];
   switch (value->op) {

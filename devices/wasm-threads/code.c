@@ -39,6 +39,7 @@ Specialization code_specialization(const DeviceLaunch *launch, const uint32_t lo
   const WclKernel *kernel = launch_kernel(launch);
   Specialization known =
       specialize_for(kernel, local_size, launch->global_size, launch->global_offset, launch->arguments);
+  known.magnitudes = measure_arguments(kernel, launch->arguments);
   known.distinct_buffers = has_distinct_buffers(kernel, launch->bindings);
   return known;
 }
@@ -102,6 +103,7 @@ Code *code_find(const DeviceLaunch *launch, Specialization *known, const LaunchF
   if (code || code_cache_variants(launch) < MAX_SPECIALIZED_VARIANTS) return code;
   memset(known->local_size, 0, sizeof known->local_size);
   known->uniform_groups = false;
+  known->magnitudes = 0;
   return find_specialized(launch, known, facts);
 }
 
