@@ -1,4 +1,4 @@
-// Loops of 64-bit products, which at width 8 run half of their lanes as scalars.
+// Loops of 64-bit products, as random number generators have them.
 import { test } from 'node:test';
 import { assertSame, build, describeAtEachWidth } from './widths.js';
 

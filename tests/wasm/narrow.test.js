@@ -17,3 +17,24 @@ describeAtEachWidth('narrow lanes', (cl) => {
     });
   }
 });
+
+describeAtEachWidth('an argument that meets bytes', (cl) => {
+  test('may have any magnitude, from one launch to the next', async () => {
+    const { k } = await build(
+      cl,
+      `kernel void k(global const uchar *in, global uchar *out, int by) {
+        int i = get_global_id(0);
+        out[i] = in[i] > by ? clamp(in[i] - by, 0, 255) : (in[i] * by) >> 8;
+      }`,
+    );
+    const bytes = Uint8Array.from({ length: 256 }, (_, i) => i);
+    const [input, output] = [cl.buffer(bytes), cl.buffer(Uint8Array, 256)];
+    for (const by of [7, 255, 256, -1, 16383, 16384, -16384, -16385, 1 << 20, 0]) {
+      k({ global: 256 }, input, output, by);
+      assertSame(
+        await output.read(),
+        bytes.map((x) => (x > by ? Math.min(x - by, 255) : (x * by) >> 8)),
+      );
+    }
+  });
+});
