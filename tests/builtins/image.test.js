@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import { describeOnEachDevice } from '../support/devices.js';
 import { Random } from './random.js';
-import { HALF, halfValue, range, roundTo, TYPES } from './types.js';
+import { halfValue } from './halves.js';
+import { HALF, range, roundTo, TYPES } from './types.js';
 
 /** For each channel in memory, its place in a colour. */
 const ORDERS = { r: [0], rg: [0, 1], rgba: [0, 1, 2, 3], bgra: [2, 1, 0, 3] };
