@@ -250,5 +250,6 @@ uint32_t host_timer_resolution(void) {
     previous = now;
     steps++;
   }
-  return known = (uint32_t)least;
+  known = (uint32_t)least;
+  return known;
 }

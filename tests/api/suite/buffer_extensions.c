@@ -8,8 +8,8 @@ static cl_mem import(cl_import_properties_arm type, void *memory, size_t size) {
 
 TEST(imported_memory_is_current_between_commands) {
   cl_int input[64] = {0}, sums[64] = {0};
-  cl_mem buffers[] = {MADE(import(CL_IMPORT_TYPE_HOST_ARM, input, sizeof input)),
-                      MADE(import(CL_IMPORT_TYPE_HOST_ARM, sums, sizeof sums))};
+  cl_mem buffers[2];
+  for (int i = 0; i < 2; i++) buffers[i] = MADE(import(CL_IMPORT_TYPE_HOST_ARM, i ? sums : input, sizeof input));
   cl_kernel kernel =
       new_kernel("kernel void k(global int *a, global int *b) { b[get_global_id(0)] += a[get_global_id(0)]; }", NULL);
   for (cl_uint i = 0; i < 2; i++) SET_ARG(kernel, i, cl_mem, buffers[i]);
