@@ -63,8 +63,10 @@ for (const device of DEVICES) {
     });
 
     it('prints whole records until the buffer is full, and then returns -1', async () => {
-      const body = 'int i = get_global_id(0); results[i] = printf("%d %v16hld\\n", i, (int16)i);';
-      const { results, lines } = await print(body, 100_000);
+      // The arguments that are not printed fill the buffer sooner.
+      const body = `int i = get_global_id(0); long16 ballast = i;
+        results[i] = printf("%d %v16hld\\n", i, (int16)i, ballast, ballast, ballast, ballast);`;
+      const { results, lines } = await print(body, 40_000);
       const printed = [...results.keys()].filter((i) => results[i] === 0);
       assert.ok(printed.length > 1000 && results.includes(-1));
       assert.deepEqual(lines.sort(), printed.map((i) => `${i} ${Array(16).fill(i)}`).sort());
