@@ -166,6 +166,9 @@ typedef struct WclKernel {
   uint32_t argument_count;
   /* Zeros for none. */
   uint32_t required_size[3];
+  /* A power of two. Unless the kernel requires it, finish_module sets it. */
+  uint32_t sub_group_size;
+  bool requires_sub_group_size;
   /* The language version or an option forbids non-uniform work-groups. */
   bool needs_uniform_groups;
   /* Built with -cl-kernel-arg-info, or from source, where the information costs nothing. */
@@ -179,6 +182,8 @@ typedef struct WclKernel {
   /* Bytes of the kernel's own local variables, and of private variables that stay in memory. */
   uint32_t local_size, private_size;
   bool has_barrier, prints;
+  /* Its work-items exchange values within sub-groups, or wait for theirs. */
+  bool uses_sub_groups;
   /* False when the work-groups make no difference to it, so that a device may form others than were asked for. */
   bool sees_groups;
   /* It may store through a pointer that it has loaded, or made from an integer. */
@@ -312,6 +317,13 @@ const char *wcl_check_binary(const uint8_t *bytes, size_t size, WclProgramKind *
 /* Gives a program of the kind that was saved. */
 WclResult wcl_load_binary(const WclTarget *target, const uint8_t *bytes, size_t size);
 
+typedef struct WclSpirvSupport {
+  const uint32_t *capabilities;
+  const char *const *extensions;
+  uint32_t capability_count, extension_count;
+} WclSpirvSupport;
+
+WclSpirvSupport wcl_spirv_support(const WclTarget *target);
 /* Checks a SPIR-V module's header and capabilities. Returns false with a sentence in `reason`. */
 bool wcl_check_spirv(const void *bytes, size_t size, char *reason, size_t reason_size);
 /* The bytes that the module's specialization constant takes, or 0 if there is none with that id. */

@@ -66,6 +66,8 @@ void races_prepare(Checker *k, IrBuilder *b) {
     barrier_count += value->op == IR_BARRIER && k->is_doubtful[value->id];
     if (is_plain_local_access(value)) sizes |= ir_size(accessed_type(value)) | value->align | LARGEST_UNIT;
   }
+  /* A stamp cannot tell that the barrier of a sub-group has come between two accesses. */
+  if (ir_reaches_op(k->entry, IR_SUB_GROUP_BARRIER)) sizes = 0;
   if (!sizes && !barrier_count) return;
   k->checks->shadow_unit = sizes & -sizes;
   IrValue *item = ir_i32(b, 0);
@@ -123,7 +125,7 @@ static IrValue *first_stamp(const Checker *k, IrBuilder *b, IrValue *pointer, Bo
 }
 
 void races_check_access(Checker *k, IrBuilder *b, IrValue *access, Bounds bounds) {
-  if (!k->meets_store[access->id]) return;
+  if (!k->checks->shadow_unit || !k->meets_store[access->id]) return;
   uint32_t size = ir_size(accessed_type(access));
   IrValue *reading = ir_binary(b, IR_ADD, ir_load(b, IR_TYPE_I32, k->epoch, 4), k->item);
   IrValue *writing = ir_binary_bits(b, IR_ADD, reading, STAMP_WROTE);

@@ -58,6 +58,10 @@ static void code_kernel(Codec *codec, WclKernel *kernel) {
   kernel->needs_uniform_groups = code_flag(codec, kernel->needs_uniform_groups);
   kernel->has_argument_info = code_flag(codec, kernel->has_argument_info);
   kernel->has_barrier = code_flag(codec, kernel->has_barrier);
+  kernel->sub_group_size = codec_word(codec, kernel->sub_group_size);
+  codec_require(codec, kernel->sub_group_size > 0);
+  kernel->requires_sub_group_size = code_flag(codec, kernel->requires_sub_group_size);
+  kernel->uses_sub_groups = code_flag(codec, kernel->uses_sub_groups);
   kernel->sees_groups = code_flag(codec, kernel->sees_groups);
   kernel->writes_through_unknown = code_flag(codec, kernel->writes_through_unknown);
   kernel->narrow_arguments = codec_word(codec, kernel->narrow_arguments);

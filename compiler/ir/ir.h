@@ -240,7 +240,8 @@ struct IrFunction {
   uint32_t value_count, label_count;
   /* Set on a kernel's entry: a function without parameters that reads the argument block. See ir/kernel.h. */
   WclKernel *kernel;
-  /* Set by opt_function. A pure function ends, and touches no memory but its own and the constants. */
+  /* Set by opt_function. Sub-group operations count as barriers. A pure function ends, and touches no memory but its
+   * own and the constants. */
   bool has_barrier, is_pure;
 };
 
@@ -263,7 +264,7 @@ struct IrModule {
   bool forbids_contraction;
   /* The place of each of a profiling build's counters. */
   LIST(IrPosition) counted;
-  /* From extract_kernel: see Specialization. */
+  /* From extract_kernel, which also narrows `uniform_work_groups` to its kernel: see Specialization. */
   uint32_t local_size[3], id_limit;
   bool distinct_buffers;
   /* Belongs to the front end, which keeps the built-ins that it has compiled here. */

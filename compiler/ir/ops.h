@@ -21,7 +21,8 @@ OP(GLOBAL_OFFSET, global_offset, 0, QUERY, IR_PURE | IR_IMMEDIATE)
 OP(LOCAL_SIZE, local_size, 0, QUERY, IR_PURE | IR_IMMEDIATE | IR_AT_ITEM) /* smaller in a partial group */
 OP(ENQUEUED_LOCAL_SIZE, enqueued_local_size, 0, QUERY, IR_PURE | IR_IMMEDIATE)
 OP(NUM_GROUPS, num_groups, 0, QUERY, IR_PURE | IR_IMMEDIATE)
-OP(LANE, lane, 0, QUERY, IR_PURE | IR_AT_STEP)               /* below IrFunction.width */
+OP(SUB_GROUP_SIZE, sub_group_size, 0, QUERY, IR_PURE | IR_AT_ITEM) /* the largest; until extract_kernel */
+OP(LANE, lane, 0, QUERY, IR_PURE | IR_AT_STEP)                     /* below IrFunction.width */
 OP(MEMORY_END, memory_end, 0, QUERY, IR_PURE | IR_AT_VECTOR) /* no load below this address traps; 0 stands for 2^32 */
 
 /* Integers. Division by zero, and of the lowest value by -1, gives an unspecified value. A shift or rotation count
@@ -177,6 +178,13 @@ OP(ATOMIC_SMAX, atomic_smax, 2, ATOMIC, IR_SYNCHRONIZES)
 /* The operand is an i32 of IrFence bits. A back end takes one that is not constant as all of them. */
 OP(BARRIER, barrier, 1, OTHER, IR_SYNCHRONIZES | IR_CONVERGENT | IR_AT_ITEM)
 OP(FENCE, fence, 1, OTHER, IR_SYNCHRONIZES)
+
+/* Among the work-items of a sub-group that get there together; at IR_STAGE_STEP, among the active lanes. A shuffle is
+ * (i32 value, i32 id modulo the sub-group size). A reduction takes a scalar of 32 or 64 bits, and its `immediate` is 0,
+ * 1 or 2 for the sum, the minimum or the maximum, plus 3 if the type is signed. */
+OP(SUB_GROUP_BARRIER, sub_group_barrier, 1, OTHER, IR_SYNCHRONIZES | IR_CONVERGENT)
+OP(SUB_GROUP_SHUFFLE, sub_group_shuffle, 2, OTHER, IR_SYNCHRONIZES | IR_CONVERGENT)
+OP(SUB_GROUP_REDUCE, sub_group_reduce, 1, OTHER, IR_SYNCHRONIZES | IR_CONVERGENT | IR_IMMEDIATE)
 
 /* Only in a profiling build for wasm: the work-item adds itself to the WclCounter with that constant number. */
 OP(COUNT, count, 1, OTHER, IR_WRITES)

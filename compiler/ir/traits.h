@@ -18,6 +18,8 @@ typedef struct TargetTraits {
   bool can_trap;
   /* It has IR_COUNT, and room in local memory for the records that find races. */
   bool can_count, can_shadow_local_memory;
+  /* For a kernel that requires none. */
+  uint8_t sub_group_size;
 } TargetTraits;
 
 static inline const TargetTraits *traits_of(const IrModule *module) {
@@ -29,8 +31,9 @@ static inline const TargetTraits *traits_of(const IrModule *module) {
                                                       .divides_64_bits = true,
                                                       .can_trap = true,
                                                       .can_count = true,
-                                                      .can_shadow_local_memory = true},
-                                        [WCL_WGSL] = {.has_shader_compiler = true}};
+                                                      .can_shadow_local_memory = true,
+                                                      .sub_group_size = 16},
+                                        [WCL_WGSL] = {.has_shader_compiler = true, .sub_group_size = 32}};
   return &traits[module->target.back_end];
 }
 

@@ -54,6 +54,7 @@ static IrValue *specialize(IrBuilder *b, IrValue *value, void *state) {
   if (ir_ops[value->op].shape != IR_SHAPE_QUERY) return NULL;
   uint32_t size = known->local_size[value->immediate];
   switch (value->op) {
+  case IR_SUB_GROUP_SIZE: return ir_i32(b, b->function->module->functions.items[0]->kernel->sub_group_size);
   case IR_GLOBAL_OFFSET: return known->zero_offset ? ir_i32(b, 0) : NULL;
   case IR_LOCAL_ID: return size == 1 ? ir_i32(b, 0) : NULL;
   case IR_ENQUEUED_LOCAL_SIZE: return size ? ir_i32(b, size) : NULL;
@@ -98,7 +99,6 @@ IrFunction *extract_kernel(Compilation *c, const IrModule *module, uint32_t kern
   own->forbids_contraction = module->forbids_contraction;
   own->rounds_divide_sqrt = module->rounds_divide_sqrt;
   own->fast_math = module->fast_math;
-  own->uniform_work_groups = module->uniform_work_groups;
   c->validate |= module->c->validate;
   Arena mark = scratch_begin(c);
   IrFunction *entry = copy_kernel(own, find_kernel_entry(module, kernel_index));
@@ -109,6 +109,7 @@ IrFunction *extract_kernel(Compilation *c, const IrModule *module, uint32_t kern
   launch.uniform_groups |= entry->kernel->needs_uniform_groups;
   memcpy(own->local_size, launch.local_size, sizeof own->local_size);
   if (launch.small_range && own->target.is_lp64) own->id_limit = SMALL_RANGE;
+  own->uniform_work_groups = launch.uniform_groups;
   own->distinct_buffers = launch.distinct_buffers;
   for (uint32_t i = 0; i < own->functions.count; i++) ir_rewrite(own->functions.items[i], specialize, &launch);
   opt_kernel(own);

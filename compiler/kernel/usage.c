@@ -5,7 +5,7 @@
 #include "compiler/kernel/magnitudes.h"
 
 /* A pointer's origins are a kernel's arguments, or a function's parameters, by index; late ones share a bit. */
-enum { LAST_ORIGIN = 62 };
+enum { LAST_ORIGIN = 62, MAX_SUB_GROUP_SIZE = 128 };
 static const uint64_t UNKNOWN_ORIGIN = 1ULL << 63;
 
 /* What a function does, together with those that it calls. */
@@ -13,7 +13,7 @@ typedef struct Usage {
   /* Origins. A pointer escapes when it goes where it is not followed: whatever has an unknown origin may be it. */
   uint64_t reads, writes, escapes;
   uint64_t private_size;
-  bool sees_groups, prints, uses_constants, uses_globals, uses_local_variables;
+  bool sees_groups, prints, uses_constants, uses_globals, uses_local_variables, uses_sub_groups;
 } Usage;
 
 static uint64_t origin_bit(uint32_t index) { return 1ULL << (index < LAST_ORIGIN ? index : LAST_ORIGIN); }
@@ -43,6 +43,7 @@ static void add_call(Usage *usage, const Usage *callee, const IrValue *call, con
   if (callee->private_size > usage->private_size) usage->private_size = callee->private_size;
   usage->sees_groups |= callee->sees_groups;
   usage->prints |= callee->prints;
+  usage->uses_sub_groups |= callee->uses_sub_groups;
   usage->uses_constants |= callee->uses_constants;
   usage->uses_globals |= callee->uses_globals;
   usage->uses_local_variables |= callee->uses_local_variables;
@@ -57,8 +58,9 @@ static void add_instruction(Usage *usage, const IrValue *value, const Origin *or
   if (op == IR_STORE) usage->escapes |= second;
   if (op == IR_POINTER_TO_INT || op == IR_RETURN) usage->escapes |= first;
   usage->prints |= op == IR_ARGUMENT && value->immediate == WCL_BLOCK_PRINTF;
+  usage->uses_sub_groups |= op != IR_BARRIER && ir_op_is(op, IR_CONVERGENT);
   usage->sees_groups |= op == IR_LOCAL_ID || op == IR_GROUP_ID || op == IR_LOCAL_SIZE || op == IR_ENQUEUED_LOCAL_SIZE ||
-                        op == IR_NUM_GROUPS || op == IR_BARRIER;
+                        op == IR_NUM_GROUPS || ir_op_is(op, IR_CONVERGENT);
 }
 
 static Usage usage_of(IrFunction *function, const Usage *usages) {
@@ -132,6 +134,14 @@ static void list_slots(Compilation *c, WclKernel *kernel, const Usage *usage, co
   kernel->slot_count = slots.count;
 }
 
+static void settle_sub_group_size(const IrModule *module, WclKernel *kernel) {
+  if (!kernel->requires_sub_group_size) kernel->sub_group_size = traits_of(module)->sub_group_size;
+  uint32_t size = kernel->sub_group_size;
+  if (!size || size & (size - 1) || size > MAX_SUB_GROUP_SIZE)
+    compilation_fail(module->c, "kernel '%s' requires sub-groups of %u, which is no power of two up to %d",
+                     kernel->name, size, MAX_SUB_GROUP_SIZE);
+}
+
 void describe_kernels(IrModule *module, const WclSegment *segments) {
   Compilation *c = module->c;
   uint32_t count;
@@ -150,6 +160,8 @@ void describe_kernels(IrModule *module, const WclSegment *segments) {
     if (kernel->checks && traits_of(module)->can_shadow_local_memory) kernel->local_size = kernel->checks->local_size;
     kernel->writes_through_unknown = usage->writes & UNKNOWN_ORIGIN;
     kernel->prints = usage->prints;
+    kernel->uses_sub_groups = usage->uses_sub_groups;
+    settle_sub_group_size(module, kernel);
     kernel->counter_count = module->counted.count;
     list_slots(c, kernel, usage, segments);
   }

@@ -35,7 +35,8 @@ static void summarize(IrFunction *function) {
   function->has_barrier = false;
   function->is_pure = true;
   IR_WALK(value, function) {
-    function->has_barrier |= value->op == IR_BARRIER || (value->op == IR_CALL && value->callee->has_barrier);
+    function->has_barrier |=
+        value->op == IR_CALL ? value->callee->has_barrier : ir_op_is(value->op, IR_SYNCHRONIZES | IR_CONVERGENT);
     if (value->op == IR_CALL)
       function->is_pure &= value->callee->is_pure;
     else if (value->op == IR_LOOP || ir_op_is(value->op, IR_SYNCHRONIZES))

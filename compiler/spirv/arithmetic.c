@@ -144,6 +144,35 @@ static IrValue *choose(Reader *r, const Type *type) {
   return result;
 }
 
+/* A scalar holds four bytes. */
+static IrValue *next_factors(Reader *r, IrKind kind, bool is_signed) {
+  IrValue *x = next_value(r);
+  require(r, ir_is_integer(x->type), "an operand is not an integer");
+  if (x->type.lanes == 1) x = ir_convert(&r->b, IR_BITCAST, ir_type(IR_I8, 4), x);
+  return ir_resize(&r->b, x, kind, is_signed);
+}
+
+static IrValue *integer_dot(Reader *r, IrKind kind) {
+  SpvOp op = r->cursor.op;
+  bool is_signed = op != SpvOpUDot && op != SpvOpUDotAccSat;
+  IrValue *x = next_factors(r, kind, is_signed);
+  IrValue *y = next_factors(r, kind, op == SpvOpSDot || op == SpvOpSDotAccSat);
+  IrValue *sum = reduce(&r->b, IR_ADD, ir_binary(&r->b, IR_MUL, x, y));
+  if (op < SpvOpSDotAccSat) return sum;
+  Call call = {.name = "add_sat"};
+  add_number(r, &call, sum, is_signed);
+  add_number(r, &call, next_value(r), is_signed);
+  return emit_call(r, &call);
+}
+
+/* The offset and the count may be integers of any width. */
+static IrValue *on_bit_field(Reader *r, const char *name, uint32_t value_count) {
+  Call call = {.name = name};
+  while (value_count--) add_number(r, &call, next_value(r), false);
+  while (has_more(r)) add_number(r, &call, next_index(r), false);
+  return emit_call(r, &call);
+}
+
 IrValue *emit_arithmetic(Reader *r, const Type *type) {
   IrBuilder *b = &r->b;
   SpvOp op = r->cursor.op;
@@ -153,6 +182,16 @@ IrValue *emit_arithmetic(Reader *r, const Type *type) {
   switch (op) {
   case SpvOpSNegate: return ir_binary(b, IR_SUB, ir_constant(b, type->ir, 0), next_value(r));
   case SpvOpBitCount: return ir_resize(b, ir_unary(b, IR_POPCOUNT, next_value(r)), type->ir.kind, false);
+  case SpvOpBitFieldInsert: return on_bit_field(r, "bitfield_insert", 2);
+  case SpvOpBitFieldSExtract: return on_bit_field(r, "bitfield_extract_signed", 1);
+  case SpvOpBitFieldUExtract: return on_bit_field(r, "bitfield_extract_unsigned", 1);
+  case SpvOpBitReverse: return on_bit_field(r, "bit_reverse", 1);
+  case SpvOpSDot:
+  case SpvOpUDot:
+  case SpvOpSUDot:
+  case SpvOpSDotAccSat:
+  case SpvOpUDotAccSat:
+  case SpvOpSUDotAccSat: return integer_dot(r, type->ir.kind);
   case SpvOpSMod:
   case SpvOpFMod: return modulo(r, op == SpvOpFMod);
   case SpvOpFRem: x = next_float(r); return call_with(r, "fmod", x, next_float(r));

@@ -103,6 +103,14 @@ static void read_size(Reader *r, Cursor mode, const char *attribute, WclKernel *
   r->cursor = (Cursor){0};
 }
 
+static void read_sub_group_size(Reader *r, Cursor mode, WclKernel *kernel) {
+  if (!mode.start) return;
+  r->cursor = mode;
+  kernel->sub_group_size = next_word(r);
+  kernel->requires_sub_group_size = true;
+  r->cursor = (Cursor){0};
+}
+
 void add_kernel(Reader *r, const EntryPoint *entry_point, const Options *options) {
   const Entry *function = entry_point->function;
   require(r, function->kind == ENTRY_FUNCTION && function->function->body.first,
@@ -120,6 +128,7 @@ void add_kernel(Reader *r, const EntryPoint *entry_point, const Options *options
                         .has_argument_info = true};
   read_size(r, function->required_size, "reqd_work_group_size", kernel, kernel->required_size);
   read_size(r, function->size_hint, "work_group_size_hint", kernel, (uint32_t[3]){0});
+  read_sub_group_size(r, function->sub_group_size, kernel);
   const char *types = map_get(&r->argument_types, entry_point->name, name_length);
   for (uint32_t i = 0; i < kernel->argument_count; i++) {
     kernel->arguments[i] = describe_argument(r, function->parameters.items[i], i);

@@ -68,6 +68,12 @@ static IrValue *built_in_lane(Reader *r, uint32_t built_in, uint32_t lane) {
   switch (built_in) {
   case SpvBuiltInGlobalLinearId: return emit_call(r, &(Call){.name = "get_global_linear_id"});
   case SpvBuiltInLocalInvocationIndex: return emit_call(r, &(Call){.name = "get_local_linear_id"});
+  case SpvBuiltInSubgroupSize: return emit_call(r, &(Call){.name = "get_sub_group_size"});
+  case SpvBuiltInSubgroupMaxSize: return emit_call(r, &(Call){.name = "get_max_sub_group_size"});
+  case SpvBuiltInNumSubgroups: return emit_call(r, &(Call){.name = "get_num_sub_groups"});
+  case SpvBuiltInNumEnqueuedSubgroups: return emit_call(r, &(Call){.name = "get_enqueued_num_sub_groups"});
+  case SpvBuiltInSubgroupId: return emit_call(r, &(Call){.name = "get_sub_group_id"});
+  case SpvBuiltInSubgroupLocalInvocationId: return emit_call(r, &(Call){.name = "get_sub_group_local_id"});
   case SpvBuiltInWorkDim: break;
   case SpvBuiltInGlobalInvocationId: op = IR_GLOBAL_ID; break;
   case SpvBuiltInLocalInvocationId: op = IR_LOCAL_ID; break;

@@ -5,6 +5,61 @@
 
 static const char not_a_kernel[] = "the module is a shader, for Vulkan or OpenGL; only OpenCL kernels are supported";
 
+/* In both lists, what only the CPU device has comes last. */
+enum { CPU_CAPABILITIES = 5, CPU_EXTENSIONS = 1 };
+static const uint32_t capabilities[] = {SpvCapabilityAddresses,
+                                        SpvCapabilityLinkage,
+                                        SpvCapabilityKernel,
+                                        SpvCapabilityVector16,
+                                        SpvCapabilityFloat16Buffer,
+                                        SpvCapabilityFloat64,
+                                        SpvCapabilityInt64,
+                                        SpvCapabilityImageBasic,
+                                        SpvCapabilityImageReadWrite,
+                                        SpvCapabilityGroups,
+                                        SpvCapabilitySubgroupDispatch,
+                                        SpvCapabilityGroupNonUniform,
+                                        SpvCapabilityGroupNonUniformShuffle,
+                                        SpvCapabilityGroupNonUniformShuffleRelative,
+                                        SpvCapabilityGroupNonUniformRotateKHR,
+                                        SpvCapabilityLiteralSampler,
+                                        SpvCapabilityInt16,
+                                        SpvCapabilityGenericPointer,
+                                        SpvCapabilityInt8,
+                                        SpvCapabilitySampled1D,
+                                        SpvCapabilityImage1D,
+                                        SpvCapabilitySampledBuffer,
+                                        SpvCapabilityImageBuffer,
+                                        SpvCapabilityExpectAssumeKHR,
+                                        SpvCapabilityAtomicFloat32AddEXT,
+                                        SpvCapabilityAtomicFloat32MinMaxEXT,
+                                        SpvCapabilityFloat16,
+                                        SpvCapabilityBitInstructions,
+                                        SpvCapabilityDotProduct,
+                                        SpvCapabilityDotProductInput4x8Bit,
+                                        SpvCapabilityDotProductInput4x8BitPacked,
+                                        SpvCapabilityAtomicFloat64AddEXT,
+                                        SpvCapabilityAtomicFloat64MinMaxEXT,
+                                        SpvCapabilityInt64Atomics,
+                                        SpvCapabilityFunctionPointersINTEL,
+                                        SpvCapabilityIndirectReferencesINTEL};
+static const char *const extensions[] = {"SPV_EXT_shader_atomic_float_add",
+                                         "SPV_EXT_shader_atomic_float_min_max",
+                                         "SPV_KHR_bit_instructions",
+                                         "SPV_KHR_expect_assume",
+                                         "SPV_KHR_integer_dot_product",
+                                         "SPV_KHR_linkonce_odr",
+                                         "SPV_KHR_no_integer_wrap_decoration",
+                                         "SPV_KHR_non_semantic_info",
+                                         "SPV_KHR_subgroup_rotate",
+                                         "SPV_INTEL_function_pointers"};
+
+WclSpirvSupport wcl_spirv_support(const WclTarget *target) {
+  bool is_gpu = target->back_end == WCL_WGSL;
+  return (WclSpirvSupport){capabilities, extensions, COUNT_OF(capabilities) - (is_gpu ? CPU_CAPABILITIES : 0),
+                           COUNT_OF(extensions) - (is_gpu ? CPU_EXTENSIONS : 0)};
+}
+
 static void check_capability(Reader *r, uint32_t capability) {
   r->declares_kernels |= capability == SpvCapabilityKernel;
   /* Clang declares it for a flexible array member. */
@@ -12,30 +67,6 @@ static void check_capability(Reader *r, uint32_t capability) {
 #define LACKING(Name) \
   case SpvCapability##Name: refuse(r, "the module needs the capability %s, which is not supported", #Name)
   switch (capability) {
-  case SpvCapabilityAddresses:
-  case SpvCapabilityLinkage:
-  case SpvCapabilityKernel:
-  case SpvCapabilityVector16:
-  case SpvCapabilityFloat16Buffer:
-  case SpvCapabilityFloat64:
-  case SpvCapabilityInt64:
-  case SpvCapabilityImageBasic:
-  case SpvCapabilityImageReadWrite:
-  case SpvCapabilityGroups:
-  case SpvCapabilityLiteralSampler:
-  case SpvCapabilityInt16:
-  case SpvCapabilityGenericPointer:
-  case SpvCapabilityInt8:
-  case SpvCapabilitySampled1D:
-  case SpvCapabilityImage1D:
-  case SpvCapabilitySampledBuffer:
-  case SpvCapabilityImageBuffer:
-  case SpvCapabilityExpectAssumeKHR:
-  case SpvCapabilityAtomicFloat32AddEXT:
-  case SpvCapabilityAtomicFloat32MinMaxEXT:
-  case SpvCapabilityAtomicFloat64AddEXT:
-  case SpvCapabilityAtomicFloat64MinMaxEXT:
-  case SpvCapabilityFloat16: return;
   case SpvCapabilityInt64Atomics:
     if (r->module && r->module->target.back_end == WCL_WGSL)
       refuse(r, "the module needs the capability Int64Atomics, which the GPU device lacks");
@@ -51,25 +82,22 @@ static void check_capability(Reader *r, uint32_t capability) {
     LACKING(ImageMipmap);
     LACKING(Pipes);
     LACKING(DeviceEnqueue);
-    LACKING(SubgroupDispatch);
     LACKING(NamedBarrier);
     LACKING(PipeStorage);
-    LACKING(GroupNonUniform);
-  default: refuse(r, "the module needs capability number %u, which is not supported", capability);
+    LACKING(GroupNonUniformVote);
+    LACKING(GroupNonUniformArithmetic);
+    LACKING(GroupNonUniformBallot);
+  default: break;
   }
 #undef LACKING
+  for (uint32_t i = 0; i < COUNT_OF(capabilities); i++)
+    if (capability == capabilities[i]) return;
+  refuse(r, "the module needs capability number %u, which is not supported", capability);
 }
 
 static void check_extension(const Reader *r, const char *name) {
-  static const char *const supported[] = {"SPV_EXT_shader_atomic_float_add",
-                                          "SPV_EXT_shader_atomic_float_min_max",
-                                          "SPV_INTEL_function_pointers",
-                                          "SPV_KHR_expect_assume",
-                                          "SPV_KHR_linkonce_odr",
-                                          "SPV_KHR_no_integer_wrap_decoration",
-                                          "SPV_KHR_non_semantic_info"};
-  for (uint32_t i = 0; i < COUNT_OF(supported); i++)
-    if (!strcmp(name, supported[i])) return;
+  for (uint32_t i = 0; i < COUNT_OF(extensions); i++)
+    if (!strcmp(name, extensions[i])) return;
   refuse(r, "the module needs the extension %.100s, which is not supported", name);
 }
 

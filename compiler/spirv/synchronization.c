@@ -1,4 +1,4 @@
-/* Atomics, barriers and the instructions of work-groups. The IR's atomics reach the whole device, so their scopes
+/* Atomics, barriers and the copies of work-groups. The IR's atomics reach the whole device, so their scopes
  * are passed over. */
 #include "compiler/spirv/reader.h"
 
@@ -63,8 +63,7 @@ static IrValue *float_atomic(Reader *r, const char *operation) {
 }
 
 static void require_work_group_scope(Reader *r) {
-  if (next_constant_word(r) != SpvScopeWorkgroup)
-    refuse(r, "only work-groups are supported as a scope, not sub-groups");
+  if (next_scope_is_sub_group(r)) refuse(r, "only a work-group can make an asynchronous copy");
 }
 
 /* Reads a scope and semantics. */
@@ -76,34 +75,6 @@ static void synchronize(Reader *r, IrOp op) {
                                       (mask & SpvMemorySemanticsCrossWorkgroupMemoryMask ? IR_FENCE_GLOBAL : 0) |
                                       (mask & SpvMemorySemanticsImageMemoryMask ? IR_FENCE_IMAGE : 0));
   ir_emit(&r->b, op, IR_TYPE_VOID, 1, &fences);
-}
-
-static IrValue *vote(Reader *r, const char *name) {
-  require_work_group_scope(r);
-  Call call = {.name = name};
-  add_number(r, &call, ir_resize(&r->b, next_value(r), IR_I32, false), true);
-  return ir_binary_bits(&r->b, IR_NE, emit_call(r, &call), 0);
-}
-
-static IrValue *broadcast(Reader *r) {
-  require_work_group_scope(r);
-  Call call = {.name = "work_group_broadcast"};
-  add_number(r, &call, next_value(r), false);
-  IrValue *id = ir_resize(&r->b, next_value(r), IR_I32, false);
-  for (uint32_t i = 0; i < id->type.lanes; i++) add_number(r, &call, ir_extract(&r->b, id, i), false);
-  return emit_call(r, &call);
-}
-
-static IrValue *combine(Reader *r, const char *operation, bool is_signed) {
-  static const char *const forms[] = {[SpvGroupOperationReduce] = "reduce",
-                                      [SpvGroupOperationInclusiveScan] = "scan_inclusive",
-                                      [SpvGroupOperationExclusiveScan] = "scan_exclusive"};
-  require_work_group_scope(r);
-  uint32_t form = next_word(r);
-  if (form >= COUNT_OF(forms)) refuse(r, "group operation %u is not supported", form);
-  Call call = {.name = arena_format(r->c, "work_group_%s_%s", forms[form], operation)};
-  add_number(r, &call, next_value(r), is_signed);
-  return emit_call(r, &call);
 }
 
 static IrValue *copy_for_group(Reader *r) {
@@ -139,19 +110,8 @@ IrValue *emit_synchronizing_value(Reader *r, const Type *type) {
   case SpvOpAtomicFMaxEXT: return float_atomic(r, "max");
   case SpvOpAtomicFlagTestAndSet:
     return ir_binary_bits(&r->b, IR_NE, atomic(r, IR_ATOMIC_EXCHANGE, IR_TYPE_I32, one), 0);
-  case SpvOpGroupAll: return vote(r, "work_group_all");
-  case SpvOpGroupAny: return vote(r, "work_group_any");
-  case SpvOpGroupBroadcast: return broadcast(r);
-  case SpvOpGroupIAdd:
-  case SpvOpGroupFAdd: return combine(r, "add", false);
-  case SpvOpGroupFMin:
-  case SpvOpGroupUMin:
-  case SpvOpGroupSMin: return combine(r, "min", r->cursor.op == SpvOpGroupSMin);
-  case SpvOpGroupFMax:
-  case SpvOpGroupUMax:
-  case SpvOpGroupSMax: return combine(r, "max", r->cursor.op == SpvOpGroupSMax);
   case SpvOpGroupAsyncCopy: return copy_for_group(r);
-  default: return NULL;
+  default: return emit_group_value(r);
   }
 }
 
@@ -160,10 +120,7 @@ bool emit_synchronizing_statement(Reader *r) {
   case SpvOpAtomicStore: atomic(r, IR_ATOMIC_STORE, IR_TYPE_VOID, NULL); return true;
   case SpvOpAtomicFlagClear: atomic(r, IR_ATOMIC_STORE, IR_TYPE_VOID, ir_i32(&r->b, 0)); return true;
   case SpvOpMemoryBarrier: synchronize(r, IR_FENCE); return true;
-  case SpvOpControlBarrier:
-    require_work_group_scope(r);
-    synchronize(r, IR_BARRIER);
-    return true;
+  case SpvOpControlBarrier: synchronize(r, next_scope_is_sub_group(r) ? IR_SUB_GROUP_BARRIER : IR_BARRIER); return true;
   case SpvOpGroupWaitEvents: {
     /* The library's copies are done at once, so only the other work-items' shares remain to be waited for. */
     require_work_group_scope(r);

@@ -104,6 +104,7 @@ static void generate(Compilation *c, void *data) {
   for (uint32_t i = 0; i < unit.callees.count; i++) OPT_RUN(unit.callees.items[i], lower_copies);
   pass_ids_to_callees(&unit);
   job->needs.width = unit.needs.width = unit.width = choose_width(&unit);
+  if (unit.entry->kernel->uses_sub_groups) fit_sub_groups(&unit);
   unit.joins_groups = should_join_groups(&unit);
   if (unit.width > 1) pass_vectors_as_scalars(&unit);
   for (uint32_t i = 0; unit.width > 1 && i <= unit.callees.count; i++)

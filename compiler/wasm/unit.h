@@ -38,6 +38,10 @@ typedef struct Unit {
   uint32_t width;
   /* Neighbouring groups run as one, with longer rows. */
   bool joins_groups;
+  /* A group is one row of all its work-items, so that steps run on from row to row. */
+  bool flattens_groups;
+  /* Of the barriers at which work-items wait, the earliest is passed first. */
+  bool runs_in_lockstep;
   /* At width 1: some loops are to run several iterations at a time. */
   bool has_lanes_in_loops;
   /* Why the width is 1, if it is. */
@@ -75,6 +79,9 @@ static inline bool is_dense(int32_t stride, uint32_t size) {
 /* width.c */
 uint32_t choose_width(Unit *unit);
 
+/* groups/sub_groups.c */
+void fit_sub_groups(Unit *unit);
+
 /* groups/signatures.c */
 void pass_ids_to_callees(Unit *unit);
 void pass_vectors_as_scalars(Unit *unit);
@@ -111,6 +118,8 @@ typedef struct Step {
   Unit *unit;
   IrBuilder b;
   IrValue *lane, *local_id[3], *global_id[3], *group_id[3], *local_size[3];
+  /* What the loops run over: the local size, unless groups are flattened. */
+  IrValue *extent[3];
   /* The number in the group of the step's first work-item, with rows padded to whole steps. */
   IrValue *first_item;
   IrValue *loops[3], *inside_row;

@@ -218,8 +218,11 @@ uint32_t choose_width(Unit *unit) {
     compilation_fail(unit->c, "the vector width is %u, but it must be 1, 4, 8 or 16", asked);
   if (asked) return asked;
   if (!unit->module->optimize) return run_alone(unit, "optimization is off");
-  unit->has_lanes_in_loops = true;
+  const WclKernel *kernel = unit->entry->kernel;
+  unit->has_lanes_in_loops = !kernel->uses_sub_groups;
   if (reason_to_stay_scalar(unit)) return run_alone(unit, reason_to_stay_scalar(unit));
+  uint32_t sub_group = kernel->sub_group_size;
+  if (kernel->uses_sub_groups) return sub_group < 4 ? 4 : sub_group < WASM_MAX_WIDTH ? sub_group : WASM_MAX_WIDTH;
   uint32_t row = unit->module->local_size[0];
   /* The device gives a kernel that cannot tell short rows only where there are no longer ones. */
   bool has_long_rows = !row || (can_join_groups(unit) && unit->entry->kernel->sees_groups);

@@ -1,5 +1,6 @@
 /* From a kernel and a launch to a shader: the order of the passes. */
 #include "compiler/kernel/kernel.h"
+#include "compiler/kernel/sub_groups.h"
 #include "compiler/opt/opt.h"
 #include "compiler/wgsl/shader.h"
 
@@ -35,6 +36,10 @@ static void extract(Shader *s, const IrModule *module, uint32_t kernel_index) {
   s->module->optimize = true;
 }
 
+static void lower_sub_groups(Shader *s) {
+  if (s->launch->kernel->uses_sub_groups) exchange_through_memory(s->entry, 1);
+}
+
 static void tidy(Shader *s, IrFunction *function) {
   (void)s;
   OPT_RUN(function, lower_vectors);
@@ -66,6 +71,7 @@ typedef struct Pass {
 
 static const Pass passes[] = {
     /* Leave loads, stores and calls that WGSL could make, and arithmetic on scalars. */
+    ON_SHADER(lower_sub_groups),
     ON_EACH_FUNCTION(fit_signatures),
     ON_EACH_FUNCTION(expand_copies),
     ON_EACH_FUNCTION(tidy),

@@ -1,6 +1,7 @@
 /* The work done for each launch: its cache key, its dispatches and its uniform block. */
 #include "compiler/wgsl/launch.h"
 
+#include "compiler/kernel/sub_groups.h"
 #include "compiler/support/compilation.h"
 
 #include <string.h>
@@ -28,7 +29,7 @@ bool launch_allows_coarsening(const WgslLaunch *launch) {
 /* The margins are for padding, and for the copies of a function's variables that inlining makes. */
 bool launch_allows_scratch(const WgslLaunch *launch) {
   const WclKernel *kernel = launch->kernel;
-  uint64_t local = kernel->local_size;
+  uint64_t local = kernel->local_size + (uint64_t)kernel->uses_sub_groups * MAX_EXCHANGE_BYTES;
   for (uint32_t i = 0; i < kernel->slot_count; i++)
     if (kernel->slots[i].space == WCL_LOCAL) local += launch->places[i].size + (uint64_t)WGSL_OFFSET_ALIGN;
   return kernel->private_size > PRIVATE_STORAGE / 4 || local > launch->workgroup_storage / 4 * 3;
@@ -85,6 +86,8 @@ bool wgsl_generic_serves(const WgslLaunch *launch) {
     if (kernel->slots[i].space == WCL_LOCAL ? !place->size : place->binding != bindings++ || place->offset)
       return false;
   }
+  const uint32_t *size = launch->local_size;
+  if (kernel->uses_sub_groups && size[0] * size[1] * size[2] > MAX_EXCHANGING_ITEMS) return false;
   /* A shader that knows the formats of its images is much faster. */
   Specialization known = launch_specialization(launch);
   return !known.format_count && known.uniform_groups && !launch_allows_scratch(launch);

@@ -50,13 +50,4 @@ cl_int clSetProgramReleaseCallback(cl_program program, void(CL_CALLBACK *pfn_not
   return fail(CL_INVALID_OPERATION, "no device supports destructors for program-scope variables");
 }
 
-cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info param_name,
-                               size_t input_value_size, const void *input_value, size_t param_value_size,
-                               void *param_value, size_t *param_value_size_ret) {
-  API_CALL;
-  if (!find_kernel(kernel)) return CL_INVALID_KERNEL;
-  if (device && !find_device(device)) return CL_INVALID_DEVICE;
-  return fail(CL_INVALID_OPERATION, "no device supports sub-groups");
-}
-
 // NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

@@ -42,6 +42,11 @@ static const Fact facts[] = {
     /* A kernel that follows unified pointers is kept to the allocations, away from the host's other memory. */
     FACT(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, cl_bitfield, 0),
     FACT(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
+    FACT(CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR, cl_bitfield,
+         CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR | CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR),
+    FACT(CL_DEVICE_LUID_VALID_KHR, cl_bool, CL_FALSE),
+    FACT(CL_DEVICE_LUID_KHR, cl_ulong, 0),
+    FACT(CL_DEVICE_NODE_MASK_KHR, cl_uint, 0),
     FACT(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
     /* The compiler vectorizes across work-items, so scalar code is best. */
     FACT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, cl_uint, 1),
@@ -75,14 +80,13 @@ static const Fact facts[] = {
     IMAGE_FACT(CL_DEVICE_IMAGE_PITCH_ALIGNMENT, cl_uint, 1),
     IMAGE_FACT(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, 1),
 
-    /* What neither device has: partitions, sub-groups, pipes, device queues, built-in kernels. */
+    /* What neither device has: partitions, pipes, device queues, built-in kernels. */
     FACT(CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, 0),
     FACT(CL_DEVICE_PARENT_DEVICE, cl_device_id, 0),
     FACT(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint, 0),
     FACT(CL_DEVICE_PARTITION_PROPERTIES, cl_device_partition_property, 0),
     FACT(CL_DEVICE_PARTITION_AFFINITY_DOMAIN, cl_bitfield, 0),
     {CL_DEVICE_PARTITION_TYPE, 0, false, 0},
-    FACT(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, 0),
     FACT(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
     FACT(CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_FALSE),
     FACT(CL_DEVICE_MAX_PIPE_ARGS, cl_uint, 0),
@@ -97,6 +101,8 @@ static const Fact facts[] = {
     FACT(CL_DEVICE_BUILT_IN_KERNELS, char, 0),
     {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, 0, false, 0}};
 
+static const size_t sub_group_sizes[] = {4, 8, 16, 32, 64};
+
 static cl_int reply_fact(const Reply *reply, const Device *device, cl_device_info name) {
   for (const Fact *fact = facts; fact < facts + sizeof facts / sizeof *facts; fact++) {
     if (fact->name != name) continue;
@@ -105,6 +111,16 @@ static cl_int reply_fact(const Reply *reply, const Device *device, cl_device_inf
     return reply_bytes(reply, &value, fact->size);
   }
   return fail_unknown_query(name);
+}
+
+/* The web has no serial numbers, so an id is a hash of names: FNV-1a, which goes on from word to word. */
+static cl_int reply_uuid(const Reply *reply, const char *owner, const char *name) {
+  uint32_t words[CL_UUID_SIZE_KHR / sizeof(uint32_t)], hash = 2166136261U;
+  for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+    for (const char *letter = i % 2 ? owner : name; *letter; letter++) hash = (hash ^ (uint8_t)*letter) * 16777619U;
+    words[i] = hash;
+  }
+  return reply_bytes(reply, words, sizeof words);
 }
 
 static cl_ulong with_feature(const Device *device, const char *feature, cl_ulong value) {
@@ -131,8 +147,22 @@ static cl_int reply_language(const Reply *reply, const Device *device, cl_device
   const cl_device_fp_config basic = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
   /* In conversions, which is where OpenCL C lets a kernel choose. */
   const cl_device_fp_config directed = CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
+  static const char *const instruction_sets[] = {"OpenCL.std"};
   const DeviceInfo *info = &device->info;
+  WclSpirvSupport spirv = wcl_spirv_support(&info->target);
   switch (name) {
+  case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
+    return reply_bytes(reply, (const void *)instruction_sets, sizeof instruction_sets);
+  case CL_DEVICE_SPIRV_EXTENSIONS_KHR:
+    return reply_bytes(reply, (const void *)spirv.extensions, spirv.extension_count * sizeof(const char *));
+  case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
+    return reply_bytes(reply, spirv.capabilities, spirv.capability_count * sizeof(cl_uint));
+  /* They are ordinary arithmetic here. */
+  case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+  case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR: {
+    const cl_device_integer_dot_product_acceleration_properties_khr none = {0};
+    return reply_bytes(reply, &none, sizeof none);
+  }
   case CL_DEVICE_OPENCL_C_VERSION: return reply_text(reply, "OpenCL C 1.2 wasmcl");
   case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
     return reply_versions(reply, "OpenCL C", c_versions, sizeof c_versions / sizeof *c_versions);
@@ -188,6 +218,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
   case CL_DEVICE_PLATFORM: return reply_pointer(reply, platform_handle());
   case CL_DEVICE_NAME: return reply_text(reply, info->name);
   case CL_DEVICE_VENDOR: return reply_text(reply, info->vendor);
+  case CL_DEVICE_UUID_KHR: return reply_uuid(reply, info->vendor, info->name);
+  case CL_DRIVER_UUID_KHR: return reply_uuid(reply, "wasmcl", WASMCL_VERSION);
   case CL_DEVICE_VERSION: return reply_text(reply, OPENCL_VERSION_TEXT);
   case CL_DRIVER_VERSION: return reply_text(reply, WASMCL_VERSION);
   case CL_DEVICE_PROFILE: return reply_text(reply, info->target.embedded_profile ? "EMBEDDED_PROFILE" : "FULL_PROFILE");
@@ -199,6 +231,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
                                                                               : host_timer_resolution());
   case CL_DEVICE_MAX_COMPUTE_UNITS: return reply_uint(reply, info->compute_units);
   case CL_DEVICE_MAX_WORK_GROUP_SIZE: return reply_size(reply, info->max_group_size);
+  case CL_DEVICE_MAX_NUM_SUB_GROUPS: return reply_uint(reply, info->max_group_size / sub_group_sizes[0]);
+  case CL_DEVICE_SUB_GROUP_SIZES_INTEL: return reply_bytes(reply, sub_group_sizes, sizeof sub_group_sizes);
   case CL_DEVICE_MAX_WORK_ITEM_SIZES: return reply_sizes(reply, info->max_group_dimensions);
   case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return reply_size(reply, info->preferred_group_multiple);
   case CL_DEVICE_GLOBAL_MEM_SIZE: return reply_ulong(reply, info->global_memory_size);

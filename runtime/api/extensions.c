@@ -11,6 +11,8 @@ static const struct {
   void *address;
 } functions[] = {FUNCTION(clCreateCommandQueueWithPropertiesKHR),
                  FUNCTION(clCreateProgramWithILKHR),
+                 FUNCTION(clGetKernelSubGroupInfoKHR),
+                 FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR),
                  FUNCTION(clSetKernelArgDevicePointerEXT),
                  FUNCTION(clCreateCommandBufferKHR),
                  FUNCTION(clFinalizeCommandBufferKHR),

@@ -1,5 +1,5 @@
 /* Creating and describing kernels. */
-#include "runtime/core/program/kernel.h"
+#include "runtime/api/kernel.h"
 
 #include "runtime/api/reply.h"
 #include "runtime/api/request.h"
@@ -120,7 +120,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
   return reply_declaration(reply, argument, param_name);
 }
 
-static cl_int choose_device(const Kernel *kernel, cl_device_id handle, const Device **device) {
+cl_int choose_kernel_device(const Kernel *kernel, cl_device_id handle, const Device **device) {
   DeviceList list = kernel->program->devices;
   if (handle) TRY(find_devices(1, &handle, &kernel->program->devices, &list));
   cl_uint count = 0;
@@ -134,21 +134,26 @@ static cl_int choose_device(const Kernel *kernel, cl_device_id handle, const Dev
               count ? "the device is NULL, but the kernel has two" : "the kernel has not been built for the device");
 }
 
+uint32_t kernel_group_limit(const WclKernel *code, const Device *device) {
+  uint64_t required = (uint64_t)code->required_size[0] * code->required_size[1] * code->required_size[2];
+  return required && required < device->info.max_group_size ? (uint32_t)required : device->info.max_group_size;
+}
+
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info param_name,
                                 size_t param_value_size, void *param_value, size_t *param_value_size_ret) {
   API_CALL;
   const Kernel *found = find_kernel(kernel);
   if (!found) return CL_INVALID_KERNEL;
   const Device *target = NULL;
-  TRY(choose_device(found, device, &target));
+  TRY(choose_kernel_device(found, device, &target));
   const WclKernel *code = kernel_on(found, target);
   const Reply *reply = &(Reply){param_value_size, param_value, param_value_size_ret};
-  uint64_t required = (uint64_t)code->required_size[0] * code->required_size[1] * code->required_size[2];
-  uint32_t limit = target->info.max_group_size;
   switch (param_name) {
-  case CL_KERNEL_WORK_GROUP_SIZE: return reply_size(reply, required && required < limit ? (size_t)required : limit);
+  case CL_KERNEL_WORK_GROUP_SIZE: return reply_size(reply, kernel_group_limit(code, target));
   case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return reply_sizes(reply, code->required_size);
   case CL_KERNEL_LOCAL_MEM_SIZE: return reply_ulong(reply, kernel_local_memory(found, code));
+  /* Only the engine or the driver knows its registers; these bytes are sure to lie outside them. */
+  case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
   case CL_KERNEL_PRIVATE_MEM_SIZE: return reply_ulong(reply, code->private_size);
   case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return reply_size(reply, target->info.preferred_group_multiple);
   default: return fail_unknown_query(param_name);

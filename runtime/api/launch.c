@@ -75,23 +75,32 @@ static cl_int read_range(DeviceLaunch *range, const WclKernel *code, cl_uint dim
   return CL_SUCCESS;
 }
 
+static cl_int find_code(const Kernel *kernel, const Queue *queue, const WclKernel **code) {
+  if (!kernel) return CL_INVALID_KERNEL;
+  TRY(check_same_context(kernel, queue->object.context));
+  *code = kernel_on(kernel, queue->device);
+  if (*code) return CL_SUCCESS;
+  return fail(CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built for the queue's device");
+}
+
+static void choose_local_size(DeviceLaunch *range, const WclKernel *code, const Device *device) {
+  range->local_size[0] = range->local_size[1] = range->local_size[2] = 1;
+  device->driver->choose_local_size(code, range->dimensions, range->global_size, range->local_size);
+}
+
 cl_int request_launch(const Request *request, const Kernel *kernel, cl_uint dimensions, const size_t *offset,
                       const size_t *global, const size_t *local) {
   const Device *device = request->queue->device;
-  if (!kernel) return CL_INVALID_KERNEL;
-  TRY(check_same_context(kernel, request->queue->object.context));
-  const WclKernel *code = kernel_on(kernel, device);
-  if (!code) return fail(CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built for the queue's device");
+  const WclKernel *code = NULL;
+  TRY(find_code(kernel, request->queue, &code));
   DeviceLaunch range;
   TRY(read_range(&range, code, dimensions, offset, global, local));
   TRY(check_arguments(kernel, code, device));
   if (!range.global_size[0] || !range.global_size[1] || !range.global_size[2]) return enqueue_marker(request);
-  if (range.local_size_is_free) {
-    range.local_size[0] = range.local_size[1] = range.local_size[2] = 1;
-    device->driver->choose_local_size(code, dimensions, range.global_size, range.local_size);
-  } else {
+  if (range.local_size_is_free)
+    choose_local_size(&range, code, device);
+  else
     TRY(check_local_size(&range, code, &device->info));
-  }
   return enqueue_launch(request, kernel, &range);
 }
 
@@ -104,6 +113,28 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
   TRY(open_request(&request, command_queue, CL_COMMAND_NDRANGE_KERNEL, CL_FALSE, num_events_in_wait_list,
                    event_wait_list, event));
   return request_launch(&request, find_kernel(kernel), work_dim, global_work_offset, global_work_size, local_work_size);
+}
+
+cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                                            const size_t *global_work_offset, const size_t *global_work_size,
+                                            size_t *suggested_local_work_size) {
+  API_CALL;
+  const Queue *queue = find_queue(command_queue);
+  if (!queue) return CL_INVALID_COMMAND_QUEUE;
+  const WclKernel *code = NULL;
+  TRY(find_code(find_kernel(kernel), queue, &code));
+  DeviceLaunch range;
+  TRY(read_range(&range, code, work_dim, global_work_offset, global_work_size, NULL));
+  TRY(check_arguments(find_kernel(kernel), code, queue->device));
+  if (!range.global_size[0] || !range.global_size[1] || !range.global_size[2])
+    return fail(CL_INVALID_GLOBAL_WORK_SIZE, "the global size is NULL or holds a 0");
+  TRY(check_not_null(suggested_local_work_size, "suggested_local_work_size"));
+  /* A device may give partial groups to a kernel that cannot tell, but the caller could not pass that size on. */
+  WclKernel observant = *code;
+  observant.sees_groups = true;
+  if (range.local_size_is_free) choose_local_size(&range, &observant, queue->device);
+  for (cl_uint i = 0; i < work_dim; i++) suggested_local_work_size[i] = range.local_size[i];
+  return CL_SUCCESS;
 }
 
 cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, cl_uint num_events_in_wait_list,

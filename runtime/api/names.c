@@ -28,9 +28,12 @@ static Names list_extensions(const Device *device) {
   static const char *const of_the_runtime[] = {"cl_khr_command_buffer",
                                                "cl_khr_command_buffer_mutable_dispatch",
                                                "cl_khr_create_command_queue",
+                                               "cl_khr_device_uuid",
                                                "cl_khr_extended_versioning",
                                                "cl_khr_il_program",
                                                "cl_khr_priority_hints",
+                                               "cl_khr_spirv_queries",
+                                               "cl_khr_suggested_local_work_size",
                                                "cl_arm_import_memory",
                                                "cl_arm_import_memory_host",
                                                "cl_arm_printf",
@@ -63,6 +66,7 @@ static cl_version version_of(const char *name, cl_version usual) {
   } others[] = {{CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, CL_MAKE_VERSION(1, 0, 2)},
                 {CL_KHR_COMMAND_BUFFER_EXTENSION_NAME, CL_MAKE_VERSION(0, 9, 7)},
                 {CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME, CL_MAKE_VERSION(0, 9, 3)},
+                {CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME, CL_MAKE_VERSION(2, 0, 0)},
                 {"cl_exp_tensor", CL_MAKE_VERSION(0, 2, 1)},
                 {CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME, CL_MAKE_VERSION(1, 2, 0)}};
   for (size_t i = 0; i < sizeof others / sizeof *others; i++)

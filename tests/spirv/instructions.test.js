@@ -28,6 +28,28 @@ const CASES = {
       ${stores('a', 'b', 'c', 'd', 'e', 'f', 'g')}`,
     expected: [2, -1, -2, 1, -49, -1, 30],
   },
+  'bit fields and dot products of bytes': {
+    requirements: `
+      OpCapability BitInstructions
+      OpCapability DotProduct
+      OpCapability DotProductInput4x8BitPacked
+      OpExtension "SPV_KHR_bit_instructions"
+      OpExtension "SPV_KHR_integer_dot_product"`,
+    declarations: `
+      %bytes = OpConstant %uint 0xff0203fe
+      %most = OpConstant %uint 0x7ffffff0`,
+    body: `
+      %a = OpBitFieldInsert %uint %n1 %n7 %n4 %n2
+      %b = OpBitFieldSExtract %uint %n6 %n1 %n2
+      %c = OpBitFieldUExtract %uint %n6 %n1 %n2
+      %d = OpBitReverse %uint %n6
+      %e = OpSDot %uint %bytes %bytes PackedVectorFormat4x8Bit
+      %f = OpUDot %uint %bytes %bytes PackedVectorFormat4x8Bit
+      %g = OpSUDotAccSat %uint %bytes %bytes %n1 PackedVectorFormat4x8Bit
+      %h = OpSDotAccSat %uint %bytes %bytes %most PackedVectorFormat4x8Bit
+      ${stores('a', 'b', 'c', 'd', 'e', 'f', 'g', 'h')}`,
+    expected: [0x31, -1, 3, 0x60000000, 18, 255 ** 2 + 13 + 254 ** 2, -255 + 13 - 2 * 254 + 1, 0x7fffffff],
+  },
   'arrays and structs are values, in phis, selections and calls': {
     declarations: `
       %pair = OpTypeArray %uint %n2

@@ -17,9 +17,9 @@ let outputCount = 0;
 async function compileWithLlvmSpirv(source, options) {
   const [bitcode, output] = ['bc', 'spv'].map((extension) => join(folder, `${outputCount++}.${extension}`));
   const flags = ['--no-default-config', '--target=spir', '-O2', '-emit-llvm', '-c'];
+  const features = ['--spirv-max-version=1.4', '--spirv-ext=+SPV_KHR_subgroup_rotate'];
   let result = await execute(spirvTool('clang-19'), [...flags, ...options, source, '-o', bitcode]);
-  if (result.status === 0)
-    result = await execute(spirvTool('llvm-spirv-19'), ['--spirv-max-version=1.4', bitcode, '-o', output]);
+  if (result.status === 0) result = await execute(spirvTool('llvm-spirv-19'), [...features, bitcode, '-o', output]);
   return { code: result.status === 0 ? readFileSync(output) : undefined, log: result.stderr };
 }
 

@@ -46,7 +46,7 @@ export function compileWithClang(source: string, options: string[]): { code?: Bu
   const language = /\.clcpp$/i.test(source) ? ['-x', 'clcpp', '-cl-std=clc++2021'] : ['-x', 'cl'];
   const front = clang([
     ...[...language, '-S', '-emit-llvm', '-fno-discard-value-names'],
-    ...['-Xclang', '-cl-ext=-cl_khr_subgroups,-cl_intel_subgroups,-__opencl_c_subgroups'],
+    ...['-Xclang', '-cl-ext=-cl_intel_subgroups'],
     ...[...options.filter((word) => word !== '-m64'), '--', source],
   ]);
   if (front.status !== 0) return { log: front.stderr.toString() };

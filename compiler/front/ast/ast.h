@@ -110,7 +110,7 @@ struct Stmt {
 typedef struct Attributes {
   uint32_t align, unroll;
   uint32_t vector_lanes, vector_bytes;
-  uint32_t required_size[3];
+  uint32_t required_size[3], sub_group_size;
   /* A kernel's, as CL_KERNEL_ATTRIBUTES gives them. */
   const char *text;
   IrInlining inlining;

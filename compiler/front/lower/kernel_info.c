@@ -87,6 +87,8 @@ WclKernel *describe_kernel(Front *f, const Symbol *kernel) {
   for (uint32_t i = 0; i < info->argument_count; i++)
     info->arguments[i] = describe_argument(f, signature->parameters.items[i]);
   memcpy(info->required_size, attributes->required_size, sizeof info->required_size);
+  info->sub_group_size = attributes->sub_group_size;
+  info->requires_sub_group_size = attributes->sub_group_size;
   info->has_argument_info = true;
   return info;
 }

@@ -9,7 +9,7 @@ enum { DEFAULT_ALIGNMENT = 16, MAX_ALIGNMENT = 1 << 16 };
 /* These change nothing that a kernel computes. */
 static const char harmless[] = " unused maybe_unused used const pure convergent noduplicate nothrow noreturn hot cold "
                                "deprecated fallthrough flatten gnu_inline may_alias nonnull nosvm endian visibility "
-                               "warn_unused_result format optnone nodebug annotate intel_reqd_sub_group_size ";
+                               "warn_unused_result format optnone nodebug annotate ";
 
 static uint32_t parse_bounded(Front *f, const char *attribute, uint32_t least) {
   Expr *x = parse_integer_constant(f, "attribute argument");
@@ -68,6 +68,9 @@ static void parse_attribute(Front *f, Attributes *attributes) {
     if (align > attributes->align) attributes->align = align;
   } else if (!strcmp(name, "reqd_work_group_size") || !strcmp(name, "work_group_size_hint")) {
     parse_group_size(f, name, attributes);
+  } else if (!strcmp(name, "intel_reqd_sub_group_size")) {
+    attributes->sub_group_size = parse_one_number(f, name, 1);
+    add_text(f, attributes, name, arena_format(f->c, "%u", attributes->sub_group_size));
   } else if (!strcmp(name, "vec_type_hint")) {
     token_expect(f, '(');
     add_text(f, attributes, name, type_canonical_text(f, parse_type_name(f)));

@@ -41,6 +41,7 @@ static Symbol *find_earlier(Symbol *first, const Declarator *declarator) {
 
 static void merge_attributes(Attributes *into, const Attributes *from) {
   if (from->required_size[0]) memcpy(into->required_size, from->required_size, sizeof into->required_size);
+  if (from->sub_group_size) into->sub_group_size = from->sub_group_size;
   if (from->text) into->text = from->text;
   if (from->inlining) into->inlining = from->inlining;
   into->is_overloadable |= from->is_overloadable;

@@ -65,11 +65,11 @@ static void predefine_later_constants(Front *f) {
 }
 
 static void predefine_memory_model(Front *f) {
-  static const Enumerator enumerators[] = {{"memory_order_relaxed", 0},     {"memory_order_acquire", 2},
-                                           {"memory_order_release", 3},     {"memory_order_acq_rel", 4},
-                                           {"memory_order_seq_cst", 5},     {"memory_scope_work_item", 0},
-                                           {"memory_scope_work_group", 1},  {"memory_scope_device", 2},
-                                           {"memory_scope_all_devices", 3}, {"memory_scope_all_svm_devices", 3}};
+  static const Enumerator enumerators[] = {
+      {"memory_order_relaxed", 0},         {"memory_order_acquire", 2},  {"memory_order_release", 3},
+      {"memory_order_acq_rel", 4},         {"memory_order_seq_cst", 5},  {"memory_scope_work_item", 0},
+      {"memory_scope_work_group", 1},      {"memory_scope_device", 2},   {"memory_scope_all_devices", 3},
+      {"memory_scope_all_svm_devices", 3}, {"memory_scope_sub_group", 4}};
   predefine_enumerators(f, enumerators, COUNT_OF(enumerators));
   predefine_alias(f, "memory_order", TYPE_INT);
   predefine_alias(f, "memory_scope", TYPE_INT);

@@ -128,8 +128,22 @@ static LiveValue place_slot(const Splitter *s) {
   return (LiveValue){.keeping = KEPT_BY_ITEM, .offset = s->live.place_offset};
 }
 
+/* In lockstep, regions are numbered from the last barrier to the first, and the highest that is named runs next. */
 static void name_next_region(Splitter *s, IrValue *number) {
-  ir_store(&s->step.b, state_address(s->unit, &s->step.b, STATE_NEXT_REGION), number, 4)->flags = IR_IDEMPOTENT;
+  enum { UNSIGNED_MAXIMUM = 2 };
+  IrBuilder *b = &s->step.b;
+  IrValue *word = state_address(s->unit, b, STATE_NEXT_REGION);
+  if (s->unit->runs_in_lockstep && s->live.may_straggle) {
+    if (s->unit->width > 1 && !ir_is_constant(number))
+      number = ir_emit_immediate(b, IR_SUB_GROUP_REDUCE, IR_TYPE_I32, UNSIGNED_MAXIMUM, 1, &number);
+    number = ir_binary(b, IR_UMAX, number, ir_load(b, IR_TYPE_I32, word, 4));
+  }
+  ir_store(b, word, number, 4)->flags = IR_IDEMPOTENT;
+}
+
+static const IrValue *barrier_before(const Splitter *s, uint32_t region) {
+  const IrValueList *barriers = &s->live.barriers;
+  return barriers->items[s->unit->runs_in_lockstep ? barriers->count - region : region - 1];
 }
 
 /* Region 0 stands for the kernel's end. */
@@ -278,7 +292,7 @@ static void build_region(Splitter *s, uint32_t region) {
   IrValue *admission = region && s->live.may_straggle ? admit(s, region) : NULL;
   s->finished = ir_begin_block(b);
   if (region)
-    copy_after(s, s->live.barriers.items[region - 1]);
+    copy_after(s, barrier_before(s, region));
   else
     copy_from(s, unit->entry->body.first);
   ir_end(b, s->finished);
@@ -293,7 +307,7 @@ void build_regions(Unit *unit) {
   lay_out_private_memory(unit, s.live.barriers.count > 0);
   s.copies = SCRATCH_ARRAY(unit->c, Copy, unit->entry->value_count);
   s.region_numbers = SCRATCH_ARRAY(unit->c, uint32_t, unit->entry->value_count);
-  for (uint32_t i = 0; i < s.live.barriers.count; i++) s.region_numbers[s.live.barriers.items[i]->id] = i + 1;
+  for (uint32_t i = 1; i <= s.live.barriers.count; i++) s.region_numbers[barrier_before(&s, i)->id] = i;
   for (uint32_t region = 0; region <= s.live.barriers.count; region++) build_region(&s, region);
   scratch_end(unit->c, mark);
 }

@@ -27,7 +27,7 @@ bool can_join_groups(const Unit *unit) {
   const WclKernel *kernel = unit->entry->kernel;
   for (uint32_t i = 0; i < kernel->slot_count; i++)
     if (kernel->slots[i].space == WCL_LOCAL) return false;
-  return !kernel->local_size;
+  return !kernel->local_size && !kernel->uses_sub_groups;
 }
 
 static IrFunction *new_function(Unit *unit, IrType result) {
@@ -55,7 +55,11 @@ Step begin_region(Unit *unit) {
     if (!d && unit->joins_groups) size = multiply(b, size, function->parameters.items[SPAN_PARAMETER]);
     if (!has_uniform_groups(unit) && !ir_is_bits(size, 1))
       size = ir_binary(b, IR_UMIN, size, ir_binary(b, IR_SUB, ir_query(b, IR_GLOBAL_SIZE, d), start));
-    step.local_size[d] = size;
+    step.local_size[d] = step.extent[d] = size;
+    if (d && unit->flattens_groups) {
+      step.extent[0] = multiply(b, step.extent[0], size);
+      step.extent[d] = ir_i32(b, 1);
+    }
     step.global_id[d] = unit->options->known.zero_offset ? start : add(b, start, ir_query(b, IR_GLOBAL_OFFSET, d));
   }
   return step;
@@ -68,7 +72,7 @@ void begin_steps(Step *step) {
   IrBuilder *b = &step->b;
   step->first_item = ir_i32(b, 0);
   for (uint32_t d = 3; d--;) {
-    IrValue *size = step->local_size[d];
+    IrValue *size = step->extent[d];
     IrValue *id = ir_i32(b, 0);
     if (!ir_is_constant(size) || size->bits > step_length(unit, d)) {
       step->loops[d] = ir_begin_loop(b);
@@ -82,7 +86,7 @@ void begin_steps(Step *step) {
   }
   uint32_t row = unit->module->local_size[0];
   if (unit->width > 1 && (!row || row % unit->width || !has_uniform_groups(unit)))
-    step->inside_row = ir_begin_if(b, ir_binary(b, IR_ULT, step->local_id[0], step->local_size[0]));
+    step->inside_row = ir_begin_if(b, ir_binary(b, IR_ULT, step->local_id[0], step->extent[0]));
 }
 
 void end_steps(Step *step) {
@@ -93,7 +97,7 @@ void end_steps(Step *step) {
     IrValue *loop = step->loops[d];
     if (!loop) continue;
     IrValue *next = ir_binary_bits(b, IR_ADD, loop->construct->carried.items[0], step_length(step->unit, d));
-    IrValue *more = ir_begin_if(b, ir_binary(b, IR_ULT, next, step->local_size[d]));
+    IrValue *more = ir_begin_if(b, ir_binary(b, IR_ULT, next, step->extent[d]));
     ir_begin_else(b, more);
     ir_break(b, loop, 0, NULL);
     ir_end(b, more);

@@ -27,6 +27,9 @@ void vectorize_instruction(Vectorizer *v, const IrValue *value) {
   case IR_CALL: vectorize_call(v, value); break;
   case IR_PROBE: vectorize_probe(v, value); break;
   case IR_COUNT: vectorize_count(v, value); break;
+  case IR_SUB_GROUP_SHUFFLE: vectorize_shuffle(v, value); break;
+  case IR_SUB_GROUP_REDUCE: vectorize_reduction(v, value); break;
+  case IR_SUB_GROUP_BARRIER: break;
   case IR_POLL: copy_as_scalar(v, value); break;
   case IR_FENCE:
     /* One worker runs a whole work-group, so its local memory needs none. */

@@ -127,6 +127,10 @@ void vectorize_store(Vectorizer *v, const IrValue *store);
 /* atomics.c */
 void vectorize_atomic(Vectorizer *v, const IrValue *atomic);
 
+/* sub_groups.c */
+void vectorize_shuffle(Vectorizer *v, const IrValue *shuffle);
+void vectorize_reduction(Vectorizer *v, const IrValue *reduction);
+
 /* instruments.c: what checked and profiling builds add, and the notes of a report. */
 void vectorize_probe(Vectorizer *v, const IrValue *probe);
 void vectorize_count(Vectorizer *v, const IrValue *count);

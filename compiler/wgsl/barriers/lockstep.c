@@ -310,6 +310,8 @@ bool run_in_lockstep(Shader *s) {
     l.changed = false;
     IR_WALK(value, entry) analyze(&l, value);
   } while (l.changed);
+  /* Lockstep is just what the barriers of sub-groups need. */
+  l.may_skip_iterations &= !s->launch->kernel->uses_sub_groups;
   if (!l.may_skip_iterations) {
     IrValue *first = entry->body.first;
     IrBuilder b = ir_builder_before(entry, first);

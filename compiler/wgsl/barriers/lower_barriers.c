@@ -46,6 +46,9 @@ void lower_barriers(Shader *s) {
   IrFunction *original = ir_clone_declaration(&cloner, s->module, s->entry);
   ir_clone_definition(cloner, original, s->entry);
   if (run_in_lockstep(s) && is_accepted_when_tidied(s)) return;
+  if (s->launch->kernel->uses_sub_groups)
+    compilation_fail(s->c, "kernel '%s' has sub-group functions in control flow that is too deep for the GPU device",
+                     s->entry->name);
   s->entry = original;
   run_in_rounds(s);
   if (!is_accepted_when_tidied(s))

@@ -106,8 +106,6 @@ TEST(absent_features_answer_as_specified) {
   cl_kernel kernel = new_kernel("kernel void k() {}", NULL);
   cl_program program = INFO(cl_program, clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
   EQUAL(clSetProgramReleaseCallback(program, NULL, NULL), CL_INVALID_OPERATION);
-  EQUAL(clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, NULL, 0, NULL, NULL),
-        CL_INVALID_OPERATION);
   EQUAL(clGetCommandQueueInfo(queue, CL_QUEUE_SIZE, 0, NULL, NULL), CL_INVALID_COMMAND_QUEUE);
   CHECK(!INFO(cl_command_queue, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE_DEFAULT));
 }
