@@ -297,7 +297,7 @@ static void launch(IrFunction *const *functions, uint32_t count, bool is_known) 
     run.global_offset[d] = below(3) ? 0 : below(100);
   }
   for (uint32_t at = 0; at < MAX_BLOCK; at += 4) memcpy(run.arguments + at, &(uint64_t){random_number()}, 4);
-  LaunchFacts known = {run.local_size, run.global_size, run.global_offset, run.arguments};
+  LaunchFacts known = {run.local_size, run.global_size, run.global_offset, .arguments = run.arguments};
   LaunchFacts unknown = {.local_size = functions[0]->module->local_size};
   for (uint32_t i = 0; i < count; i++) {
     Facts *facts = &run.facts[functions[i]->index];

@@ -26,7 +26,10 @@ for (const device of DEVICES) {
   test(`WASMCL_CHECK=1 reaches a cached binary, and does not stick to it (${device})`, async () => {
     const args = ['66', join(temporaryFolder(), 'cached.clbin')];
     assertOverrunIsReported(await run(device, args, { WASMCL_CHECK: '1' }));
-    assert.deepEqual(await run(device, args, { WASMCL_CHECK: '0' }), QUIET);
+    const unchecked = await run(device, args, { WASMCL_CHECK: '0' });
+    assert.deepEqual({ ...unchecked, stderr: '' }, QUIET);
+    // The host's own memory has no spare bytes, so the CPU device drops the store and says so.
+    assert.match(unchecked.stderr, device === 'cpu' ? /^wasmcl: kernel 'halve' stores outside .*'p'.*\n$/ : /^$/);
     assertOverrunIsReported(await run(device, args, { WASMCL_CHECK: '1' }));
   });
 }
