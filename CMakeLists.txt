@@ -11,7 +11,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Werror -ffp-contract=off)
 include_directories(${PROJECT_SOURCE_DIR})
 if(EMSCRIPTEN)
-  add_compile_options(-msimd128 -pthread)
+  add_compile_options(-pthread)
   include(web/porting/clang.cmake)
 endif()
 

@@ -17,7 +17,7 @@ export default defineConfig(
   },
   {
     // Emscripten links these into its module, whose names they use. tsc checks those of the runtime and the devices.
-    files: ['{runtime,devices}/**/*.js', 'web/{bridge,porting}/*.js'],
+    files: ['{runtime,devices}/**/*.js', 'web/{bridge,porting}/**/*.js'],
     languageOptions: { sourceType: 'script' },
     rules: {
       'no-undef': 'off',

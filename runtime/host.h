@@ -37,7 +37,18 @@ uint32_t host_worker_count(void);
 /* The whole number in an environment variable: `fallback` when it is unset or empty, and -1 when it is no number. */
 int32_t host_setting(const char *name, int32_t fallback);
 
-/* False on the main thread, and so always without threads. */
+/* A host program without threads has a worker to itself, so it may sleep: it then runs the pending tasks, and visits
+ * the event loop when there are none. `visit` returns after `resume`, after that time, or sooner. */
+typedef struct HostEventLoop {
+  void (*visit)(double milliseconds);
+  void (*resume)(void);
+} HostEventLoop;
+void wcl_host_allow_waiting(const HostEventLoop *event_loop);
+/* In such a program, runs all pending tasks, and goes on doing so for this long. Elsewhere it does nothing. Call it
+ * where a program may be polling, with no lock held. */
+void wcl_host_work_for(double milliseconds);
+
+/* False on the main thread, but for such a program's own code. */
 bool host_may_sleep(void);
 /* Sleeps unless the word differs from `expected`, until host_wake_all or a spurious wake-up. */
 void host_sleep_on(_Atomic uint32_t *word, uint32_t expected);

@@ -1,8 +1,7 @@
 // The demos, the playground and the benchmark page, as static files in build/site.
-import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { build, type Plugin } from 'esbuild';
 import { compileFlags, linkFlags } from '../web/cli/flags.js';
-import { glueFiles } from '../web/cli/library.js';
 import { inPackage } from '../web/cli/paths.js';
 import { ISOLATION_HEADERS } from '../web/cli/serve.js';
 import type { Toolchain } from '../web/cli/toolchain.js';
@@ -33,16 +32,16 @@ async function linkInspector(toolchain: Toolchain): Promise<string> {
   return script;
 }
 
-function linkCProgram(toolchain: Toolchain): Promise<void> {
+/** With 32-bit pointers, which make a smaller download, and need no second build of the library. */
+async function linkCProgram(toolchain: Toolchain): Promise<void> {
   const source = inPackage(C_PROGRAM);
-  const own = ['-O1', source, '-o', inSite('c/program.html')];
-  const inputs = [source, archiveOf('wasmcl'), inPackage('web/porting/page.html'), ...glueFiles()];
-  return linkIfStale(
-    toolchain,
-    inSite('c/program.html'),
-    [...compileFlags(own), ...linkFlags(toolchain, own), ...own],
-    inputs,
-  );
+  const own = ['-O1', '-m32', source, '-o', inSite('c/program.html')];
+  const link = (name: string, hasThreads: boolean): Promise<void> => {
+    const args = [...compileFlags(own, hasThreads), ...linkFlags(toolchain, own, hasThreads), '-O1', source];
+    const inputs = args.map((arg) => arg.replace(/^--[\w-]+=/, '')).filter((path) => existsSync(path));
+    return linkIfStale(toolchain, inSite(name), args, inputs);
+  };
+  await Promise.all([link('c/program.html', true), link('c/program.unthreaded.js', false)]);
 }
 
 export async function buildSite(toolchain: Toolchain): Promise<void> {

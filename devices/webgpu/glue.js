@@ -63,9 +63,9 @@ function gpuSettle(waiter, failure) {
   callUserCallback(() => {
     const top = stackSave();
     _wcl_gpu_settle(
-      waiter,
+      hostPointer(waiter),
       failure?.status ?? 0,
-      failure ? stringToUTF8OnStack(failure.message.slice(0, maxLength)) : 0,
+      hostPointer(failure ? stringToUTF8OnStack(failure.message.slice(0, maxLength)) : 0),
     );
     stackRestore(top);
   });
@@ -357,6 +357,7 @@ addToLibrary({
   $gpuOfferBuffers__postset: 'gpuOfferBuffers();',
   $gpuSettle: gpuSettle,
   $gpuSettle__deps: [
+    '$hostPointer',
     ...['$gpuStatus', '$gpuState', '$gpuKeep', '$gpuBuffer', '$gpuFailure', '$gpuPushScopes', '$gpuPopScopes'],
     ...['$gpuWords', '$gpuEndPass', '$gpuEncoder', '$gpuFlush', '$gpuOfferBuffers'],
     ...['$callUserCallback', '$stackSave', '$stackRestore', '$stringToUTF8OnStack', '$UTF8ToString', 'wcl_gpu_settle'],

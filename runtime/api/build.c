@@ -2,6 +2,7 @@
 #include "runtime/core/program/build.h"
 
 #include "runtime/api/reply.h"
+#include "runtime/host.h"
 
 /* The request's devices are those of the list, or else all that are allowed. */
 static cl_int check_request(BuildRequest *request, cl_uint count, const cl_device_id *handles,
@@ -128,6 +129,7 @@ static cl_program_binary_type binary_type(const Compiled *compiled) {
 
 cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info param_name,
                              size_t param_value_size, void *param_value, size_t *param_value_size_ret) {
+  if (param_name == CL_PROGRAM_BUILD_STATUS) wcl_host_work_for(0);
   API_CALL;
   const Program *found = find_program(program);
   if (!found) return CL_INVALID_PROGRAM;

@@ -21,7 +21,7 @@ static const Fact facts[] = {
     FACT(CL_DEVICE_NUMERIC_VERSION, cl_version, CL_MAKE_VERSION(3, 0, 0)),
     FACT(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, cl_version, CL_MAKE_VERSION(1, 2, 0)),
     FACT(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
-    FACT(CL_DEVICE_ADDRESS_BITS, cl_uint, 32),
+    FACT(CL_DEVICE_ADDRESS_BITS, cl_uint, 8 * sizeof(void *)),
     FACT(CL_DEVICE_ENDIAN_LITTLE, cl_bool, CL_TRUE),
     FACT(CL_DEVICE_COMPILER_AVAILABLE, cl_bool, CL_TRUE),
     FACT(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
@@ -214,7 +214,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
   const cl_bitfield concurrently = alone | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
                                    CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
   switch (param_name) {
-  case CL_DEVICE_TYPE: return reply_ulong(reply, info->is_gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
+  case CL_DEVICE_TYPE:
+    return reply_ulong(reply, info->is_gpu || cpu_is_gpu() ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
   case CL_DEVICE_PLATFORM: return reply_pointer(reply, platform_handle());
   case CL_DEVICE_NAME: return reply_text(reply, info->name);
   case CL_DEVICE_VENDOR: return reply_text(reply, info->vendor);

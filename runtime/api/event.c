@@ -1,6 +1,7 @@
 /* Events. */
 #include "runtime/api/reply.h"
 #include "runtime/core/graph/command.h"
+#include "runtime/host.h"
 
 #include <stdio.h>
 
@@ -85,6 +86,7 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
 
 cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_value_size, void *param_value,
                       size_t *param_value_size_ret) {
+  if (param_name == CL_EVENT_COMMAND_EXECUTION_STATUS) wcl_host_work_for(0);
   API_CALL;
   const Event *found = find_event(event);
   if (!found) return CL_INVALID_EVENT;

@@ -58,6 +58,7 @@ static cl_int read_pitches(const ImageRequest *request, bool has_memory, ImageLa
   size_t row_pitch = request->desc->image_row_pitch, slice_pitch = is_sliced ? request->desc->image_slice_pitch : 0;
   if (!has_memory && (row_pitch || slice_pitch))
     return fail(request->bad_layout, "without host_ptr the pitches must be 0");
+  if ((uint64_t)(row_pitch | slice_pitch) >> 32) return fail(request->bad_layout, "a pitch has over 32 bits");
   size_t row = layout->extent[0] * layout->pixel_size;
   if (!row_pitch) row_pitch = row;
   if (row_pitch < row || row_pitch % layout->pixel_size)

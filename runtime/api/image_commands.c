@@ -45,7 +45,7 @@ static cl_int transfer_pixels(const Request *request, cl_mem image, const size_t
   uint64_t slice = (uint64_t)host.row_pitch * bytes[1];
   /* Programs pass all sorts of slice pitch for an image that has no slices. */
   uint64_t slice_pitch = host.slice_pitch && has_slices(pixels.memory->type) ? host.slice_pitch : slice;
-  if (slice_pitch < slice || slice_pitch * bytes[2] > SIZE_MAX)
+  if (slice_pitch < slice || (host.row_pitch | slice_pitch | slice_pitch * bytes[2]) >> 32)
     return fail(CL_INVALID_VALUE, "the slice pitch %llu does not suit slices of %llu bytes", slice_pitch, slice);
   host.slice_pitch = (size_t)slice_pitch;
   bool reads = request->type == CL_COMMAND_READ_IMAGE;

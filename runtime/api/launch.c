@@ -65,10 +65,14 @@ static cl_int read_range(DeviceLaunch *range, const WclKernel *code, cl_uint dim
     return fail(CL_INVALID_WORK_DIMENSION, "work_dim is %u, not 1, 2 or 3", dimensions);
   *range = (DeviceLaunch){.dimensions = dimensions, .global_size = {1, 1, 1}, .local_size = {1, 1, 1}};
   for (cl_uint i = 0; i < dimensions; i++) {
+    /* Ids have 32 bits, however wide size_t is. */
+    if (global && (uint64_t)global[i] >> 32)
+      return fail(CL_INVALID_GLOBAL_WORK_SIZE, "global size %u has over 32 bits", i);
+    if (local && (uint64_t)local[i] >> 32) return fail(CL_INVALID_WORK_ITEM_SIZE, "local size %u has over 32 bits", i);
     range->global_size[i] = global ? global[i] : 0;
     range->global_offset[i] = offset ? offset[i] : 0;
     range->local_size[i] = local ? local[i] : code->required_size[i];
-    if (range->global_offset[i] > SIZE_MAX - range->global_size[i])
+    if (offset && offset[i] > UINT32_MAX - range->global_size[i])
       return fail(CL_INVALID_GLOBAL_OFFSET, "global offset %u plus the global size has over 32 bits", i);
   }
   range->local_size_is_free = !local && !code->required_size[0];

@@ -2,6 +2,7 @@
 #include "runtime/api/properties.h"
 #include "runtime/api/reply.h"
 #include "runtime/api/request.h"
+#include "runtime/host.h"
 
 #include <string.h>
 
@@ -103,6 +104,7 @@ cl_int clSetCommandQueueProperty(cl_command_queue command_queue, cl_command_queu
 
 /* Commands start by themselves. */
 cl_int clFlush(cl_command_queue command_queue) {
+  wcl_host_work_for(0);
   API_CALL;
   return find_queue(command_queue) ? CL_SUCCESS : CL_INVALID_COMMAND_QUEUE;
 }

@@ -16,10 +16,12 @@ declare let ___funcs_on_exit: () => void;
 declare let _fflush: (file: number) => number;
 declare function exitJS(status: number): void;
 declare function runtimeKeepalivePop(): void;
+declare function __emscripten_runtime_keepalive_clear(): void;
 
 // At link time.
 declare const EMSCRIPTEN_VERSION: string;
 declare const EXIT_RUNTIME: boolean;
+declare const MEMORY64: number;
 declare const PTHREADS: boolean;
 declare const LibraryManager: { library: Record<string, Record<string, unknown> | undefined> };
 declare function error(message: string): void;
@@ -53,10 +55,14 @@ declare const Module: {
   gpuAdoptBuffer: (memory: number, buffer: GPUBuffer) => boolean;
 };
 
+/** What C takes as a pointer or a size_t. From C, the glue gets numbers under either ABI. */
+type Pointer = { readonly isPointer: unique symbol };
+declare function hostPointer(address: number): Pointer;
+
 declare function _wcl_host_drain_main(): void;
 declare function _wcl_host_step_background(): void;
 declare function _wcl_host_worker_loaded(loaded: boolean): number;
-declare function _wcl_gpu_settle(waiter: number, status: number, message: number): void;
+declare function _wcl_gpu_settle(waiter: Pointer, status: number, message: Pointer): void;
 declare function _wcl_gpu_memory_buffer(memory: number): number;
 declare function _wcl_gpu_memory_adopt(memory: number, buffer: number): number;
 declare function hostBytes(address: number, size: number): Uint8Array<ArrayBuffer>;

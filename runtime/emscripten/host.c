@@ -47,6 +47,9 @@ static struct {
   /* Threads that run, that are on their way, and of those the ones that the main thread has yet to load. */
   uint32_t threads, starting, to_load;
   bool start_failed, main_is_woken, step_is_due, keeps_alive;
+  /* Of a host program without threads. While it waits, the tasks that run may not. */
+  const HostEventLoop *event_loop;
+  bool program_waits;
 } host = {.lock = PTHREAD_MUTEX_INITIALIZER, .start_failed = !HOST_HAS_THREADS};
 
 static void push(TaskQueue *queue, HostTask *task) {
@@ -172,7 +175,7 @@ void wcl_host_drain_main(void) {
 
 void wcl_host_step_background(void) {
   pthread_mutex_lock(&host.lock);
-  run_unlocked(pop_background());
+  if (host.waiting) run_unlocked(pop_background());
   host.step_is_due = false;
   unlock_and_wake_main();
 }
@@ -221,11 +224,47 @@ uint32_t host_worker_count(void) {
   return count > 0 && count <= HOST_MAX_WORKERS ? (uint32_t)count : 0;
 }
 
-bool host_may_sleep(void) { return !on_main_thread(); }
+void wcl_host_allow_waiting(const HostEventLoop *event_loop) { host.event_loop = event_loop; }
 
-void host_sleep_on(_Atomic uint32_t *word, uint32_t expected) { emscripten_futex_wait(word, expected, INFINITY); }
+static bool program_may_wait(void) { return !HOST_HAS_THREADS && host.event_loop && !host.program_waits; }
 
-void host_wake_all(_Atomic uint32_t *word) { emscripten_futex_wake(word, INT_MAX); }
+/* Returns false when there was none. */
+static bool run_pending_task(void) {
+  pthread_mutex_lock(&host.lock);
+  HostTask *task = host.main.first ? pop(&host.main) : pop_background();
+  if (task) run_unlocked(task);
+  pthread_mutex_unlock(&host.lock);
+  return task;
+}
+
+void wcl_host_work_for(double milliseconds) {
+  if (!program_may_wait()) return;
+  host.program_waits = true;
+  double end = emscripten_get_now() + milliseconds;
+  do {
+    while (run_pending_task()) continue;
+    host.event_loop->visit(end - emscripten_get_now());
+  } while (emscripten_get_now() < end);
+  host.program_waits = false;
+}
+
+bool host_may_sleep(void) { return !on_main_thread() || program_may_wait(); }
+
+void host_sleep_on(_Atomic uint32_t *word, uint32_t expected) {
+  if (!program_may_wait()) {
+    emscripten_futex_wait(word, expected, INFINITY);
+    return;
+  }
+  host.program_waits = true;
+  while (*word == expected)
+    if (!run_pending_task()) host.event_loop->visit(INFINITY);
+  host.program_waits = false;
+}
+
+void host_wake_all(_Atomic uint32_t *word) {
+  if (!HOST_HAS_THREADS && host.event_loop) host.event_loop->resume();
+  emscripten_futex_wake(word, INT_MAX);
+}
 
 size_t host_stack_left(void) { return emscripten_stack_get_free(); }
 

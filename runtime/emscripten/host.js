@@ -71,6 +71,7 @@ function wcl_host_js_core_count() {
 addToLibrary({
   $hostState: hostState,
   $hostBytes: hostBytes,
+  $hostPointer: MEMORY64 ? 'BigInt' : 'Number',
   $hostDrainMain: hostDrainMain,
   $hostDrainMain__deps: ['$callUserCallback', '$hostListenToWorkers', 'wcl_host_drain_main'],
   $hostDrainMain__postset: 'hostListenToWorkers(hostDrainMain);',

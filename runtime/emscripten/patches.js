@@ -68,18 +68,27 @@ addToLibrary({
 });
 
 // Emscripten runs exit handlers on the main thread, which cannot block, and meanwhile serves no thread's system calls.
-if (EXIT_RUNTIME) {
-  requireInternals('exit', '$exitJS', '$exitOnMainThread', '$runtimeKeepalivePop');
+if (EXIT_RUNTIME && PTHREADS) {
+  requireInternals(
+    'exit',
+    '$exitJS',
+    '$exitOnMainThread',
+    '$runtimeKeepalivePop',
+    '_emscripten_runtime_keepalive_clear',
+  );
   addToLibrary({
     /** @param {number} status */
     exit: (status) => {
       if (ENVIRONMENT_IS_PTHREAD) {
         ___funcs_on_exit();
         _fflush(0);
+      } else {
+        // As from a callback of the GPU device, while `main` still keeps the runtime alive.
+        __emscripten_runtime_keepalive_clear();
       }
       exitJS(status);
     },
-    exit__deps: ['$exitJS', '__funcs_on_exit', 'fflush'],
+    exit__deps: ['$exitJS', '_emscripten_runtime_keepalive_clear', '__funcs_on_exit', 'fflush'],
 
     /** @param {number} status */
     $exitOnMainThread: (status) => {

@@ -28,6 +28,11 @@ for (const { name, device, args } of SETTINGS) {
   test(`the host API (${name})`, async (t) => report(t, await runProgram(program, { device, args })));
 }
 
+test('the host API with 32-bit pointers', async (t) => {
+  const { device, args } = SETTINGS.at(-1);
+  await report(t, await runProgram(await buildProgram('api-m32', [...SOURCES, '-m32']), { device, args }));
+});
+
 test('WASMCL_DEBUG=1 prints each error', async () => {
   const run = (env) => runProgram(program, { device: 'cpu', args: ['cpu', 'errors_reach'], env });
   assert.match((await run({ WASMCL_DEBUG: '1' })).stderr, /^wasmcl: clEnqueueReadBuffer: 9 bytes at offset 8 do not/m);

@@ -1,9 +1,9 @@
 // A recompiled program gets from Node, or from its page, what it would get from an operating system.
 import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { test } from 'node:test';
-import { openPage, runProgramPage, serve } from '../support/browser.js';
+import { runProgramPage } from '../support/browser.js';
 import { DEVICES } from '../support/devices.js';
 import { temporaryFolder } from '../support/paths.js';
 import { buildProgram, execute, runProgram, succeeded } from '../support/programs.js';
@@ -69,11 +69,4 @@ for (const device of DEVICES) {
 
 test('output stays text in a page', async () => {
   assert.equal((await runProgramPage(page, { args: ['echo', '<b>x</b>'] })).stdout, '[<b>x</b>]\n');
-});
-
-test('without isolation a page names the missing headers', async () => {
-  const opened = await openPage(`${await serve(dirname(page), {})}program.html`);
-  const status = await opened.textContent('#status');
-  assert.match(status, /Cross-Origin-Opener-Policy: same-origin.*Cross-Origin-Embedder-Policy: require-corp/);
-  assert.deepEqual(opened.problems, []);
 });

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import which from 'which';
+import { whileLocked } from './lock.js';
 import { inCache } from './paths.js';
 import { announce, Failure, run } from './process.js';
 
@@ -8,15 +9,16 @@ import { announce, Failure, run } from './process.js';
 export function cachedFolder(name: string, fill: (folder: string) => void): string {
   const folder = inCache(name);
   if (existsSync(folder)) return folder;
-  mkdirSync(dirname(folder), { recursive: true });
-  const draft = mkdtempSync(`${folder}.draft-`);
-  try {
-    fill(draft);
-    // Another process may have made the same folder meanwhile.
-    if (!existsSync(folder)) renameSync(draft, folder);
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
+  whileLocked(folder, () => {
+    if (existsSync(folder)) return;
+    const draft = mkdtempSync(`${folder}.draft-`);
+    try {
+      fill(draft);
+      renameSync(draft, folder);
+    } finally {
+      rmSync(draft, { recursive: true, force: true });
+    }
+  });
   return folder;
 }
 
@@ -24,10 +26,12 @@ export function cachedFolder(name: string, fill: (folder: string) => void): stri
 export function installedFolder(name: string, install: (folder: string) => void): string {
   const folder = inCache(name);
   if (isInstalled(name)) return folder;
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(inCache(), { recursive: true });
-  install(folder);
-  writeFileSync(join(folder, '.installed'), '');
+  whileLocked(folder, () => {
+    if (isInstalled(name)) return;
+    rmSync(folder, { recursive: true, force: true });
+    install(folder);
+    writeFileSync(join(folder, '.installed'), '');
+  });
   return folder;
 }
 

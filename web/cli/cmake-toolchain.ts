@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cachedFolder } from './cache.js';
-import { INCLUDE_FOLDER, libraryArchive } from './library.js';
+import { INCLUDE_FOLDER } from './library.js';
 import { inPackage } from './paths.js';
 import { run } from './process.js';
 import { userToolchain } from './toolchain.js';
@@ -19,6 +19,10 @@ const platformModule = (original: string): string =>
     `include(${original})`,
     'set(CMAKE_C_COMPILER "${wasmcl_c_compiler}")',
     'set(CMAKE_CXX_COMPILER "${wasmcl_cxx_compiler}")',
+    'if(NOT "${CMAKE_C_FLAGS} ${CMAKE_CXX_FLAGS} $ENV{CFLAGS} $ENV{CXXFLAGS}" MATCHES "-m32")',
+    '  set(CMAKE_LIBRARY_ARCHITECTURE wasm64-emscripten)',
+    ...['SIZEOF_VOID_P', 'C_SIZEOF_DATA_PTR', 'CXX_SIZEOF_DATA_PTR'].map((size) => `  set(CMAKE_${size} 8)`),
+    'endif()',
     '',
   ].join('\n');
 
@@ -34,12 +38,16 @@ export function cmakeToolchainFile(): string {
     `set(CMAKE_CXX_COMPILER ${wasmcl} c++)`,
     'list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")',
     `set(OpenCL_INCLUDE_DIR ${literal(INCLUDE_FOLDER)} CACHE PATH "OpenCL's headers")`,
-    `set(OpenCL_LIBRARY ${literal(libraryArchive(toolchain, []))} CACHE FILEPATH "wasmcl's library")`,
+    `set(OpenCL_LIBRARY "\${CMAKE_CURRENT_LIST_DIR}/libOpenCL.a" CACHE FILEPATH "Empty: wasmcl cc links the library")`,
     '',
   ].join('\n');
-  const name = `cmake/${createHash('sha256').update(text).digest('hex').slice(0, 16)}`;
+  const name = `cmake/${createHash('sha256')
+    .update(text + platformModule(platform))
+    .digest('hex')
+    .slice(0, 16)}`;
   const write = (folder: string): void => {
     writeFileSync(join(folder, 'wasmcl.cmake'), text);
+    writeFileSync(join(folder, 'libOpenCL.a'), '!<arch>\n');
     mkdirSync(join(folder, 'Platform'));
     writeFileSync(join(folder, 'Platform/Emscripten.cmake'), platformModule(platform));
   };

@@ -4,6 +4,7 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync }
 import { join } from 'node:path';
 import { cachedFolder } from './cache.js';
 import { build, type CMakeBuild } from './cmake.js';
+import { whileLocked } from './lock.js';
 import { inPackage } from './paths.js';
 import { announce, run } from './process.js';
 import type { Toolchain } from './toolchain.js';
@@ -35,10 +36,11 @@ export function libraryLinkFlags(): string[] {
   ];
 }
 
-export function libraryProject(toolchain: Toolchain, folder: string, flags: string[] = []): CMakeBuild {
+export function libraryProject(toolchain: Toolchain, folder: string, isLp64 = false, flags: string[] = []): CMakeBuild {
   const variables = {
     CMAKE_C_FLAGS: ['-Os', '-DNDEBUG', ...flags].join(' '),
     WASMCL_OPENCL_HEADERS: INCLUDE_FOLDER,
+    ...(isLp64 && { WASMCL_LP64: 'ON' }),
   };
   return { folder, env: toolchain.env, forWasm: true, variables };
 }
@@ -50,10 +52,22 @@ function cacheName(toolchain: Toolchain, flags: string[], sources: string[]): st
   return `libraries/${toolchain.version}-${hash.digest('hex').slice(0, 16)}`;
 }
 
-/** The threaded library, built on first use. `sanitizers` are -fsanitize flags. */
-export function libraryArchive(toolchain: Toolchain, sanitizers: string[]): string {
-  const ofCheckout = inPackage('build/threaded/libOpenCL.a');
-  if (toolchain.isPinned && !sanitizers.length && existsSync(ofCheckout)) return ofCheckout;
+export interface LibraryKind {
+  isLp64: boolean;
+  hasThreads: boolean;
+  /** -fsanitize flags. */
+  sanitizers: string[];
+}
+
+/** The library for host programs, built on first use. A checkout keeps its own up to date. */
+export function libraryArchive(toolchain: Toolchain, { isLp64, hasThreads, sanitizers }: LibraryKind): string {
+  const targets = ['OpenCL', 'OpenCL-unthreaded'];
+  const target = hasThreads ? 'OpenCL' : 'OpenCL-unthreaded';
+  if (toolchain.isPinned && !sanitizers.length && existsSync(inPackage('build/threaded'))) {
+    const folder = inPackage('build', isLp64 ? 'lp64' : 'threaded');
+    whileLocked(folder, () => build(libraryProject(toolchain, folder, isLp64), [target]));
+    return join(folder, `lib${target}.a`);
+  }
 
   // A newer Clang may have warnings that ours lacks.
   const flags = [...(toolchain.isPinned ? [] : ['-w']), ...(sanitizers.length ? ['-O1', ...sanitizers] : [])];
@@ -61,21 +75,21 @@ export function libraryArchive(toolchain: Toolchain, sanitizers: string[]): stri
   const sources = [inPackage('CMakeLists.txt'), ...filesUnder('compiler', 'runtime', 'devices', 'web/porting')].filter(
     (path) => !linkedLater.includes(path),
   );
-  const folder = cachedFolder(cacheName(toolchain, flags, sources), (draft) => {
+  const folder = cachedFolder(cacheName(toolchain, [isLp64 ? '-m64' : '-m32', ...flags], sources), (draft) => {
     announce(`building the library for Emscripten ${toolchain.version}; this takes a minute, once`);
     const work = join(draft, 'work');
-    build(libraryProject(toolchain, work, flags), ['wasmcl']);
-    copyFileSync(join(work, 'libOpenCL.a'), join(draft, 'libOpenCL.a'));
+    build(libraryProject(toolchain, work, isLp64, flags), targets);
+    for (const each of targets) copyFileSync(join(work, `lib${each}.a`), join(draft, `lib${each}.a`));
     rmSync(work, { recursive: true });
   });
-  return join(folder, 'libOpenCL.a');
+  return join(folder, `lib${target}.a`);
 }
 
 /** The library's one user of setjmp, compiled for another exception mode. It is linked ahead of the archive's. */
-export function escapeObject(toolchain: Toolchain, exceptionFlags: string[]): string {
+export function escapeObject(toolchain: Toolchain, flags: string[]): string {
   const source = inPackage('compiler/support/escape.c');
-  const folder = cachedFolder(cacheName(toolchain, exceptionFlags, filesUnder('compiler/support')), (draft) => {
-    const args = ['-c', '-Os', '-pthread', ...exceptionFlags, '-I', inPackage(), source, '-o', join(draft, 'escape.o')];
+  const folder = cachedFolder(cacheName(toolchain, flags, filesUnder('compiler/support')), (draft) => {
+    const args = ['-c', '-Os', '-pthread', ...flags, '-I', inPackage(), source, '-o', join(draft, 'escape.o')];
     run('emcc', args, { env: toolchain.env });
   });
   return join(folder, 'escape.o');

@@ -3,10 +3,11 @@ import { readFileSync } from 'node:fs';
 import { compileHostProgram } from './cc.js';
 import { cmakeToolchainFile } from './cmake-toolchain.js';
 import { compile } from './compile.js';
+import { execWithCompilers } from './exec.js';
 import { compileFlags, linkFlags } from './flags.js';
 import { printDevices } from './info.js';
 import { inPackage } from './paths.js';
-import { Failure, main } from './process.js';
+import { Failure, main, shellWord } from './process.js';
 import { serveAndPrintUrl } from './serve.js';
 import { userToolchain } from './toolchain.js';
 
@@ -19,22 +20,23 @@ interface Command {
 }
 
 /** Make hands the line to a shell, so a path with a space in it needs quotes. */
-function printFlags(flags: string[]): void {
-  const quoted = (flag: string): string =>
-    /^[\w@%+=:,./-]+$/.test(flag) ? flag : `'${flag.replaceAll("'", "'\\''")}'`;
-  console.log(flags.map(quoted).join(' '));
-}
+const printFlags = (flags: string[]): void => console.log(flags.map(shellWord).join(' '));
 
 const COMMANDS: Record<string, Command> = {
   cc: {
-    usage: 'FILES -o NAME.js|NAME.html',
+    usage: 'FILES -o NAME[.js|.html]',
     purpose: 'build a C host program; other flags go to emcc',
     run: (args) => compileHostProgram('emcc', args),
   },
   'c++': {
-    usage: 'FILES -o NAME.js|NAME.html',
+    usage: 'FILES -o NAME[.js|.html]',
     purpose: 'build a C++ host program',
     run: (args) => compileHostProgram('em++', args),
+  },
+  exec: {
+    usage: 'COMMAND...',
+    purpose: 'run a command, such as make, in which gcc and g++ are these two',
+    run: execWithCompilers,
   },
   compile: {
     usage: 'FILES -o NAME.clbin',

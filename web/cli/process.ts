@@ -16,6 +16,10 @@ export function announce(step: string): void {
   console.error(`wasmcl: ${step}`);
 }
 
+/** A word as a shell has to be given it. */
+export const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
 export interface RunOptions extends Pick<SpawnSyncOptions, 'cwd' | 'env' | 'stdio'> {
   /** What to do when the command fails. */
   remedy?: string;

@@ -1,13 +1,13 @@
 // Usage: node hide-symbols.mjs OBJECT
-// Makes the symbols of a wasm object file local, apart from OpenCL's and those that start with wcl_. llvm-objcopy
-// cannot do this for wasm. The format is that of WebAssembly/tool-conventions, Linking.md.
+// Makes the symbols of a wasm object file local, apart from those that start with wcl_. Each OpenCL function gets a weak
+// alias, so that a program may define that name itself, as loaders do, and still reach ours through dlsym.
+// llvm-objcopy cannot do this for wasm. The format is that of WebAssembly/tool-conventions, Linking.md.
 import { readFileSync, writeFileSync } from 'node:fs';
 
-const STAYS_GLOBAL = /^(cl[A-Z]|wcl_)/;
 const HEADER_SIZE = 8;
 const CUSTOM_SECTION = 0;
 const SYMBOL_TABLE = 8;
-const KIND = { data: 1, section: 3 };
+const KIND = { function: 0, data: 1, section: 3 };
 const FLAG = { weak: 0x1, local: 0x2, undefined: 0x10, explicitName: 0x40 };
 
 const path = process.argv[2];
@@ -26,21 +26,25 @@ function readName() {
   return bytes.toString('utf8', position, (position += length));
 }
 
+/** @type {(value: number) => number[]} */
+const encodeNumber = (value) => (value < 0x80 ? [value] : [0x80 | (value & 0x7f), ...encodeNumber(value >>> 7)]);
+
 /**
- * Moves into the next section or subsection that is wanted.
+ * Moves into the next section or subsection that is wanted. Gives where its size stands, and where its contents lie.
  * @param {(id: number) => boolean} isWanted
  */
 function enter(isWanted) {
   for (;;) {
-    const [id, size] = [readNumber(), readNumber()];
-    const end = position + size;
-    if (isWanted(id)) return;
+    const [id, sizeAt, size] = [readNumber(), position, readNumber()];
+    const [start, end] = [position, position + size];
+    if (isWanted(id)) return { sizeAt, start, end };
     position = end;
   }
 }
 
-/** The flag lies in the first byte of its number, so nothing moves. */
+/** The flag lies in the first byte of its number, so nothing moves. Gives the symbol's alias, if it gets one. */
 function hideNextSymbol() {
+  const start = position;
   const kind = readNumber();
   const flagsPosition = position;
   const flags = readNumber();
@@ -54,12 +58,31 @@ function hideNextSymbol() {
     readNumber();
     if (kind !== KIND.section && (isDefined || flags & FLAG.explicitName)) name = readName();
   }
-  if (isDefined && !(flags & FLAG.weak) && !STAYS_GLOBAL.test(name)) bytes[flagsPosition] |= FLAG.local;
+  if (!isDefined || flags & FLAG.weak || name.startsWith('wcl_')) return [];
+  const hasAlias = kind === KIND.function && /^cl[A-Z]/.test(name) && !(flags & FLAG.local);
+  const alias = Buffer.from(bytes.subarray(start, position));
+  alias[flagsPosition - start] |= FLAG.weak;
+  bytes[flagsPosition] |= FLAG.local;
+  return hasAlias ? [alias] : [];
 }
 
-enter((id) => id === CUSTOM_SECTION && readName() === 'linking');
+/** @type {(...parts: Uint8Array[]) => Buffer} */
+function withSize(...parts) {
+  const contents = Buffer.concat(parts);
+  return Buffer.concat([Buffer.from(encodeNumber(contents.length)), contents]);
+}
+
+const section = enter((id) => id === CUSTOM_SECTION && readName() === 'linking');
 const version = readNumber();
 if (version !== 2) throw new Error(`${path} has version ${version} of the linking section, not 2`);
-enter((id) => id === SYMBOL_TABLE);
-for (let left = readNumber(); left > 0; left--) hideNextSymbol();
-writeFileSync(path, bytes);
+const table = enter((id) => id === SYMBOL_TABLE);
+const count = readNumber();
+const symbols = bytes.subarray(position, table.end);
+const aliases = Array.from({ length: count }, hideNextSymbol).flat();
+const newTable = withSize(Buffer.from(encodeNumber(count + aliases.length)), symbols, ...aliases);
+const newSection = withSize(
+  bytes.subarray(section.start, table.sizeAt),
+  newTable,
+  bytes.subarray(table.end, section.end),
+);
+writeFileSync(path, Buffer.concat([bytes.subarray(0, section.sizeAt), newSection, bytes.subarray(section.end)]));

@@ -1,4 +1,4 @@
-// An Emscripten library that gives a host program what it would get from the operating system under Node.
+// An Emscripten library that gives a host program what it would get from the operating system.
 /* global extraLibraryFuncs */
 addToLibrary({
   $ENV: "{ ...globalThis.process?.env, ...Module['environment'] }",
@@ -20,3 +20,52 @@ addToLibrary({
   $blockOnFullPipes__postset: 'if (ENVIRONMENT_IS_NODE) blockOnFullPipes();',
 });
 extraLibraryFuncs.push('$blockOnFullPipes');
+
+// Timers and pending GPU work would keep Node alive. A script that has only loaded the program lives on.
+if (!MODULARIZE) {
+  addToLibrary({
+    $endWithProgram: () => {
+      const [, main = ''] = process.argv;
+      if (require('node:path').isAbsolute(main) && require.resolve(main) === __filename)
+        setTimeout(() => process.exit()).unref();
+    },
+    $endWithProgram__postset: () => addAtExit('if (ENVIRONMENT_IS_NODE) endWithProgram();'),
+  });
+  extraLibraryFuncs.push('$endWithProgram');
+}
+
+// /proc/self/exe is the program, not Node.
+if (NODERAWFS) {
+  addToLibrary({
+    $linkToProgram: () => {
+      const { readlink } = FS;
+      const isOwn = (path) => path === '/proc/self/exe' || path === `/proc/${process.pid}/exe`;
+      FS.readlink = (path) => (isOwn(path) ? require('node:fs').realpathSync(thisProgram) : readlink(path));
+    },
+    $linkToProgram__deps: ['$NODERAWFS'],
+    $linkToProgram__postset: 'linkToProgram();',
+  });
+  extraLibraryFuncs.push('$linkToProgram');
+}
+
+// Some browsers, such as those of iOS, refuse a memory that may grow to 4 GiB. Take what there is.
+if (IMPORTED_MEMORY && ALLOW_MEMORY_GROWTH) {
+  addToLibrary({
+    $reserveMemory: (initial, maximum, shared) => {
+      for (; !Module['wasmMemory']; maximum = Math.max(initial, maximum >> 1)) {
+        try {
+          Module['wasmMemory'] = new WebAssembly.Memory({ initial, maximum, shared });
+          Module['maxMemory'] = Math.min(maximum, 0xffff) * 2 ** 16;
+        } catch (error) {
+          if (maximum === initial) throw error;
+        }
+      }
+    },
+    $reserveMemory__postset: `if (${PTHREADS ? '!ENVIRONMENT_IS_PTHREAD' : true})
+      reserveMemory((Module['INITIAL_MEMORY'] ?? ${INITIAL_MEMORY}) / 2 ** 16, ${MAXIMUM_MEMORY / 2 ** 16}, ${Boolean(SHARED_MEMORY)});`,
+    emscripten_get_heap_max: () => Module['maxMemory'] ?? getHeapMax(),
+    emscripten_get_heap_max__deps: ['$getHeapMax'],
+    emscripten_get_heap_max__proxy: 'sync',
+  });
+  extraLibraryFuncs.push('$reserveMemory');
+}

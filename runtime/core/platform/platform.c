@@ -50,7 +50,11 @@ static const char *hiding_setting(const Search *search) {
   return only && *only && strcmp(only, search->name) != 0 ? only : NULL;
 }
 
+bool cpu_is_gpu(void) { return is_switched_on("WASMCL_CPU_AS_GPU"); }
+
 static cl_device_type resolve_default(cl_device_type types) {
+  if (cpu_is_gpu() && types & (CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU))
+    return CL_DEVICE_TYPE_CPU;
   if (!(types & CL_DEVICE_TYPE_DEFAULT)) return types;
   return types | (hiding_setting(&searches[SIDE_HOST]) ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
 }
@@ -88,6 +92,7 @@ static Device *new_device(const Search *search, const DeviceInfo *info) {
     return NULL;
   }
   device->info = *info;
+  device->info.target.is_lp64 = sizeof(void *) == 8;
   device->info.target.checks_all = is_switched_on("WASMCL_CHECK");
   device->info.target.profiles_all = !info->is_gpu && is_switched_on("WASMCL_PROFILE");
   device->side = (Side)(search - searches);

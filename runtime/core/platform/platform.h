@@ -38,6 +38,8 @@ cl_platform_id platform_handle(void);
 /* NULL stands for the only platform. */
 cl_int check_platform(cl_platform_id platform);
 cl_int check_device_types(cl_device_type types);
+/* Under WASMCL_CPU_AS_GPU the CPU device is the only one, answers for both types, and calls itself a GPU. */
+bool cpu_is_gpu(void);
 
 static inline Device *find_device(cl_device_id handle) { return object_find(&device_class, handle); }
 

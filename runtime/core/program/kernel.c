@@ -92,7 +92,8 @@ uint64_t kernel_local_memory(const Kernel *kernel, const WclKernel *code) {
     const WclArgument *argument = &code->arguments[i];
     if (argument->kind != WCL_ARGUMENT_LOCAL || !kernel->arguments[i].is_set) continue;
     uint64_t align = argument->align ? argument->align : 1;
-    total = (total + align - 1) / align * align + kernel->arguments[i].size;
+    uint64_t size = kernel->arguments[i].size;
+    total = (total + align - 1) / align * align + (size < UINT32_MAX ? size : UINT32_MAX);
   }
   return total;
 }

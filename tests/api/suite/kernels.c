@@ -51,7 +51,7 @@ TEST(bad_arguments_are_refused) {
   cl_kernel kernel = new_kernel("kernel void k(global int *p, local int *scratch, float3 v) { scratch[0] = 1; }", NULL);
   cl_mem buffer = new_buffer(4, NULL);
   EQUAL(clSetKernelArg(kernel, 3, 4, &error), CL_INVALID_ARG_INDEX);
-  EQUAL(clSetKernelArg(kernel, 0, 8, info_text), CL_INVALID_ARG_SIZE);
+  EQUAL(clSetKernelArg(kernel, 0, 2 * sizeof(cl_mem), info_text), CL_INVALID_ARG_SIZE);
   EQUAL(clSetKernelArg(kernel, 0, sizeof(cl_mem), (void *)&queue), CL_INVALID_MEM_OBJECT);
   EQUAL(clSetKernelArg(kernel, 1, 4, &error), CL_INVALID_ARG_VALUE);
   EQUAL(clSetKernelArg(kernel, 1, 0, NULL), CL_INVALID_ARG_SIZE);

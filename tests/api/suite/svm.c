@@ -40,7 +40,7 @@ TEST_ON(CPU_DEVICE, kernels_follow_the_hosts_pointers) {
   run_kernel(queue, kernel, 1);
   cl_mem wrapper = MADE(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof(Node), coarse + 1, &error));
   CHECK(INFO(cl_bool, clGetMemObjectInfo, wrapper, CL_MEM_USES_SVM_POINTER));
-  EQUAL(read_int(wrapper, 1), 111);
+  EQUAL(read_int(wrapper, sizeof(void *) / sizeof(cl_int)), 111);
   REFUSED(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 2 * sizeof(Node), coarse + 1, &error), CL_INVALID_BUFFER_SIZE);
   release(wrapper);
   clSVMFree(context, coarse);
@@ -92,7 +92,7 @@ TEST_ON(BOTH_DEVICES, device_addresses_see_what_the_gpu_wrote) {
   OK(clSetKernelArgDevicePointerEXT(kernel, 0, addresses[0][0] + sizeof head));
   OK(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT, sizeof **addresses, addresses[1]));
   run_kernel(queue, kernel, 1);
-  EQUAL(read_int(buffers[0], 3), 21);
+  EQUAL(read_int(buffers[0], (sizeof head + sizeof(void *)) / sizeof(cl_int)), 21);
   EQUAL(clEnqueueTask(gpu_queue, kernel, NO_EVENTS), CL_INVALID_OPERATION);
   EQUAL(clGetMemObjectInfo(new_buffer(4, NULL), CL_MEM_DEVICE_ADDRESS_EXT, 0, NULL, NULL), CL_INVALID_OPERATION);
 }

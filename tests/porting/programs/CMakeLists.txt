@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.16)
 project(ported C CXX)
+if(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  message(FATAL_ERROR "pointers have ${CMAKE_SIZEOF_VOID_P} bytes")
+endif()
 find_package(OpenCL 3.0 REQUIRED)
 find_package(Threads REQUIRED)
 add_executable(exceptions exceptions.cpp)

@@ -1,0 +1,90 @@
+// The page that `-o app.html` makes, on servers and in browsers that lack one thing or another.
+import assert from 'node:assert/strict';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { test } from 'node:test';
+import { ISOLATION_HEADERS, openPage, serve } from '../support/browser.js';
+import { DEVICES } from '../support/devices.js';
+import { outputFolder } from '../support/paths.js';
+import { buildProgram } from '../support/programs.js';
+
+const root = outputFolder('porting-site');
+const FILES = {
+  'my app/kernels/k.cl': `#include <answer.h>
+    kernel void answer(global int *out) { *out = ANSWER; }`,
+  'my app/include/answer.h': '#ifdef cl_khr_int64_base_atomics\n#define ANSWER 1\n#else\n#define ANSWER 2\n#endif',
+  'data/größe 100%.txt': 'above',
+  'etc/hosts': 'not the machine’s',
+};
+for (const [path, text] of Object.entries(FILES)) {
+  mkdirSync(dirname(join(root, path)), { recursive: true });
+  writeFileSync(join(root, path), text);
+}
+await buildProgram('porting-site/my app', ['tests/porting/programs/page.c'], 'app.html');
+
+async function run({ isolated, device, initScript }) {
+  const url = new URL('my app/app.html', await serve(root, isolated ? ISOLATION_HEADERS : {}));
+  for (const path of ['../data/größe 100%.txt', 'missing.txt', '/etc/hosts']) url.searchParams.append('arg', path);
+  if (device) url.searchParams.set('WASMCL_DEVICE', device);
+  const page = await openPage(url.href, { initScript });
+  const status = await page.locator('#status', { hasNotText: 'Running' }).textContent();
+  const result = { status, output: await page.textContent('#output'), notes: await page.textContent('#notes') };
+  await page.close();
+  return result;
+}
+
+function assertRan({ status, output }, start) {
+  const expected = `${start}, 1 of 1\nabove\nabsent\nabsent\nat exit: b\n`;
+  assert.deepEqual({ status, output }, { status: 'Exited with code 5.', output: expected });
+}
+
+for (const isolated of [true, false]) {
+  const where = isolated ? 'with threads' : 'without isolation';
+  for (const device of DEVICES) {
+    test(`a program blocks, polls and opens its files, ${where} (${device})`, async () => {
+      const result = await run({ isolated, device });
+      assertRan(result, device === 'cpu' ? '1 on the cpu' : 'found a GPU\n2 on the gpu');
+      assert.match(result.notes, isolated ? /^$/ : /one thread.*Cross-Origin-Opener-Policy: same-origin/);
+    });
+  }
+
+  test(`without WebGPU the CPU stands in, and the page says so, ${where}`, async () => {
+    const result = await run({ isolated, initScript: () => delete Navigator.prototype.gpu });
+    assertRan(result, 'found a GPU\n1 on the gpu');
+    assert.match(result.notes, /the CPU stands in for the GPU/);
+  });
+}
+
+test('without isolation and JSPI, a program runs on the CPU', async () => {
+  const initScript = () => {
+    delete WebAssembly.Suspending;
+    const hide = 'delete WebAssembly.Suspending; delete WebAssembly.promising;';
+    globalThis.Worker = class extends Worker {
+      constructor(script) {
+        const url = JSON.stringify(new URL(script, location.href).href);
+        const code = `${hide} Object.defineProperty(self, 'location', { value: new URL(${url}) }); importScripts(${url});`;
+        super(URL.createObjectURL(new Blob([code])));
+      }
+    };
+  };
+  assertRan(await run({ isolated: false, initScript }), 'found a GPU\n1 on the gpu');
+});
+
+test('a program starts where the browser refuses 4 GiB', async () => {
+  const initScript = () => {
+    WebAssembly.Memory = class extends WebAssembly.Memory {
+      constructor(limits) {
+        if (limits.maximum > 10_000) throw new RangeError('Out of memory');
+        super(limits);
+      }
+    };
+  };
+  assertRan(await run({ isolated: true, device: 'cpu', initScript }), '1 on the cpu');
+});
+
+test('with neither isolation nor its second script, a page names the missing headers', async () => {
+  rmSync(join(root, 'my app/app.unthreaded.js'));
+  const { status, notes } = await run({ isolated: false });
+  assert.match(status, /needs threads/);
+  assert.match(notes, /Cross-Origin-Opener-Policy: same-origin.*Cross-Origin-Embedder-Policy: require-corp/);
+});
