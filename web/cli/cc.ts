@@ -57,7 +57,7 @@ function linkWithoutThreads(driver: Driver, toolchain: Toolchain, flags: string[
   const passed = [...flags.filter((flag) => !NOT_FOR_WORKER.test(flag)), `-o${page.replace(/html$/, 'unthreaded.js')}`];
   // On a first link this spares minutes of building the C++ library once more.
   const isPlainC = flags.every((flag) =>
-    flag.startsWith('-') ? !/^-[xl]/.test(flag) || /^-l(m|OpenCL)$/.test(flag) : flag.endsWith('.c'),
+    flag.startsWith('-') ? !/^-([xl]|fexceptions)/.test(flag) || /^-l(m|OpenCL)$/.test(flag) : flag.endsWith('.c'),
   );
   if (driver === 'emcc' && isPlainC) passed.push('-sDEFAULT_TO_CXX=0');
   const [status, messages] = link(driver, toolchain, flags, passed, false);
