@@ -30,7 +30,7 @@ export function compileLibraries(toolchain: Toolchain, variants: Variant[]): voi
 
 function linkFlags(variant: Variant, dev: boolean): string[] {
   return [
-    ...(dev ? ['-O1', '--profiling-funcs'] : ['-Os']),
+    ...(dev ? ['-O1', '--profiling-funcs'] : ['-Oz']),
     ...(variant === 'threaded' ? ['-pthread'] : []),
     ...libraryLinkFlags(),
     `--js-library=${GLUE}`,

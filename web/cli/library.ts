@@ -38,7 +38,7 @@ export function libraryLinkFlags(): string[] {
 
 export function libraryProject(toolchain: Toolchain, folder: string, isLp64 = false, flags: string[] = []): CMakeBuild {
   const variables = {
-    CMAKE_C_FLAGS: ['-Os', '-DNDEBUG', ...flags].join(' '),
+    CMAKE_C_FLAGS: ['-Oz', '-DNDEBUG', ...flags].join(' '),
     WASMCL_OPENCL_HEADERS: INCLUDE_FOLDER,
     ...(isLp64 && { WASMCL_LP64: 'ON' }),
   };
