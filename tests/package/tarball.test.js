@@ -41,7 +41,7 @@ for (const [name, project] of Object.entries({ ...PROJECTS, '@webgpu/types': web
   test(`the types serve a strict project: ${name}`, () => checkTypes(inPackage('node_modules/.bin/tsc'), app, project));
 }
 
-test('a page downloads at most 500 KB gzipped', async (t) => {
+test('a page downloads at most 400 KB gzipped', async (t) => {
   const page = await openPage(`${appUrl}icon.svg`);
   const paths = new Set();
   page.context().on('request', (request) => paths.add(new URL(request.url()).pathname));
@@ -52,7 +52,7 @@ test('a page downloads at most 500 KB gzipped', async (t) => {
   assert.deepEqual(ours.map((path) => path.split('/').pop()).sort(), ['wasmcl-worker.js', 'wasmcl.js', 'wasmcl.wasm']);
   const size = ours.reduce((sum, path) => sum + gzipSync(readFileSync(join(app, path))).length, 0);
   t.diagnostic(`${size} bytes`);
-  assert.ok(size <= 500_000, `${size} bytes`);
+  assert.ok(size <= 400_000, `${size} bytes`);
 });
 
 test('this Node', async () => assert.deepEqual(await reportOfNode(process.execPath, app), THREADED));
