@@ -93,7 +93,10 @@ function show(program: Precompiled, what: Parameters<Precompiled['show']>[0]): P
 }
 
 function printCode(program: Precompiled, form: string, tools?: WasmTools): void {
-  for (const { label, bytes } of show(program, form === 'wat' ? 'wasm' : form === 'ir' || form === 'vector' ? form : 'wgsl')) {
+  for (const { label, bytes } of show(
+    program,
+    form === 'wat' ? 'wasm' : form === 'ir' || form === 'vector' ? form : 'wgsl',
+  )) {
     if (label === 'kernel') console.log(`${COMMENT_MARKS[form]} kernel ${JSON.stringify(bytes.toString())}`);
     else console.log(label === 'wasm' ? tools?.toText(bytes) : bytes.toString());
   }
