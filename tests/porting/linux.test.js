@@ -11,7 +11,7 @@ import { execute, succeeded, wasmcl } from '../support/programs.js';
 const PROGRAMS = inPackage('tests/porting/programs');
 const [built, moved] = [temporaryFolder(), realpathSync(temporaryFolder())];
 const make = ['exec', 'make', '-f', join(PROGRAMS, 'linux.mk'), `VPATH=${PROGRAMS}`];
-succeeded(await wasmcl(make, { cwd: built, timeout: 900_000 }));
+succeeded(await wasmcl(make, { cwd: built }));
 const app = join(moved, 'app');
 renameSync(join(built, 'app'), app);
 
@@ -73,6 +73,6 @@ test('C++ may have `register`, narrow in braces, and wait on an atomic', async (
       std::printf("%g %u\\n", both.x, both.n);
     }`;
   const cwd = temporaryFolder();
-  succeeded(await wasmcl(['c++', '-std=c++20', '-xc++', '-'], { cwd, input, timeout: 900_000 }));
+  succeeded(await wasmcl(['c++', '-std=c++20', '-xc++', '-'], { cwd, input }));
   assert.equal(succeeded(await execute('./a.out', [], { cwd })), '0.5 1\n');
 });

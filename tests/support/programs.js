@@ -24,7 +24,9 @@ export function succeeded({ status, stdout, stderr }) {
   return stdout;
 }
 
-export const wasmcl = (args, options) => execute(process.execPath, [inPackage('dist/cli/main.js'), ...args], options);
+/** A first link builds Emscripten's libraries, or waits for another test that does. */
+export const wasmcl = (args, options) =>
+  execute(process.execPath, [inPackage('dist/cli/main.js'), ...args], { timeout: 900_000, ...options });
 
 /**
  * Builds build/tests/NAME/OUTPUT with `wasmcl cc`, or with `wasmcl c++` if a source is C++, and returns its path.
@@ -33,7 +35,7 @@ export const wasmcl = (args, options) => execute(process.execPath, [inPackage('d
 export async function buildProgram(name, args, output = 'program.js') {
   const path = join(outputFolder(name), output);
   const driver = args.some((arg) => arg.endsWith('.cpp')) ? 'c++' : 'cc';
-  succeeded(await wasmcl([driver, '-O1', '--profiling-funcs', ...args, '-o', path], { timeout: 900_000 }));
+  succeeded(await wasmcl([driver, '-O1', '--profiling-funcs', ...args, '-o', path]));
   return path;
 }
 

@@ -111,9 +111,14 @@ static cl_int set_value(void) {
 
 static cl_int set_buffer(void) {
   cl_uint index = (cl_uint)next_number();
+  size_t size = next_number();
   Bytes data = next_bytes();
-  if (!data.start) return clSetKernelArg(kernel, index, sizeof(cl_mem), NULL);
   cl_int error = CL_SUCCESS;
+  if (!data.start) {
+    /* The format writes local memory of this size and a null pointer alike. */
+    error = clSetKernelArg(kernel, index, size, NULL);
+    return error == CL_INVALID_ARG_SIZE ? clSetKernelArg(kernel, index, sizeof(cl_mem), NULL) : error;
+  }
   arguments[index].size = data.size;
   arguments[index].memory = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, data.size, data.start, &error);
   return error ? error : clSetKernelArg(kernel, index, sizeof(cl_mem), &arguments[index].memory);

@@ -55,7 +55,7 @@ export function buildOptions(config, device) {
 
 function setArgument({ kind, index, size, bytes, settings = [] }) {
   if (kind === 'sampler') return [kind, index, ...settings];
-  return [kind, index, ...(kind === 'value' ? [size] : []), bytesWord(bytes), ...settings];
+  return [kind, index, ...(kind === 'image' ? [] : [size]), bytesWord(bytes), ...settings];
 }
 
 function testSteps(test, isExcused) {

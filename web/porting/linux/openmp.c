@@ -111,11 +111,15 @@ enum { MAX_SHARED = 63 };
 static void run_region(void (*region)(void), int32_t count, void *const *shared) {
   int32_t thread = 0;
   switch (count) {
-    CALLS(0)
-    CALLS(1)
-    CALLS(2) CALLS(3) CALLS(4) CALLS(5) CALLS(6) CALLS(7) default
-        : (void)fprintf(stderr, "wasmcl: an OpenMP region may share %d variables at most\n", MAX_SHARED);
-    abort();
+    CALLS(0);
+    CALLS(1);
+    CALLS(2);
+    CALLS(3);
+    CALLS(4);
+    CALLS(5);
+    CALLS(6);
+    CALLS(7);
+  default: (void)fprintf(stderr, "wasmcl: an OpenMP region may share %d variables at most\n", MAX_SHARED); abort();
   }
 }
 
