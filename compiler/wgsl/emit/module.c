@@ -160,14 +160,16 @@ static void write_function(Emitter *e, IrFunction *function) {
   scratch_end(c, mark);
 }
 
-/* WGSL's exchange may fail for no reason. No array's name starts with an underscore. */
+/* WGSL's exchange may fail for no reason. No array's name starts with an underscore. Naga refuses a function with a
+ * result that ends in a loop. */
 static void write_exchanger(Emitter *e, const Array *array) {
   const char *type = has_signed_atomics(array) ? "i32" : "u32";
   buffer_format(&e->out,
-                "\nfn %s(_index: u32, _expected: u32, _new: u32) -> u32 {\n  loop {\n"
+                "\nfn %s(_index: u32, _expected: u32, _new: u32) -> u32 {\n  var _old: u32;\n  loop {\n"
                 "    let _met = atomicCompareExchangeWeak(&%s[_index], %s(_expected), %s(_new));\n"
-                "    if _met.exchanged | (u32(_met.old_value) != _expected) { return u32(_met.old_value); }\n"
-                "  }\n}\n",
+                "    _old = u32(_met.old_value);\n"
+                "    if _met.exchanged | (_old != _expected) { break; }\n"
+                "  }\n  return _old;\n}\n",
                 array->exchanger, array->name, type, type);
 }
 
