@@ -79,7 +79,7 @@ test("the predefined constants have the values of Clang's header", async () => {
   const unsupported = /_H$|ENQUEUE|EVENT|QUEUE|RESERVE|PROFILING|_AVC_|SUCCESS|INVALID|RESOURCES|RAW|2_101010|X6|X4|X2/;
   const names = [...stdout.matchAll(wanted)].map((match) => match[1]).filter((name) => !unsupported.test(name));
   const folder = folderWith({ 'main.cl': names.map((name) => `? ${name}\n`).join('') });
-  const [ours] = await compileEach(folder, ['main.cl'], { flags: ['--emit', 'tokens'] });
+  const [ours] = await compileEach(folder, ['main.cl'], { flags: ['--emit', 'tokens'], options: '-cl-std=CL3.0' });
   const theirs = await execute(findClang(), [...CLANG_FLAGS, 'main.cl'], { cwd: folder });
   const valueOf = (text) => {
     const plain = text.replace(/[\s()]/g, '').replace(/(?<=\d)f$|U?L\b/g, '');
