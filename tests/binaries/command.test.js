@@ -79,7 +79,7 @@ test('a program that only the CPU device can build gets a warning', async () => 
 test('mistakes on the command line are named', async () => {
   const mistakes = [
     [[], 2, /no input file/],
-    [['k.cl', '--emit', 'x86'], 2, /--emit takes ir, wat or wgsl/],
+    [['k.cl', '--emit', 'x86'], 2, /--emit takes ir, vector, wat or wgsl/],
     [['k.cl', '--nonsense'], 2, /--nonsense/],
     [['k.txt'], 2, /k.txt is not a .cl, .clcpp or .spv file/],
     [['k.cl', '-o', './k.cl'], 2, /k.cl is both an input and an output/],
