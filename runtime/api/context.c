@@ -41,11 +41,13 @@ static cl_int check_settings(Settings *settings) {
   return CL_SUCCESS;
 }
 
-/* A module with little memory has less to spare. */
-static size_t usual_printf_size(void) {
+/* Programs count text, and the buffer holds records. A module with little memory has less to spare for those. */
+static size_t printf_size_for(const cl_properties *properties) {
   enum { SHARE_OF_MEMORY = 32 };
-  uint64_t wanted = (uint64_t)PRINTF_BUFFER_SIZE * PRINTF_EXPANSION, room = host_memory_limit() / SHARE_OF_MEMORY;
-  return (size_t)(wanted < room ? wanted : room);
+  uint64_t wanted = property_value(properties, CL_PRINTF_BUFFERSIZE_ARM, PRINTF_BUFFER_SIZE) * PRINTF_EXPANSION;
+  uint64_t least = property_value(properties, CL_PRINTF_BUFFERSIZE_ARM, 0);
+  uint64_t room = host_memory_limit() / SHARE_OF_MEMORY;
+  return (size_t)(wanted < room ? wanted : room < least ? least : room);
 }
 
 static cl_int create_context(const Settings *settings, const DeviceList *devices, Context **result) {
@@ -53,8 +55,7 @@ static cl_int create_context(const Settings *settings, const DeviceList *devices
     if (devices->items[i]->is_lost)
       return fail(CL_DEVICE_NOT_AVAILABLE, "the device is lost (%s); clGetDeviceIDs looks for a new one",
                   devices->items[i]->why_lost);
-  size_t printf_size = property_value(settings->list, CL_PRINTF_BUFFERSIZE_ARM, usual_printf_size());
-  Context *context = *result = context_new(devices, (printf_size + 3) & -4);
+  Context *context = *result = context_new(devices, (printf_size_for(settings->list) + 3) & -4);
   if (!context) return fail_out_of_memory();
   context->properties_size = settings->length * sizeof *settings->given;
   if (settings->given) memcpy(context->properties, settings->given, context->properties_size);

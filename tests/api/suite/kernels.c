@@ -174,7 +174,7 @@ static void CL_CALLBACK collect_text(const char *text, size_t length, size_t com
 
 TEST(printf_goes_to_the_callback_in_order_and_survives_a_full_buffer) {
   const cl_context_properties properties[] = {CL_PRINTF_CALLBACK_ARM, (cl_context_properties)collect_text,
-                                              CL_PRINTF_BUFFERSIZE_ARM, 64, 0};
+                                              CL_PRINTF_BUFFERSIZE_ARM, 4, 0};
   context = MADE(clCreateContext(properties, 1, &device, NULL, NULL, &error));
   queue = new_queue(0);
   cl_kernel kernel =
@@ -186,9 +186,21 @@ TEST(printf_goes_to_the_callback_in_order_and_survives_a_full_buffer) {
     SET_ARG(kernel, 1, cl_int, i);
     run_kernel(queue, kernel, sizes[i]);
   }
-  /* A record of one int takes 16 bytes. */
+  /* There is room for as many calls with one int as the size has bytes. */
   EQUAL(read_int(refused, 0), 6);
   SAME_TEXT(printed, "0;1;1;1;1;2;2;");
+}
+
+TEST(printf_holds_as_much_text_as_the_size_that_was_asked_for) {
+  enum { SIZE = sizeof printed - 1 };
+  const cl_context_properties properties[] = {CL_PRINTF_CALLBACK_ARM, (cl_context_properties)collect_text,
+                                              CL_PRINTF_BUFFERSIZE_ARM, SIZE, 0};
+  context = MADE(clCreateContext(properties, 1, &device, NULL, NULL, &error));
+  queue = new_queue(0);
+  printed[0] = 0;
+  run_kernel(queue, new_kernel("kernel void k() { printf(\"%d\", (int)get_global_id(0) % 10); }", NULL), SIZE);
+  OK(clFinish(queue));
+  EQUAL(strlen(printed), SIZE);
 }
 
 typedef struct NativeArguments {
