@@ -1,6 +1,7 @@
-// node tests/api/peers.js [TEST...]: runs the API suite on PoCL and on Intel's runtime, and prints each check on which
-// one of them differs from wasmcl. Not part of CI.
+// node tests/api/peers.js [TEST or FILE.c ...]: runs the API suite on PoCL and on Intel's runtime, and prints each check on
+// which one of them differs from wasmcl. Not part of CI.
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { buildForPeer, peerEnvironment } from '../support/peers.js';
 import { execute } from '../support/programs.js';
 import { SOURCES } from './suite.js';
@@ -9,15 +10,26 @@ import { SOURCES } from './suite.js';
 const sources = SOURCES.filter((path) => !/(handles|profiles)\.c$/.test(path));
 // A peer that leaks the context is not waited for long.
 const program = await buildForPeer('api', [...sources, 'tests/api/peer-stand-ins.c', '-pthread', '-DPATIENCE_MS=2000']);
-const testsIn = (path) => [...readFileSync(path, 'utf8').matchAll(/^TEST(?:\(|_ON\(CPU_DEVICE, )(\w+)/gm)];
 const chosen = process.argv.slice(2);
 
+function chosenIn(path) {
+  const names = readFileSync(path, 'utf8').match(/(?<=^TEST\(|^TEST_ON\(CPU_DEVICE, )\w+/gm) ?? [];
+  return names.filter((name) => !chosen.length || chosen.includes(name) || chosen.includes(basename(path)));
+}
+
+function verdictOf({ status, stdout }) {
+  const complaints = [...new Set(stdout.match(/(?<=suite\/)\w+\.c:\d+: .*?(?= \(last error|$)/gm))];
+  const differences = complaints.filter((complaint) => !complaint.includes('contexts_destroyed'));
+  if (status === 0) return 'agrees';
+  if (status === 1 && !differences.length)
+    return /(?<=^the device )lacks .*/m.exec(stdout)?.[0] ?? 'agrees, but never destroys the context';
+  return [status === 1 ? 'differs' : `ended with ${status}`, ...differences].join('\n  ');
+}
+
 // Each test gets a process, as it may crash or hang a peer.
-for (const name of chosen.length ? chosen : sources.flatMap(testsIn).map(([, name]) => name)) {
+for (const name of sources.flatMap(chosenIn)) {
   for (const peer of ['pocl', 'intel']) {
-    const { status, stdout } = await execute(program, ['cpu', name], { env: peerEnvironment(peer), timeout: 30_000 });
-    const complaints = new Set(stdout.match(/(?<=suite\/)\w+\.c:\d+: .*?(?= \(last error|$)/gm));
-    console.log(`${peer} ${name}: ${status === 0 ? 'agrees' : status === 1 ? 'differs' : `ended with ${status}`}`);
-    for (const complaint of complaints) console.log(`  ${complaint}`);
+    const run = await execute(program, ['cpu', name], { env: peerEnvironment(peer), timeout: 30_000 });
+    console.log(`${peer} ${name}: ${verdictOf(run)}`);
   }
 }

@@ -1,8 +1,8 @@
-// SPV_INTEL_function_pointers and SPIR-V's float atomics. With WASMCL_PEER=intel the first test runs there instead.
+// SPIR-V's extensions. With WASMCL_PEER=intel the first test runs there instead.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { assemble, kernelModule } from '../spirv/assemble.js';
+import { assemble, assembleToFile, kernelModule } from '../spirv/assemble.js';
 import { folderWith } from '../support/compiler.js';
 import { contextOn, describeOnEachDevice, DEVICES } from '../support/devices.js';
 import { buildForPeer, peerEnvironment } from '../support/peers.js';
@@ -44,6 +44,14 @@ async function produce(source, level) {
   return join(cwd, 'module.spv');
 }
 
+/** Marks `negate` as Intel's compilers mark a function whose address the host asks for. */
+async function withIndirectReference(path) {
+  const text = succeeded(await execute(spirvTool('spirv-dis'), [path]))
+    .replace('OpCapability Kernel', '$&\nOpCapability IndirectReferencesINTEL')
+    .replace('OpDecorate %negate ', '$&ReferencedIndirectlyINTEL\n$&');
+  return assembleToFile(text);
+}
+
 const skip = !DEVICES.includes('cpu');
 
 test('function pointers lead across modules, nest, and come from the host', { skip }, async () => {
@@ -52,8 +60,12 @@ test('function pointers lead across modules, nest, and come from the host', { sk
   const unary = [(x) => -x, (x) => 2 * x, (x) => unary[x % 2](x) + 100];
   const resultsOf = (i) => [unary[i % 3](i), -i, Number(i % 3 === 0), 1001 * i + 10 * (i % 2)];
   for (const level of ['-O0', '-O2']) {
-    const args = [await produce(MAIN, level), await produce(LIBRARY, level)];
-    const run = peer ? execute(host, args, { env: peerEnvironment(peer) }) : runProgram(host, { args, device: 'cpu' });
+    // wasmcl finds the function without the mark too.
+    const library = await produce(LIBRARY, level);
+    const args = [await produce(MAIN, level), peer || level === '-O2' ? await withIndirectReference(library) : library];
+    // Intel's vectorizer crashes on this kernel, on a processor with AVX2.
+    const env = peer && { ...peerEnvironment(peer), CL_CONFIG_USE_VECTORIZER: 'False' };
+    const run = peer ? execute(host, args, { env }) : runProgram(host, { args, device: 'cpu' });
     assert.equal(succeeded(await run).trim(), [0, 1, 2, 3, 4, 5].flatMap(resultsOf).join(' '));
   }
 });
@@ -90,5 +102,36 @@ describeOnEachDevice('float atomics in SPIR-V', (cl) => {
     const values = cl.buffer(Float32Array.of(1, 1, NaN, 0, 0, 0, 0, 0));
     kernels.k({ global: 1000 }, values.as(Uint32Array));
     assert.deepEqual([...(await values.read()).subarray(0, 3)], [501, 0.5, 0.5]);
+  });
+});
+
+describeOnEachDevice('hints and shared definitions in SPIR-V', (cl) => {
+  test('are advertised, and change no result', async () => {
+    for (const name of ['expect_assume', 'spirv_linkonce_odr', 'spirv_no_integer_wrap_decoration'])
+      assert.ok(cl.device.extensions.includes(`cl_khr_${name}`), name);
+    const module = kernelModule({
+      requirements: `OpCapability ExpectAssumeKHR
+        OpExtension "SPV_KHR_expect_assume"
+        OpExtension "SPV_KHR_linkonce_odr"
+        OpExtension "SPV_KHR_no_integer_wrap_decoration"`,
+      decorations: 'OpDecorate %next LinkageAttributes "next" LinkOnceODR\nOpDecorate %sum NoSignedWrap',
+      declarations: '%unary = OpTypeFunction %uint %uint',
+      functions: `%next = OpFunction %uint None %unary
+        %x = OpFunctionParameter %uint
+        %start = OpLabel
+        %sum = OpIAdd %uint %x %n1
+        OpReturnValue %sum
+        OpFunctionEnd`,
+      body: `%given = OpLoad %uint %put0
+        %is_large = OpUGreaterThan %bool %given %n7
+        OpAssumeTrueKHR %is_large
+        %unexpected = OpExpectKHR %uint %given %n2
+        %result = OpFunctionCall %uint %next %unexpected
+        OpStore %put1 %result`,
+    });
+    const { kernels } = await cl.build(await assemble(module, '1.2'));
+    const values = cl.buffer(Uint32Array.of(41, 0, 0, 0, 0, 0, 0, 0));
+    kernels.k({ global: 1 }, values);
+    assert.equal((await values.read())[1], 42);
   });
 });

@@ -39,6 +39,12 @@ AddressRange *address_map_find(const AddressMap *map, uintptr_t address) {
   return range && address - range->node.key < range->size && is_alive(range) ? range : NULL;
 }
 
+/* No object of the host's starts where an allocation ends, as the allocator's header lies between. */
+AddressRange *address_map_find_pointer(const AddressMap *map, uintptr_t address) {
+  AddressRange *range = address_map_find(map, address), *before = address_map_find(map, address - 1);
+  return !range && is_allocation(before) ? before : range;
+}
+
 AddressSnapshot *address_map_snapshot(AddressMap *map) {
   if (map->snapshot) return object_retain(map->snapshot);
   size_t size = sizeof(AddressSnapshot) + map->count * (sizeof(DeviceRange) + sizeof(Object *));

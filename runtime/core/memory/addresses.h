@@ -72,6 +72,8 @@ bool address_map_add(AddressMap *map, AddressRange *range);
 void address_map_remove(AddressRange *range);
 /* The range that holds the address, or NULL. */
 AddressRange *address_map_find(const AddressMap *map, uintptr_t address);
+/* The same for a pointer, which may also stand just past the end of an allocation. */
+AddressRange *address_map_find_pointer(const AddressMap *map, uintptr_t address);
 /* Gives the caller a reference, or NULL when memory runs out. */
 AddressSnapshot *address_map_snapshot(AddressMap *map);
 

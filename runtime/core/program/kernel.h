@@ -60,7 +60,7 @@ cl_int kernel_clone(const Kernel *source, Kernel **kernel);
 
 /* The range of the context's map that an argument points into, or NULL. */
 static inline const AddressRange *argument_range(const Kernel *kernel, const Argument *argument) {
-  return argument->address ? address_map_find(&kernel->object.context->addresses, argument->address) : NULL;
+  return argument->address ? address_map_find_pointer(&kernel->object.context->addresses, argument->address) : NULL;
 }
 
 /* NULL if it has not been built for the device. */

@@ -7,6 +7,7 @@ static cl_mem import(cl_import_properties_arm type, void *memory, size_t size) {
 }
 
 TEST(imported_memory_is_current_between_commands) {
+  NEEDS("cl_arm_import_memory_host");
   cl_int input[64] = {0}, sums[64] = {0};
   cl_mem buffers[2];
   for (int i = 0; i < 2; i++) buffers[i] = MADE(import(CL_IMPORT_TYPE_HOST_ARM, i ? sums : input, sizeof input));
@@ -42,7 +43,7 @@ static cl_mem create_tensor(const cl_tensor_desc_exp *tensor, size_t size) {
 }
 
 TEST(tensors_are_buffers_with_a_checked_description) {
-  CONTAINS(INFO_TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS), "cl_exp_tensor");
+  NEEDS("cl_exp_tensor");
   cl_mem whole = MADE(create_tensor(&matrix, 1024));
   cl_mem_properties properties[3] = {0};
   OK(clGetMemObjectInfo(whole, CL_MEM_PROPERTIES, sizeof properties, properties, NULL));
@@ -65,7 +66,7 @@ TEST(tensors_are_buffers_with_a_checked_description) {
   REFUSED(create_tensor(NULL, 48), CL_INVALID_PROPERTY);
 }
 
-TEST(the_size_of_a_tensor_follows_from_its_description) {
+OWN_TEST(the_size_of_a_tensor_follows_from_its_description) {
   cl_tensor_layout_blas_pitched_exp padded = {{1}, {6}};
   cl_tensor_desc_exp tensor = matrix;
   tensor.layout = &padded;

@@ -40,6 +40,9 @@ void add_test(Test *test);
   }                                                           \
   static void name(void)
 #define TEST(name) TEST_ON(ANY_DEVICE, name)
+/* Of what wasmcl promises beyond the specifications, so no other platform is asked. */
+#define OWN_TEST_ON TEST_ON
+#define OWN_TEST TEST
 
 extern cl_platform_id platform;
 /* With both devices, `device` and `queue` are the CPU's. */
@@ -104,6 +107,10 @@ void release(void *object);
 extern char info_text[8192];
 #define INFO_TEXT(function, ...) (OK(function(__VA_ARGS__, sizeof info_text, info_text, NULL)), info_text)
 
+/* Fails and ends a test on a device without the extension. */
+#define NEEDS(extension) \
+  if (!check_extension(extension)) return
+bool check_extension(const char *name);
 /* An extension's function, found as a portable program finds it. */
 #define EXT(name) ((__typeof__(&name))clGetExtensionFunctionAddressForPlatform(platform, #name))
 

@@ -71,32 +71,77 @@ TEST(a_command_buffer_goes_through_its_states) {
   cl_command_buffer_khr commands = new_command_buffer(queue, 0);
   cl_mem buffer = new_buffer(16, NULL);
   cl_sync_point_khr point = 0, wrong = 77;
-  cl_mutable_command_khr handle;
   EQUAL(state_of(commands), CL_COMMAND_BUFFER_STATE_RECORDING_KHR);
   EQUAL(replay(commands), CL_INVALID_OPERATION);
   OK(EXT(clCommandFillBufferKHR)(commands, NULL, NULL, buffer, "a", 1, 0, 16, 0, NULL, &point, NULL));
   OK(EXT(clCommandBarrierWithWaitListKHR)(commands, NULL, NULL, 1, &point, NULL, NULL));
   EQUAL(EXT(clCommandBarrierWithWaitListKHR)(commands, NULL, NULL, 1, &wrong, NULL, NULL),
         CL_INVALID_SYNC_POINT_WAIT_LIST_KHR);
-  EQUAL(EXT(clCommandBarrierWithWaitListKHR)(commands, NULL, NULL, 0, NULL, NULL, &handle), CL_INVALID_VALUE);
   EQUAL(EXT(clCommandCopyBufferKHR)(commands, NULL, NULL, buffer, buffer, 0, 4, 8, NO_POINTS), CL_MEM_COPY_OVERLAP);
   EQUAL(EXT(clCommandFillBufferKHR)(commands, NULL, NULL, buffer, "a", 1, 8, 9, NO_POINTS), CL_INVALID_VALUE);
   OK(EXT(clFinalizeCommandBufferKHR)(commands));
   EQUAL(EXT(clFinalizeCommandBufferKHR)(commands), CL_INVALID_OPERATION);
   EQUAL(EXT(clCommandBarrierWithWaitListKHR)(commands, NULL, NULL, NO_POINTS), CL_INVALID_OPERATION);
+  EQUAL(state_of(commands), CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR);
+  OK(replay(commands));
+  EQUAL(read_int(buffer, 3), 0x61616161);
+}
 
-  cl_command_queue timed = new_queue(CL_QUEUE_PROFILING_ENABLE);
-  cl_event gate = new_user_event(), *done = kept_event();
-  OK(EXT(clEnqueueCommandBufferKHR)(1, &timed, commands, 1, &gate, done));
+static cl_command_buffer_khr recorded_fill(cl_mem buffer) {
+  cl_command_buffer_khr commands = new_command_buffer(queue, 0);
+  OK(EXT(clCommandFillBufferKHR)(commands, NULL, NULL, buffer, "a", 1, 0, 16, NO_POINTS));
+  OK(EXT(clFinalizeCommandBufferKHR)(commands));
+  return commands;
+}
+
+TEST(a_pending_command_buffer_is_not_enqueued_again) {
+  cl_command_buffer_khr commands = recorded_fill(new_buffer(16, NULL));
+  cl_event gate = new_user_event();
+  OK(EXT(clEnqueueCommandBufferKHR)(0, NULL, commands, 1, &gate, NULL));
   EQUAL(state_of(commands), CL_COMMAND_BUFFER_STATE_PENDING_KHR);
   EQUAL(replay(commands), CL_INVALID_OPERATION);
   OK(clSetUserEventStatus(gate, CL_COMPLETE));
-  OK(clFinish(timed));
+  OK(clFinish(queue));
   EQUAL(state_of(commands), CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR);
+}
+
+TEST(a_command_buffer_runs_on_a_queue_with_other_properties) {
+  cl_mem buffer = new_buffer(16, NULL);
+  cl_command_queue timed = new_queue(CL_QUEUE_PROFILING_ENABLE);
+  cl_event *done = kept_event();
+  OK(EXT(clEnqueueCommandBufferKHR)(1, &timed, recorded_fill(buffer), 0, NULL, done));
+  OK(clFinish(timed));
   EQUAL(INFO(cl_uint, clGetEventInfo, *done, CL_EVENT_COMMAND_TYPE), CL_COMMAND_COMMAND_BUFFER_KHR);
   CHECK(INFO(cl_ulong, clGetEventProfilingInfo, *done, CL_PROFILING_COMMAND_START) <=
         INFO(cl_ulong, clGetEventProfilingInfo, *done, CL_PROFILING_COMMAND_END));
   EQUAL(read_int(buffer, 3), 0x61616161);
+}
+
+TEST(only_a_launch_is_mutable) {
+  cl_command_buffer_khr commands = new_command_buffer(queue, 0);
+  cl_mutable_command_khr handle;
+  EQUAL(EXT(clCommandBarrierWithWaitListKHR)(commands, NULL, NULL, 0, NULL, NULL, &handle), CL_INVALID_VALUE);
+}
+
+TEST(an_update_gives_a_launch_another_range) {
+  cl_command_buffer_khr commands = new_command_buffer(queue, CL_COMMAND_BUFFER_MUTABLE_KHR);
+  cl_kernel kernel = new_kernel(step_source, NULL);
+  cl_uint values[4] = {0};
+  cl_mem buffer = new_buffer(sizeof values, values);
+  SET_ARG(kernel, 0, cl_mem, buffer);
+  SET_ARG(kernel, 1, cl_uint, 1);
+  cl_mutable_command_khr launch = NULL;
+  OK(EXT(clCommandNDRangeKernelKHR)(commands, NULL, NULL, kernel, 1, NULL, SIZES(2), SIZES(1), 0, NULL, NULL, &launch));
+  const cl_mutable_dispatch_config_khr config = {
+      .command = launch, .work_dim = 1, .global_work_offset = SIZES(1), .global_work_size = SIZES(3)};
+  EQUAL(update(commands, 1, &config), CL_INVALID_OPERATION);
+  OK(EXT(clFinalizeCommandBufferKHR)(commands));
+  OK(replay(commands));
+  OK(clFinish(queue));
+  OK(update(commands, 1, &config));
+  OK(replay(commands));
+  read_buffer(buffer, sizeof values, values);
+  SAME_BYTES(values, ((cl_uint[]){1, 4, 1, 1}), sizeof values);
 }
 
 TEST(an_update_changes_later_replays_only) {
@@ -130,7 +175,8 @@ TEST(an_update_changes_later_replays_only) {
   SAME_BYTES(values, ((cl_uint[8]){0, 0, 0, 0, 40, 40, 40}), sizeof values);
 }
 
-TEST(a_refused_update_changes_nothing) {
+/* The second of two changes is the wrong one. */
+static void check_refused_update(cl_mutable_dispatch_config_khr wrong, bool names_a_launch, cl_int code) {
   cl_command_buffer_khr commands = new_command_buffer(queue, CL_COMMAND_BUFFER_MUTABLE_KHR);
   cl_kernel kernel = new_kernel(step_source, NULL);
   cl_mem buffer = new_buffer(4, &(cl_uint){0});
@@ -142,22 +188,27 @@ TEST(a_refused_update_changes_nothing) {
                                               CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR, 0};
   OK(EXT(clCommandNDRangeKernelKHR)(commands, NULL, fields, kernel, 1, NULL, SIZES(1), NULL, 0, NULL, NULL,
                                     &launches[1]));
-  cl_mutable_dispatch_config_khr configs[] = {
-      {.command = launches[0], .num_args = 1, .arg_list = &(cl_mutable_dispatch_arg_khr){1, 4, &(cl_uint){50}}},
-      {.command = launches[1], .work_dim = 1, .global_work_size = SIZES(2)}};
-  EQUAL(update(commands, 1, configs), CL_INVALID_OPERATION);
+  wrong.command = names_a_launch ? launches[1] : NULL;
+  const cl_mutable_dispatch_config_khr configs[] = {
+      {.command = launches[0], .num_args = 1, .arg_list = &(cl_mutable_dispatch_arg_khr){1, 4, &(cl_uint){50}}}, wrong};
   OK(EXT(clFinalizeCommandBufferKHR)(commands));
-  EQUAL(update(commands, 2, configs), CL_INVALID_OPERATION);
-  configs[1].global_work_size = NULL;
-  configs[1].local_work_size = SIZES(1 << 20);
-  EQUAL(update(commands, 2, configs), CL_INVALID_WORK_GROUP_SIZE);
-  configs[1].command = NULL;
-  EQUAL(update(commands, 2, configs), CL_INVALID_MUTABLE_COMMAND_KHR);
+  EQUAL(update(commands, 2, configs), code);
   OK(replay(commands));
   EQUAL(read_int(buffer, 0), 4);
 }
 
-TEST(a_replay_keeps_its_objects_and_can_be_cancelled) {
+TEST(a_refused_update_changes_nothing) {
+  const cl_mutable_dispatch_config_khr fixed_field = {.work_dim = 1, .global_work_size = SIZES(2)};
+  check_refused_update(fixed_field, true, CL_INVALID_OPERATION);
+  check_refused_update((cl_mutable_dispatch_config_khr){0}, false, CL_INVALID_MUTABLE_COMMAND_KHR);
+}
+
+TEST(an_update_to_a_local_size_that_is_too_large_is_refused) {
+  const cl_mutable_dispatch_config_khr too_large = {.work_dim = 1, .local_work_size = SIZES(1 << 20)};
+  check_refused_update(too_large, true, CL_INVALID_WORK_GROUP_SIZE);
+}
+
+OWN_TEST(a_replay_keeps_its_objects_and_can_be_cancelled) {
   cl_command_buffer_khr commands = new_command_buffer(queue, 0);
   cl_kernel step = new_kernel(step_source, NULL);
   cl_kernel vast = new_kernel("kernel void k(global uint *p) { if (get_global_id(1) == p[1] - 2) p[1] = 0; }", NULL);
@@ -181,7 +232,7 @@ TEST(a_replay_keeps_its_objects_and_can_be_cancelled) {
 }
 
 /* A device may keep what it has worked out for a recorded launch, but not where that may store. */
-TEST_ON(CPU_DEVICE, replayed_stores_reach_the_allocations_of_the_moment_and_nothing_else) {
+OWN_TEST_ON(CPU_DEVICE, replayed_stores_reach_the_allocations_of_the_moment_and_nothing_else) {
   static cl_int outside;
   cl_int **link = EXT(clSharedMemAllocINTEL)(context, device, NULL, sizeof *link, 0, &error);
   cl_kernel kernel = new_kernel("typedef struct { global int *to; } Link;"
@@ -206,7 +257,7 @@ TEST_ON(CPU_DEVICE, replayed_stores_reach_the_allocations_of_the_moment_and_noth
   OK(EXT(clMemFreeINTEL)(context, (void *)link));
 }
 
-TEST(an_update_cannot_make_a_launch_store_outside_its_allocation) {
+OWN_TEST(an_update_cannot_make_a_launch_store_outside_its_allocation) {
   enum { ALLOCATIONS = 8, WORDS = 16 };
   cl_uint *allocations[ALLOCATIONS], words[WORDS];
   for (int i = 0; i < ALLOCATIONS; i++) {

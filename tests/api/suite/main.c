@@ -38,6 +38,13 @@ void check_text(const char *actual, const char *expected, bool whole, const char
   printf("%s:%d: '%s' %s '%s'\n", file, line, actual, whole ? "is not" : "lacks", expected);
 }
 
+bool check_extension(const char *name) {
+  if (strstr(INFO_TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS), name)) return true;
+  complaints++;
+  printf("the device lacks %s\n", name);
+  return false;
+}
+
 static Owned *add_kept(Owned owned) {
   if (kept_count == MAX_KEPT) abort();
   kept[kept_count] = owned;
@@ -65,10 +72,12 @@ void release(void *object) {
 
 void sleep_milliseconds(int count) { nanosleep(&(struct timespec){count / 1000, count % 1000 * 1000000L}, NULL); }
 
-void await_count(const atomic_int *counter, int value) {
+static int awaited(const atomic_int *counter, int value) {
   for (int i = 0; i < PATIENCE_MS && *counter < value; i++) sleep_milliseconds(1);
-  EQUAL(*counter, value);
+  return *counter;
 }
+
+void await_count(const atomic_int *counter, int value) { EQUAL(awaited(counter, value), value); }
 
 static void CL_CALLBACK note_report(const char *text, const void *details, size_t size, void *user_data) {
   (void)details, (void)size;
@@ -90,7 +99,7 @@ static bool run_test(const Test *test) {
   if (gpu_device) gpu_queue = MADE(clCreateCommandQueue(context, gpu_device, 0, &error));
   test->run();
   while (kept_count) let_go(&kept[--kept_count]);
-  await_count(&contexts_destroyed, 1);
+  EQUAL(awaited(&contexts_destroyed, 1), 1);
   printf("%s %s\n", complaints ? "failed" : "ok", test->name);
   return !complaints;
 }

@@ -57,18 +57,36 @@ TEST(device_allocations_are_arguments_at_any_offset) {
   free_unified(second);
 }
 
+TEST(a_pointer_to_the_end_of_an_allocation_leads_back_into_it) {
+  enum { ITEMS = 64 };
+  cl_kernel kernel = new_kernel("kernel void k(global int *begin, global int *end) {"
+                                "  end[-1 - (int)get_global_id(0)] = end - begin + get_global_id(0);"
+                                "}",
+                                NULL);
+  cl_int *memory = on_device(device, 4 * ITEMS), values[ITEMS];
+  set_pointer(kernel, 0, memory);
+  set_pointer(kernel, 1, memory + ITEMS);
+  run_kernel(queue, kernel, ITEMS);
+  OK(copy(values, memory, sizeof values));
+  for (int i = 0; i < ITEMS; i++) EQUAL(values[i], 2 * ITEMS - 1 - i);
+  free_unified(memory);
+}
+
 TEST(unified_commands_have_their_own_types) {
   char *memory = on_device(device, 64), text[9] = "";
-  cl_event *events[] = {kept_event(), kept_event(), kept_event(), kept_event()};
+  cl_event *events[] = {kept_event(), kept_event()};
   OK(EXT(clEnqueueMemFillINTEL)(queue, memory, "ab", 2, 64, 0, NULL, events[0]));
-  OK(EXT(clEnqueueMemsetINTEL)(queue, memory + 1, 'x', 2, NO_EVENTS));
+  OK(EXT(clEnqueueMemFillINTEL)(queue, memory + 1, "x", 1, 2, NO_EVENTS));
   OK(EXT(clEnqueueMemcpyINTEL)(queue, CL_FALSE, memory + 33, memory, 4, 0, NULL, events[1]));
-  OK(EXT(clEnqueueMigrateMemINTEL)(queue, memory, 64, CL_MIGRATE_MEM_OBJECT_HOST, 0, NULL, events[2]));
-  OK(EXT(clEnqueueMemAdviseINTEL)(queue, memory, 64, 0, 0, NULL, events[3]));
   OK(copy(text, memory + 31, 8));
   SAME_TEXT(text, "baaxxbba");
-  for (int i = 0; i < 4; i++)
+  for (int i = 0; i < 2; i++)
     EQUAL(INFO(cl_uint, clGetEventInfo, *events[i], CL_EVENT_COMMAND_TYPE), CL_COMMAND_MEMFILL_INTEL + i);
+  free_unified(memory);
+}
+
+TEST(an_allocation_answers_for_each_of_its_bytes) {
+  char *memory = on_device(device, 64), text[9] = "";
   EQUAL(ALLOCATION_INFO(cl_uint, memory + 63, CL_MEM_ALLOC_TYPE_INTEL), CL_MEM_TYPE_DEVICE_INTEL);
   CHECK(ALLOCATION_INFO(void *, memory + 63, CL_MEM_ALLOC_BASE_PTR_INTEL) == memory);
   EQUAL(ALLOCATION_INFO(size_t, memory, CL_MEM_ALLOC_SIZE_INTEL), 64);
@@ -76,6 +94,33 @@ TEST(unified_commands_have_their_own_types) {
   EQUAL(ALLOCATION_INFO(cl_uint, text, CL_MEM_ALLOC_TYPE_INTEL), CL_MEM_TYPE_UNKNOWN_INTEL);
   free_unified(memory);
   EQUAL(ALLOCATION_INFO(cl_uint, memory, CL_MEM_ALLOC_TYPE_INTEL), CL_MEM_TYPE_UNKNOWN_INTEL);
+}
+
+TEST_ON(CPU_DEVICE, a_shared_allocation_migrates) {
+  cl_int *memory = EXT(clSharedMemAllocINTEL)(context, device, NULL, 64, 0, &error);
+  cl_event *done = kept_event();
+  *memory = 5;
+  OK(EXT(clEnqueueMigrateMemINTEL)(queue, memory, 64, CL_MIGRATE_MEM_OBJECT_HOST, 0, NULL, done));
+  EQUAL(EXT(clEnqueueMigrateMemINTEL)(queue, memory, 64, 1 << 9, NO_EVENTS), CL_INVALID_VALUE);
+  OK(EXT(clEnqueueMigrateMemINTEL)(queue, memory, 64, 0, NO_EVENTS));
+  OK(clFinish(queue));
+  EQUAL(INFO(cl_uint, clGetEventInfo, *done, CL_EVENT_COMMAND_TYPE), CL_COMMAND_MIGRATEMEM_INTEL);
+  EQUAL(*memory, 5);
+  free_unified(memory);
+}
+
+/* The specification has hints for shared allocations only, and no advice at all. */
+OWN_TEST(hints_change_nothing_in_a_device_allocation) {
+  char *memory = on_device(device, 64), text[4] = "";
+  cl_event *events[] = {kept_event(), kept_event()};
+  OK(EXT(clEnqueueMemsetINTEL)(queue, memory + 1, 'x', 2, NO_EVENTS));
+  OK(EXT(clEnqueueMigrateMemINTEL)(queue, memory, 64, CL_MIGRATE_MEM_OBJECT_HOST, 0, NULL, events[0]));
+  OK(EXT(clEnqueueMemAdviseINTEL)(queue, memory, 64, 0, 0, NULL, events[1]));
+  OK(copy(text, memory + 1, 3));
+  SAME_TEXT(text, "xx");
+  for (int i = 0; i < 2; i++)
+    EQUAL(INFO(cl_uint, clGetEventInfo, *events[i], CL_EVENT_COMMAND_TYPE), CL_COMMAND_MIGRATEMEM_INTEL + i);
+  free_unified(memory);
 }
 
 static const char follow_source[] = "typedef struct { global int *to; } Link;"
@@ -114,14 +159,34 @@ TEST(bad_unified_allocations_are_refused) {
   if (!is_cpu) REFUSED(EXT(clHostMemAllocINTEL)(context, NULL, 4, 0, &error), CL_INVALID_OPERATION);
   char *memory = on_device(device, 64);
   EQUAL(copy(memory, memory + 4, 8), CL_MEM_COPY_OVERLAP);
-  EQUAL(copy(memory, NULL, 8), CL_INVALID_VALUE);
   EQUAL(EXT(clEnqueueMemFillINTEL)(queue, memory + 2, "abcd", 4, 4, NO_EVENTS), CL_INVALID_VALUE);
   OK(EXT(clMemFreeINTEL)(context, NULL));
   OK(EXT(clMemFreeINTEL)(context, memory));
   EQUAL(EXT(clMemFreeINTEL)(context, memory), CL_INVALID_VALUE);
 }
 
-TEST(overruns_and_uses_after_a_free_are_refused) {
+TEST(a_copy_from_null_is_refused) {
+  char *memory = on_device(device, 64);
+  EQUAL(copy(memory, NULL, 8), CL_INVALID_VALUE);
+  free_unified(memory);
+}
+
+OWN_TEST(a_store_through_an_end_pointer_stays_in_its_allocation) {
+  enum { ALLOCATIONS = 8, WORDS = 16 };
+  cl_uint *allocations[ALLOCATIONS], words[WORDS];
+  for (int i = 0; i < ALLOCATIONS; i++) allocations[i] = on_device(device, sizeof words);
+  cl_kernel kernel = new_kernel("kernel void k(global uint *end) { end[(int)get_global_id(0) - 4096] = 1; }", NULL);
+  set_pointer(kernel, 0, allocations[3] + WORDS);
+  run_kernel(queue, kernel, 8192);
+  for (int i = 0; i < ALLOCATIONS; i++) {
+    OK(copy(words, allocations[i], sizeof words));
+    for (int j = 0; j < WORDS; j++) EQUAL(words[j], i == 3);
+    free_unified(allocations[i]);
+  }
+  EQUAL(clEnqueueTask(queue, kernel, NO_EVENTS), CL_INVALID_KERNEL_ARGS);
+}
+
+OWN_TEST(overruns_and_uses_after_a_free_are_refused) {
   char *memory = on_device(device, 64), *large = on_device(device, 2 << 20);
   cl_kernel kernel = new_kernel("kernel void k(global char *p) { *p = 1; }", NULL);
   EQUAL(copy(info_text, memory + 60, 5), CL_INVALID_VALUE);
