@@ -169,6 +169,8 @@ typedef struct WclKernel {
   /* A power of two. Unless the kernel requires it, finish_module sets it. */
   uint32_t sub_group_size;
   bool requires_sub_group_size;
+  /* In a work-group; 0 for any number. */
+  uint32_t required_sub_groups;
   /* The language version or an option forbids non-uniform work-groups. */
   bool needs_uniform_groups;
   /* Built with -cl-kernel-arg-info, or from source, where the information costs nothing. */

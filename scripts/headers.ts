@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cachedFolder, condaPrefix } from '../web/cli/cache.js';
 import { INCLUDE_FOLDER } from '../web/cli/library.js';
@@ -41,12 +41,32 @@ function spirvHeaders(): string {
   return cachedFolder(`${name}-git`, (folder) => cloneTag('KhronosGroup/SPIRV-Headers', tag, folder));
 }
 
+/** The pinned headers end at OpenCL 3.0. They get 3.1 as a target, and the declarations of CL/cl_3_1.h. */
+function addVersion31(): void {
+  const notice = '/* Changed by wasmcl, for OpenCL 3.1. */\n';
+  const change = (name: string, edit: (text: string) => string): void => {
+    const path = join(INCLUDE_FOLDER, 'CL', name);
+    const text = readFileSync(path, 'utf8');
+    if (!text.startsWith(notice)) writeFileSync(path, notice + edit(text));
+  };
+  change('cl.h', (text) => `${text}\n#include <CL/cl_3_1.h>\n`);
+  change('cl_version.h', (text) =>
+    text
+      .replace('!= 300', '!= 300 && CL_TARGET_OPENCL_VERSION != 310')
+      .replace('220, 300)', '220, 300, 310)')
+      .replaceAll('300 (OpenCL 3.0)', '310 (OpenCL 3.1)')
+      .replaceAll('#define CL_TARGET_OPENCL_VERSION 300', '#define CL_TARGET_OPENCL_VERSION 310')
+      .replace('/* OpenCL Version */', '$&\n#if CL_TARGET_OPENCL_VERSION >= 310\n#define CL_VERSION_3_1 1\n#endif'),
+  );
+}
+
 /** Gathers the headers that ship with the package. They keep their times, so that nothing is rebuilt for them. */
 export function gatherHeaders(): void {
   const copy = (from: string, to: string): void => cpSync(from, to, { recursive: true, preserveTimestamps: true });
   if (!existsSync(join(INCLUDE_FOLDER, 'LICENSE'))) {
     for (const name of ['CL', 'LICENSE']) copy(join(khronosHeaders(), name), join(INCLUDE_FOLDER, name));
   }
+  addVersion31();
   for (const name of ['CL/opencl.hpp', 'CL/cl2.hpp']) {
     if (!existsSync(join(INCLUDE_FOLDER, name)))
       copy(join(khronosBindings(), 'include', name), join(INCLUDE_FOLDER, name));

@@ -44,7 +44,7 @@ function tidyChecks(files: string[]): Check[] {
     `-isystem${join(cache, 'sysroot/include/compat')}`,
   ];
   return files.map((file) => {
-    const version = /^(runtime|devices|web)\//.test(file) ? ['-DCL_TARGET_OPENCL_VERSION=300'] : [];
+    const version = /^(runtime|devices|web)\//.test(file) ? ['-DCL_TARGET_OPENCL_VERSION=310'] : [];
     return ['clang-tidy', '--quiet', file, '--', ...common, ...version, ...(NATIVE.test(file) ? [] : forWasm)];
   });
 }

@@ -166,6 +166,7 @@ Variation derive_variation(const Divergence *divergence, const IrValue *value) {
   case IR_SUB_GROUP_SHUFFLE:
     if (!is_uniform(variation_of(divergence, value->operands[1]))) return VARYING;
     /* fall through */
+  case IR_SUB_GROUP_BALLOT:
   case IR_SUB_GROUP_REDUCE: return divergence->scope == SCOPE_GROUP ? VARYING : line(0, NULL, 0);
   case IR_LOAD: return loaded(divergence, value);
   default: break;

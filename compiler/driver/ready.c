@@ -61,6 +61,7 @@ static void code_kernel(Codec *codec, WclKernel *kernel) {
   kernel->sub_group_size = codec_word(codec, kernel->sub_group_size);
   codec_require(codec, kernel->sub_group_size > 0);
   kernel->requires_sub_group_size = code_flag(codec, kernel->requires_sub_group_size);
+  kernel->required_sub_groups = codec_word(codec, kernel->required_sub_groups);
   kernel->uses_sub_groups = code_flag(codec, kernel->uses_sub_groups);
   kernel->sees_groups = code_flag(codec, kernel->sees_groups);
   kernel->writes_through_unknown = code_flag(codec, kernel->writes_through_unknown);

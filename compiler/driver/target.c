@@ -1,13 +1,14 @@
 /* The extensions and optional features of the language on each device. */
 #include "compiler/compiler.h"
 
-#define COMMON_EXTENSIONS                                                                                       \
-  "cl_ext_float_atomics", "cl_khr_3d_image_writes", "cl_khr_byte_addressable_store", "cl_khr_extended_bit_ops", \
-      "cl_khr_fp16", "cl_khr_fp64", "cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics", \
-      "cl_khr_il_program", "cl_khr_integer_dot_product", "cl_khr_local_int32_base_atomics",                     \
-      "cl_khr_local_int32_extended_atomics", "cl_khr_subgroup_extended_types", "cl_khr_subgroup_rotate",        \
-      "cl_khr_subgroup_shuffle", "cl_khr_subgroup_shuffle_relative", "cl_khr_subgroups",                        \
-      "cl_intel_required_subgroup_size"
+#define COMMON_EXTENSIONS                                                                                             \
+  "cl_ext_float_atomics", "cl_khr_3d_image_writes", "cl_khr_byte_addressable_store", "cl_khr_extended_bit_ops",       \
+      "cl_khr_fp16", "cl_khr_fp64", "cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",       \
+      "cl_khr_il_program", "cl_khr_integer_dot_product", "cl_khr_local_int32_base_atomics",                           \
+      "cl_khr_local_int32_extended_atomics", "cl_khr_subgroup_ballot", "cl_khr_subgroup_clustered_reduce",            \
+      "cl_khr_subgroup_extended_types", "cl_khr_subgroup_non_uniform_arithmetic", "cl_khr_subgroup_non_uniform_vote", \
+      "cl_khr_subgroup_rotate", "cl_khr_subgroup_shuffle", "cl_khr_subgroup_shuffle_relative",                        \
+      "cl_intel_required_subgroup_size", "cl_intel_subgroups"
 
 const char *const *wcl_extensions(const WclTarget *target) {
   static const char *const cpu[] = {COMMON_EXTENSIONS, "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics",

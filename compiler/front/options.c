@@ -117,9 +117,9 @@ static bool read_compile_flag(const char *word, Options *options) {
 }
 
 static bool read_version(Compilation *c, const char *name, Options *options) {
-  static const char *const versions[] = {"1.0", "1.1", "1.2", "2.0", "3.0"};
+  static const char *const versions[] = {"1.0", "1.1", "1.2", "2.0", "3.0", "3.1"};
   if ((!starts_with(name, "CL") && !starts_with(name, "cl")) || !is_among(name + 2, versions, COUNT_OF(versions)))
-    return refuse(c, "-cl-std takes CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0, not", name);
+    return refuse(c, "-cl-std takes CL1.0, CL1.1, CL1.2, CL2.0, CL3.0 or CL3.1, not", name);
   options->language_version = (uint32_t)(name[2] - '0') * 100 + (uint32_t)(name[4] - '0') * 10;
   return true;
 }

@@ -5,7 +5,7 @@
 #include "compiler/support/compilation.h"
 
 typedef struct Options {
-  /* 100, 110, 120, 200 or 300. */
+  /* 100, 110, 120, 200, 300 or 310. */
   uint32_t language_version;
   /* "NAME", "NAME=text" or "NAME(a)=text" to define, and "-NAME" to undefine, in order. */
   LIST(const char *) macros;

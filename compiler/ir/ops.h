@@ -95,6 +95,9 @@ OP(NATIVE_EXP2, native_exp2, 1, FLOAT, IR_PURE)
 OP(NATIVE_LOG2, native_log2, 1, FLOAT, IR_PURE)
 OP(NATIVE_SIN, native_sin, 1, FLOAT, IR_PURE)
 OP(NATIVE_COS, native_cos, 1, FLOAT, IR_PURE)
+/* The dot product of the four bytes of each i32, likewise only for WGSL. */
+OP(UDOT_BYTES, udot_bytes, 2, INTEGER, IR_PURE | IR_COMMUTES)
+OP(SDOT_BYTES, sdot_bytes, 2, INTEGER, IR_PURE | IR_COMMUTES)
 
 /* Comparisons give booleans. EQ, NE, ULT and ULE also take pointers; EQ and NE also booleans. */
 OP(EQ, eq, 2, COMPARE, IR_PURE | IR_COMMUTES)
@@ -180,11 +183,13 @@ OP(BARRIER, barrier, 1, OTHER, IR_SYNCHRONIZES | IR_CONVERGENT | IR_AT_ITEM)
 OP(FENCE, fence, 1, OTHER, IR_SYNCHRONIZES)
 
 /* Among the work-items of a sub-group that get there together; at IR_STAGE_STEP, among the active lanes. A shuffle is
- * (i32 value, i32 id modulo the sub-group size). A reduction takes a scalar of 32 or 64 bits, and its `immediate` is 0,
- * 1 or 2 for the sum, the minimum or the maximum, plus 3 if the type is signed. */
+ * (i32 value, i32 id modulo the sub-group size). A reduction takes a scalar of 32 or 64 bits, and its `immediate` is a
+ * Reduction of kernel/sub_groups.h. A ballot takes an i32, and gives word number `immediate` of a mask of the
+ * work-items in which that is not 0. */
 OP(SUB_GROUP_BARRIER, sub_group_barrier, 1, OTHER, IR_SYNCHRONIZES | IR_CONVERGENT)
 OP(SUB_GROUP_SHUFFLE, sub_group_shuffle, 2, OTHER, IR_SYNCHRONIZES | IR_CONVERGENT)
 OP(SUB_GROUP_REDUCE, sub_group_reduce, 1, OTHER, IR_SYNCHRONIZES | IR_CONVERGENT | IR_IMMEDIATE)
+OP(SUB_GROUP_BALLOT, sub_group_ballot, 1, OTHER, IR_SYNCHRONIZES | IR_CONVERGENT | IR_IMMEDIATE)
 
 /* Only in a profiling build for wasm: the work-item adds itself to the WclCounter with that constant number. */
 OP(COUNT, count, 1, OTHER, IR_WRITES)

@@ -119,6 +119,7 @@ static bool other_fits(const Validator *v, const IrValue *value, IrType type, Ir
   case IR_COPY: return takes_pointer && is_aligned && second.kind == IR_POINTER;
   case IR_ZERO: return takes_pointer && is_aligned;
   case IR_PROBE: return ir_same_type(first, IR_TYPE_BOOL) && operands_are(value, 1, IR_TYPE_I32);
+  case IR_SUB_GROUP_BALLOT:
   case IR_SUB_GROUP_SHUFFLE: return ir_same_type(type, IR_TYPE_I32) && operands_are(value, 0, type);
   case IR_SUB_GROUP_REDUCE: return is_number(type) && type.lanes == 1 && ir_same_type(type, first);
   case IR_SUB_GROUP_BARRIER:

@@ -51,10 +51,12 @@ static IrValue *specialize(IrBuilder *b, IrValue *value, void *state) {
       specialized_word(known, b->function->kernel, value->immediate, &word))
     return ir_constant(b, value->type, word);
   if (value->op == IR_ARGUMENT && b->function->kernel) return bound_argument(b, value, known->magnitudes);
+  uint32_t sub_group_size = b->function->module->functions.items[0]->kernel->sub_group_size;
+  if (value->op == IR_SUB_GROUP_BALLOT && value->immediate * 32 >= sub_group_size) return ir_i32(b, 0);
   if (ir_ops[value->op].shape != IR_SHAPE_QUERY) return NULL;
   uint32_t size = known->local_size[value->immediate];
   switch (value->op) {
-  case IR_SUB_GROUP_SIZE: return ir_i32(b, b->function->module->functions.items[0]->kernel->sub_group_size);
+  case IR_SUB_GROUP_SIZE: return ir_i32(b, sub_group_size);
   case IR_GLOBAL_OFFSET: return known->zero_offset ? ir_i32(b, 0) : NULL;
   case IR_LOCAL_ID: return size == 1 ? ir_i32(b, 0) : NULL;
   case IR_ENQUEUED_LOCAL_SIZE: return size ? ir_i32(b, size) : NULL;

@@ -5,28 +5,55 @@
  *                                          %y = load (slots + first item of the sub-group + %id)
  *                                          barrier
  *
- * In a reduction each work-item combines all of its sub-group's slots, which costs less than a tree's barriers. */
+ * In a reduction each work-item combines all of its sub-group's slots, which costs less than a tree's barriers.
+ * Each also has a bit, which is set only while it takes part in a ballot or in a non-uniform reduction. */
 #include "compiler/kernel/sub_groups.h"
 
+#include <math.h>
+
+#include "compiler/ir/evaluate.h"
+#include "compiler/ir/traits.h"
 #include "compiler/opt/opt.h"
 
 typedef struct Exchange {
-  IrValue *slots;
-  uint32_t slot_size, sub_group_size, lanes;
+  IrValue *slots, *bits;
+  uint32_t slot_size, sub_group_size;
+  Lanes lanes;
   /* The work-item's number in the group, that of the first in its sub-group, and how many the sub-group has. */
   IrValue *item, *first, *count;
 } Exchange;
 
 IrOp reduction_arithmetic(const IrValue *reduction) {
-  static const IrOp on_integers[] = {IR_ADD, IR_UMIN, IR_UMAX, IR_ADD, IR_SMIN, IR_SMAX};
-  static const IrOp on_floats[] = {IR_FADD, IR_FMIN, IR_FMAX};
-  return ir_is_float(reduction->type) ? on_floats[reduction->immediate % 3] : on_integers[reduction->immediate];
+  static const uint8_t on_integers[] = {IR_ADD, IR_UMIN, IR_UMAX, IR_MUL, IR_AND, IR_OR, IR_XOR};
+  static const uint8_t on_floats[] = {IR_FADD, IR_FMIN, IR_FMAX, IR_FMUL};
+  IrOp op = (ir_is_float(reduction->type) ? on_floats : on_integers)[reduction->immediate % REDUCE_SIGNED];
+  if (!(reduction->immediate & REDUCE_SIGNED)) return op;
+  return op == IR_UMIN ? IR_SMIN : op == IR_UMAX ? IR_SMAX : op;
+}
+
+IrValue *reduction_identity(IrBuilder *b, const IrValue *reduction, IrType type) {
+  IrOp op = reduction_arithmetic(reduction);
+  if (!ir_is_float(type)) return ir_constant(b, type, ir_identity(op, type));
+  return ir_float(b, type, op == IR_FADD ? -0.0 : op == IR_FMUL ? 1 : op == IR_FMIN ? INFINITY : -INFINITY);
 }
 
 IrValue *group_extent(IrBuilder *b, uint32_t dimension) {
   const IrModule *module = b->function->module;
   uint32_t size = module->local_size[dimension];
   return size == 1 || (size && module->uniform_work_groups) ? ir_i32(b, size) : ir_query(b, IR_LOCAL_SIZE, dimension);
+}
+
+IrValue *id_from_number(IrBuilder *b, const IrValue *query, IrValue *number) {
+  uint32_t dimension = query->immediate;
+  for (uint32_t d = 0; d < dimension; d++) number = ir_binary(b, IR_UDIV, number, group_extent(b, d));
+  bool is_last = true;
+  for (uint32_t d = dimension + 1; d < 3; d++) is_last &= b->function->module->local_size[d] == 1;
+  if (!is_last || ir_is_bits(group_extent(b, dimension), 1))
+    number = ir_binary(b, IR_UREM, number, group_extent(b, dimension));
+  if (query->op == IR_LOCAL_ID) return number;
+  IrValue *start =
+      ir_binary(b, IR_MUL, ir_query(b, IR_GROUP_ID, dimension), ir_query(b, IR_ENQUEUED_LOCAL_SIZE, dimension));
+  return ir_binary(b, IR_ADD, ir_binary(b, IR_ADD, start, ir_query(b, IR_GLOBAL_OFFSET, dimension)), number);
 }
 
 static void locate_item(Exchange *e, IrBuilder *b) {
@@ -49,50 +76,104 @@ static IrValue *read_slot(const Exchange *e, IrBuilder *b, IrType type, IrValue 
   return ir_load(b, type, slot, e->slot_size);
 }
 
-static IrValue *combine_slots(const Exchange *e, IrBuilder *b, const IrValue *reduction) {
-  IrValue *start = read_slot(e, b, reduction->type, ir_i32(b, 0));
+static IrValue *word_of(const Exchange *e, IrBuilder *b, IrValue *item) {
+  return ir_offset(b, e->bits, ir_binary_bits(b, IR_USHR, item, 5), 4);
+}
+
+/* The bits of the sub-group's work-items from `member` on, as far as they share its word. */
+static IrValue *read_bits(const Exchange *e, IrBuilder *b, IrValue *member) {
+  IrValue *item = ir_binary(b, IR_ADD, e->first, member);
+  return ir_binary(b, IR_USHR, ir_load(b, IR_TYPE_I32, word_of(e, b, item), 4), item);
+}
+
+static void flip_bit(const Exchange *e, IrBuilder *b, IrValue *condition) {
+  IrValue *bit = ir_binary(b, IR_SHL, ir_resize(b, condition, IR_I32, false), e->item);
+  ir_emit(b, IR_ATOMIC_XOR, IR_TYPE_I32, 2, (IrValue *[]){word_of(e, b, e->item), bit});
+}
+
+/* Each run of `step` slots holds one share. */
+static IrValue *combine_slots(const Exchange *e, IrBuilder *b, const IrValue *reduction, uint32_t step) {
+  bool is_partial = reduction->immediate & REDUCE_NON_UNIFORM;
+  IrType type = reduction->type;
+  IrValue *start = is_partial ? reduction_identity(b, reduction, type) : read_slot(e, b, type, ir_i32(b, 0));
   IrValue *loop = ir_begin_loop(b);
-  IrValue *member = ir_add_carried(b->function, loop, ir_i32(b, e->lanes));
+  IrValue *member = ir_add_carried(b->function, loop, ir_i32(b, is_partial ? 0 : step));
   IrValue *total = ir_add_carried(b->function, loop, start);
   IrValue *done = ir_begin_if(b, ir_binary(b, IR_ULE, e->count, member));
   ir_break(b, loop, 1, &total);
   ir_end(b, done);
-  total = ir_binary(b, reduction_arithmetic(reduction), total, read_slot(e, b, reduction->type, member));
-  ir_continue(b, loop, 2, (IrValue *[]){ir_binary_bits(b, IR_ADD, member, e->lanes), total});
+  IrValue *next = ir_binary(b, reduction_arithmetic(reduction), total, read_slot(e, b, type, member));
+  if (is_partial)
+    next =
+        ir_select(b, ir_binary_bits(b, IR_NE, ir_binary_bits(b, IR_AND, read_bits(e, b, member), 1), 0), next, total);
+  ir_continue(b, loop, 2, (IrValue *[]){ir_binary_bits(b, IR_ADD, member, step), next});
   ir_end(b, loop);
-  return ir_add_result(b->function, loop, reduction->type);
+  return ir_add_result(b->function, loop, type);
 }
 
 static void wait_for_slots(IrBuilder *b) {
   ir_emit(b, IR_BARRIER, IR_TYPE_VOID, 1, (IrValue *[]){ir_i32(b, IR_FENCE_LOCAL)});
 }
 
+static bool fits_lanes(const Exchange *e, const IrValue *value) { return ir_lane_bits(value->type) <= e->lanes.bits; }
+
+static bool needs_memory(const Exchange *e, const IrValue *value) {
+  bool exchanges =
+      value->op == IR_SUB_GROUP_SHUFFLE || value->op == IR_SUB_GROUP_REDUCE || value->op == IR_SUB_GROUP_BALLOT;
+  return exchanges && (e->lanes.count < e->sub_group_size || !fits_lanes(e, value));
+}
+
 static IrValue *exchange(IrBuilder *b, IrValue *value, void *state) {
   const Exchange *e = state;
   if (value->op == IR_SUB_GROUP_BARRIER) return ir_emit(b, IR_BARRIER, IR_TYPE_VOID, 1, value->operands);
-  bool reduces = value->op == IR_SUB_GROUP_REDUCE;
-  if (!reduces && value->op != IR_SUB_GROUP_SHUFFLE) return NULL;
-  IrValue *own = value->operands[0];
-  if (reduces && e->lanes > 1) own = ir_emit_immediate(b, value->op, value->type, value->immediate, 1, &own);
-  ir_store(b, ir_offset(b, e->slots, e->item, e->slot_size), own, e->slot_size);
+  if (!needs_memory(e, value)) return NULL;
+  bool reduces = value->op == IR_SUB_GROUP_REDUCE, is_ballot = value->op == IR_SUB_GROUP_BALLOT;
+  uint32_t size = e->sub_group_size,
+           step = reduces && !is_non_uniform(value) && fits_lanes(e, value) ? e->lanes.count : 1;
+  IrValue *own = value->operands[0], *result = NULL;
+  IrValue *takes_part = is_ballot ? ir_binary_bits(b, IR_NE, own, 0) : ir_bool(b, true);
+  if (step > 1) own = ir_emit_immediate(b, value->op, value->type, value->immediate, 1, &own);
+  if (!is_ballot) ir_store(b, ir_offset(b, e->slots, e->item, e->slot_size), own, e->slot_size);
+  /* Without real barriers, work-items that wait for a later one have already run all that comes before it. */
+  if (is_non_uniform(value) && !traits_of(b->function->module)->has_shader_compiler) wait_for_slots(b);
+  if (is_non_uniform(value)) flip_bit(e, b, takes_part);
   wait_for_slots(b);
-  IrValue *result =
-      reduces ? combine_slots(e, b, value)
-              : read_slot(e, b, value->type, ir_binary_bits(b, IR_AND, value->operands[1], e->sub_group_size - 1));
+  if (is_ballot)
+    result = ir_binary_bits(b, IR_AND, read_bits(e, b, ir_i32(b, 32 * value->immediate)),
+                            size < 32 ? (1U << size) - 1 : UINT32_MAX);
+  else if (reduces)
+    result = combine_slots(e, b, value, step);
+  else
+    result = read_slot(e, b, value->type, ir_binary_bits(b, IR_AND, value->operands[1], size - 1));
   wait_for_slots(b);
+  if (is_non_uniform(value)) flip_bit(e, b, takes_part);
   return result;
 }
 
-void exchange_through_memory(IrFunction *entry, uint32_t lanes) {
-  IrModule *module = entry->module;
-  uint32_t size = entry->kernel->sub_group_size;
-  Exchange e = {.slot_size = 4, .sub_group_size = size, .lanes = lanes < size ? lanes : 1};
-  IR_WALK(value, entry) if (value->op == IR_SUB_GROUP_REDUCE && ir_size(value->type) == 8) e.slot_size = 8;
-  uint32_t items = module->local_size[0] * module->local_size[1] * module->local_size[2];
-  uint32_t bytes = e.slot_size * (items ? align_up(items, size) : MAX_EXCHANGING_ITEMS);
+static IrValue *new_local_array(IrBuilder *b, const char *name, uint32_t count, uint32_t size) {
+  return ir_address(b, ir_new_module_variable(b->function->module, IR_LOCAL, name, count * size, size));
+}
+
+void exchange_through_memory(IrFunction *entry, Lanes lanes) {
+  const uint32_t *local_size = entry->module->local_size;
+  Exchange e = {.sub_group_size = entry->kernel->sub_group_size, .lanes = lanes};
+  bool has_bits = false;
+  IR_WALK(value, entry) {
+    if (!needs_memory(&e, value)) continue;
+    if (ir_size(value->type) > e.slot_size) e.slot_size = ir_size(value->type);
+    has_bits |= is_non_uniform(value);
+  }
+  uint32_t items = local_size[0] * local_size[1] * local_size[2];
+  items = items ? align_up(items, e.sub_group_size) : MAX_EXCHANGING_ITEMS;
   IrBuilder b = ir_builder_before(entry, entry->body.first);
-  e.slots = ir_address(&b, ir_new_module_variable(module, IR_LOCAL, "sub_group_slots", bytes, e.slot_size));
   locate_item(&e, &b);
+  if (e.slot_size) e.slots = new_local_array(&b, "sub_group_slots", items, e.slot_size);
+  if (has_bits) {
+    e.bits = new_local_array(&b, "sub_group_bits", (items + 31) / 32, 4);
+    for (uint32_t member = 0; member < e.sub_group_size; member += 32)
+      ir_store(&b, word_of(&e, &b, ir_binary_bits(&b, IR_ADD, e.first, member)), ir_i32(&b, 0), 4);
+    wait_for_slots(&b);
+  }
   ir_rewrite(entry, exchange, &e);
   opt_function(entry);
 }

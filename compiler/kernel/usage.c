@@ -134,8 +134,14 @@ static void list_slots(Compilation *c, WclKernel *kernel, const Usage *usage, co
   kernel->slot_count = slots.count;
 }
 
+/* Kernels for cl_intel_subgroups often fix a group of several short rows, and take each row for a sub-group. */
+static uint32_t default_sub_group_size(const IrModule *module, const WclKernel *kernel) {
+  uint32_t usual = traits_of(module)->sub_group_size, row = kernel->required_size[0];
+  return (row == 8 || row == 16) && kernel->required_size[1] * kernel->required_size[2] > 1 ? row : usual;
+}
+
 static void settle_sub_group_size(const IrModule *module, WclKernel *kernel) {
-  if (!kernel->requires_sub_group_size) kernel->sub_group_size = traits_of(module)->sub_group_size;
+  if (!kernel->requires_sub_group_size) kernel->sub_group_size = default_sub_group_size(module, kernel);
   uint32_t size = kernel->sub_group_size;
   if (!size || size & (size - 1) || size > MAX_SUB_GROUP_SIZE)
     compilation_fail(module->c, "kernel '%s' requires sub-groups of %u, which is no power of two up to %d",

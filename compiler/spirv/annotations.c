@@ -61,7 +61,7 @@ static void read_execution_mode(Reader *r) {
   if (mode == SpvExecutionModeInitializer || mode == SpvExecutionModeFinalizer)
     refuse(r, "program initializers and finalizers are not supported");
   if (mode == SpvExecutionModeSubgroupsPerWorkgroup || mode == SpvExecutionModeSubgroupsPerWorkgroupId)
-    refuse(r, "a required number of sub-groups is not supported");
+    function->sub_group_count = r->cursor;
   if (mode == SpvExecutionModeSubgroupSize) function->sub_group_size = r->cursor;
   r->module->forbids_contraction |= mode == SpvExecutionModeContractionOff;
   if (mode == SpvExecutionModeLocalSize || mode == SpvExecutionModeLocalSizeId) function->required_size = r->cursor;

@@ -13,10 +13,20 @@ static Call begin_call(Reader *r, const char *operation) {
   return (Call){.name = arena_format(r->c, "%s_group_%s", next_scope_is_sub_group(r) ? "sub" : "work", operation)};
 }
 
-static IrValue *vote(Reader *r, const char *operation) {
+/* Calls the function on the remaining operands. OpenCL C has ints for booleans. */
+static IrValue *finish_call(Reader *r, Call *call, bool is_signed) {
+  while (has_more(r)) {
+    IrValue *value = next_value(r);
+    bool is_boolean = value->type.kind == IR_BOOL, is_index = call->count;
+    add_number(r, call, is_boolean || is_index ? ir_resize(&r->b, value, IR_I32, false) : value,
+               is_boolean || (is_signed && !is_index));
+  }
+  return emit_call(r, call);
+}
+
+static IrValue *query(Reader *r, const char *operation) {
   Call call = begin_call(r, operation);
-  add_number(r, &call, ir_resize(&r->b, next_value(r), IR_I32, false), true);
-  return ir_binary_bits(&r->b, IR_NE, emit_call(r, &call), 0);
+  return finish_call(r, &call, false);
 }
 
 /* The value is followed by what says where it comes from: an id in one to three dimensions, a mask or a distance. */
@@ -32,36 +42,59 @@ static IrValue *move(Reader *r, const char *operation) {
   return emit_call(r, &call);
 }
 
-static IrValue *combine(Reader *r, const char *operation, bool is_signed) {
-  static const char *const forms[] = {[SpvGroupOperationReduce] = "reduce",
-                                      [SpvGroupOperationInclusiveScan] = "scan_inclusive",
-                                      [SpvGroupOperationExclusiveScan] = "scan_exclusive"};
+/* `forms` has the start of the function's name for each SpvGroupOperation. */
+static IrValue *combine(Reader *r, const char *const forms[4], const char *operation, bool is_signed) {
   Call call = begin_call(r, "");
   uint32_t form = next_word(r);
-  if (form >= COUNT_OF(forms)) refuse(r, "group operation %u is not supported", form);
-  call.name = arena_format(r->c, "%s%s_%s", call.name, forms[form], operation);
-  add_number(r, &call, next_value(r), is_signed);
-  return emit_call(r, &call);
+  if (form > SpvGroupOperationClusteredReduce || !forms[form]) refuse(r, "group operation %u is not supported", form);
+  call.name = arena_format(r->c, "%s%s%s", call.name, forms[form], operation);
+  return finish_call(r, &call, is_signed);
 }
 
-IrValue *emit_group_value(Reader *r) {
-  switch (r->cursor.op) {
-  case SpvOpGroupAll: return vote(r, "all");
-  case SpvOpGroupAny: return vote(r, "any");
-  case SpvOpGroupBroadcast: return move(r, "broadcast");
+static IrValue *emit_number(Reader *r) {
+  static const char *const uniform[4] = {"reduce_", "scan_inclusive_", "scan_exclusive_"};
+  static const char *const non_uniform[4] = {"non_uniform_reduce_", "non_uniform_scan_inclusive_",
+                                             "non_uniform_scan_exclusive_", "clustered_reduce_"};
+  static const char *const counts[4] = {"ballot_bit_count", "ballot_inclusive_scan", "ballot_exclusive_scan"};
+  /* In the order of the instructions' numbers. */
+  static const char *const uniform_operations[] = {"add", "add", "min", "min", "min", "max", "max", "max"};
+  static const char *const operations[] = {"add", "add",         "mul",        "mul",        "min", "min",
+                                           "min", "max",         "max",        "max",        "and", "or",
+                                           "xor", "logical_and", "logical_or", "logical_xor"};
+  uint32_t op = r->cursor.op;
+  if (op >= SpvOpGroupIAdd && op <= SpvOpGroupSMax)
+    return combine(r, uniform, uniform_operations[op - SpvOpGroupIAdd], op == SpvOpGroupSMin || op == SpvOpGroupSMax);
+  if (op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformLogicalXor)
+    return combine(r, non_uniform, operations[op - SpvOpGroupNonUniformIAdd],
+                   op == SpvOpGroupNonUniformSMin || op == SpvOpGroupNonUniformSMax);
+  switch (op) {
+  case SpvOpGroupAll: return query(r, "all");
+  case SpvOpGroupAny: return query(r, "any");
+  case SpvOpGroupBroadcast:
+  case SpvOpGroupNonUniformBroadcast: return move(r, "broadcast");
   case SpvOpGroupNonUniformShuffle: return move(r, "shuffle");
   case SpvOpGroupNonUniformShuffleXor: return move(r, "shuffle_xor");
   case SpvOpGroupNonUniformShuffleUp: return move(r, "shuffle_up");
   case SpvOpGroupNonUniformShuffleDown: return move(r, "shuffle_down");
   case SpvOpGroupNonUniformRotateKHR: return move(r, "rotate");
-  case SpvOpGroupIAdd:
-  case SpvOpGroupFAdd: return combine(r, "add", false);
-  case SpvOpGroupFMin:
-  case SpvOpGroupUMin:
-  case SpvOpGroupSMin: return combine(r, "min", r->cursor.op == SpvOpGroupSMin);
-  case SpvOpGroupFMax:
-  case SpvOpGroupUMax:
-  case SpvOpGroupSMax: return combine(r, "max", r->cursor.op == SpvOpGroupSMax);
+  case SpvOpGroupNonUniformElect: return query(r, "elect");
+  case SpvOpGroupNonUniformAll: return query(r, "non_uniform_all");
+  case SpvOpGroupNonUniformAny: return query(r, "non_uniform_any");
+  case SpvOpGroupNonUniformAllEqual: return query(r, "non_uniform_all_equal");
+  case SpvOpGroupNonUniformBroadcastFirst: return query(r, "broadcast_first");
+  case SpvOpGroupNonUniformBallot: return query(r, "ballot");
+  case SpvOpGroupNonUniformInverseBallot: return query(r, "inverse_ballot");
+  case SpvOpGroupNonUniformBallotBitExtract: return query(r, "ballot_bit_extract");
+  case SpvOpGroupNonUniformBallotBitCount: return combine(r, counts, "", false);
+  case SpvOpGroupNonUniformBallotFindLSB: return query(r, "ballot_find_lsb");
+  case SpvOpGroupNonUniformBallotFindMSB: return query(r, "ballot_find_msb");
   default: return NULL;
   }
+}
+
+IrValue *emit_group_value(Reader *r, const Type *type) {
+  IrValue *number = emit_number(r);
+  if (!number || type->ir.kind != IR_BOOL) return number;
+  require(r, ir_is_integer(number->type), "a boolean comes from a float");
+  return ir_binary_bits(&r->b, IR_NE, number, 0);
 }

@@ -103,12 +103,13 @@ static void read_size(Reader *r, Cursor mode, const char *attribute, WclKernel *
   r->cursor = (Cursor){0};
 }
 
-static void read_sub_group_size(Reader *r, Cursor mode, WclKernel *kernel) {
-  if (!mode.start) return;
+/* 0 unless `mode` states one. */
+static uint32_t read_count(Reader *r, Cursor mode) {
+  if (!mode.start) return 0;
   r->cursor = mode;
-  kernel->sub_group_size = next_word(r);
-  kernel->requires_sub_group_size = true;
+  uint32_t count = mode.op == SpvOpExecutionModeId ? next_constant_word(r) : next_word(r);
   r->cursor = (Cursor){0};
+  return count;
 }
 
 void add_kernel(Reader *r, const EntryPoint *entry_point, const Options *options) {
@@ -128,7 +129,9 @@ void add_kernel(Reader *r, const EntryPoint *entry_point, const Options *options
                         .has_argument_info = true};
   read_size(r, function->required_size, "reqd_work_group_size", kernel, kernel->required_size);
   read_size(r, function->size_hint, "work_group_size_hint", kernel, (uint32_t[3]){0});
-  read_sub_group_size(r, function->sub_group_size, kernel);
+  kernel->sub_group_size = read_count(r, function->sub_group_size);
+  kernel->requires_sub_group_size = function->sub_group_size.start;
+  kernel->required_sub_groups = read_count(r, function->sub_group_count);
   const char *types = map_get(&r->argument_types, entry_point->name, name_length);
   for (uint32_t i = 0; i < kernel->argument_count; i++) {
     kernel->arguments[i] = describe_argument(r, function->parameters.items[i], i);

@@ -64,6 +64,13 @@ IrValue *emit_call(Reader *r, const Call *call) {
 }
 
 static IrValue *built_in_lane(Reader *r, uint32_t built_in, uint32_t lane) {
+  static const char relations[][3] = {"eq", "ge", "gt", "le", "lt"};
+  uint32_t relation = built_in - SpvBuiltInSubgroupEqMask;
+  if (relation < COUNT_OF(relations)) {
+    Call call = {.name = arena_format(r->c, "get_sub_group_%s_mask", relations[relation])};
+    return ir_extract(&r->b, emit_call(r, &call), lane);
+  }
+  require(r, lane < 3, "a built-in variable has the wrong type");
   IrOp op = IR_WORK_DIM;
   switch (built_in) {
   case SpvBuiltInGlobalLinearId: return emit_call(r, &(Call){.name = "get_global_linear_id"});
@@ -91,8 +98,8 @@ static IrValue *built_in_lane(Reader *r, uint32_t built_in, uint32_t lane) {
 /* Each use gets a private copy, which the optimizer takes away again. */
 IrValue *built_in_variable(Reader *r, const Entry *entry) {
   const Type *type = entry->type->element;
-  require(r, ir_is_integer(type->ir) && type->ir.lanes <= 3, "a built-in variable has the wrong type");
-  IrValue *lanes[3], *copy = new_temporary(r, type);
+  require(r, ir_is_integer(type->ir) && type->ir.lanes <= 4, "a built-in variable has the wrong type");
+  IrValue *lanes[4], *copy = new_temporary(r, type);
   for (uint32_t i = 0; i < type->ir.lanes; i++)
     lanes[i] = ir_resize(&r->b, built_in_lane(r, entry->decorations.built_in - 1, i), type->ir.kind, false);
   ir_store(&r->b, copy, ir_vector(&r->b, type->ir.lanes, lanes), type->align);

@@ -118,7 +118,7 @@ typedef struct Entry {
   /* Of an imported function that the library has: a call that lacks only its values. */
   const struct Call *built_in;
   /* Of an entry point: the operands of its execution modes, which may name constants that come later. */
-  Cursor required_size, size_hint, sub_group_size;
+  Cursor required_size, size_hint, sub_group_size, sub_group_count;
   /* Where an instruction in a function defines it: see read_ahead. */
   uint32_t defined_at;
 } Entry;
@@ -233,7 +233,7 @@ bool emit_synchronizing_statement(Reader *r);
 
 /* groups.c */
 bool next_scope_is_sub_group(Reader *r);
-IrValue *emit_group_value(Reader *r);
+IrValue *emit_group_value(Reader *r, const Type *type);
 IrValue *emit_image_value(Reader *r, const Type *type, Entry *result);
 
 /* conversions.c: OpenCL C's to_global, to_local and to_private, and get_fence. */

@@ -19,6 +19,10 @@ static const uint32_t capabilities[] = {SpvCapabilityAddresses,
                                         SpvCapabilityGroups,
                                         SpvCapabilitySubgroupDispatch,
                                         SpvCapabilityGroupNonUniform,
+                                        SpvCapabilityGroupNonUniformVote,
+                                        SpvCapabilityGroupNonUniformArithmetic,
+                                        SpvCapabilityGroupNonUniformBallot,
+                                        SpvCapabilityGroupNonUniformClustered,
                                         SpvCapabilityGroupNonUniformShuffle,
                                         SpvCapabilityGroupNonUniformShuffleRelative,
                                         SpvCapabilityGroupNonUniformRotateKHR,
@@ -84,9 +88,6 @@ static void check_capability(Reader *r, uint32_t capability) {
     LACKING(DeviceEnqueue);
     LACKING(NamedBarrier);
     LACKING(PipeStorage);
-    LACKING(GroupNonUniformVote);
-    LACKING(GroupNonUniformArithmetic);
-    LACKING(GroupNonUniformBallot);
   default: break;
   }
 #undef LACKING

@@ -111,7 +111,7 @@ IrValue *emit_synchronizing_value(Reader *r, const Type *type) {
   case SpvOpAtomicFlagTestAndSet:
     return ir_binary_bits(&r->b, IR_NE, atomic(r, IR_ATOMIC_EXCHANGE, IR_TYPE_I32, one), 0);
   case SpvOpGroupAsyncCopy: return copy_for_group(r);
-  default: return emit_group_value(r);
+  default: return emit_group_value(r, type);
   }
 }
 

@@ -51,7 +51,7 @@ static IrValue *take_ids_from_parameters(IrBuilder *b, IrValue *value, void *sta
 static bool calls(IrValue *call, void *callee) { return call->callee == callee; }
 
 void coarsen(Shader *s) {
-  if (s->is_generic || !launch_allows_coarsening(s->launch) || !can_repeat(s)) return;
+  if (s->is_generic || s->uses_subgroups || !launch_allows_coarsening(s->launch) || !can_repeat(s)) return;
   uint32_t items = s->items_per_invocation = choose_items(s);
   if (items == 1) return;
   IrCloner cloner = {0};

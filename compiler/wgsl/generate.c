@@ -1,6 +1,5 @@
 /* From a kernel and a launch to a shader: the order of the passes. */
 #include "compiler/kernel/kernel.h"
-#include "compiler/kernel/sub_groups.h"
 #include "compiler/opt/opt.h"
 #include "compiler/wgsl/shader.h"
 
@@ -34,10 +33,6 @@ static void extract(Shader *s, const IrModule *module, uint32_t kernel_index) {
   s->module = s->entry->module;
   /* The lowerings count on being tidied up after, whatever the build options said. */
   s->module->optimize = true;
-}
-
-static void lower_sub_groups(Shader *s) {
-  if (s->launch->kernel->uses_sub_groups) exchange_through_memory(s->entry, 1);
 }
 
 static void tidy(Shader *s, IrFunction *function) {
@@ -120,7 +115,7 @@ static const WgslLaunch *generic_launch(Compilation *c, const WclKernel *kernel)
     if (kernel->slots[i].space != WCL_LOCAL) places[i].binding = bindings++;
   if (bindings > WGSL_MAX_BINDINGS)
     compilation_fail(c, "kernel '%s' has more buffers than a shader has bindings", kernel->name);
-  WgslLaunch launch = {kernel, 3, {0}, {1, 1, 1}, {1, 1, 1}, NULL, places, DEFAULT_WORKGROUP_STORAGE, false};
+  WgslLaunch launch = {kernel, 3, {0}, {1, 1, 1}, {1, 1, 1}, NULL, places, DEFAULT_WORKGROUP_STORAGE, false, {{0}, 0}};
   return arena_copy(c, &launch, sizeof launch);
 }
 
@@ -130,17 +125,23 @@ static void generate(Compilation *c, void *data) {
   c->validate = module->c->validate;
   const WgslLaunch *launch = request->launch;
   if (!launch) launch = generic_launch(c, find_kernel_entry(module, request->kernel_index)->kernel);
+  bool uses_subgroups = launch_uses_subgroups(launch);
   /* Whether the barriers need a variable of their own is known only once the local memory has been laid out. */
   for (uint32_t reserved = 0;; reserved = VOTE_STORAGE) {
     Shader s = {.c = c,
                 .launch = launch,
                 .is_generic = !request->launch,
+                .uses_subgroups = uses_subgroups,
                 .items_per_invocation = 1,
                 .reserved_storage = reserved};
     extract(&s, module, request->kernel_index);
     reserve_names(&s);
     for (uint32_t i = 0; i < COUNT_OF(passes); i++) run_pass(&s, &passes[i]);
     if (s.votes && !reserved && s.used_storage + VOTE_STORAGE > launch->workgroup_storage) continue;
+    if (uses_subgroups && !keeps_subgroups_together(&s)) {
+      uses_subgroups = false;
+      continue;
+    }
     request->text = emit_module(&s);
     request->result = s.result;
     return;

@@ -47,5 +47,12 @@ INTRINSIC(CAST_VOTE, cast_vote, 1, WRITES, "vote = $0", NULL)
 INTRINSIC(READ_VOTE, read_vote, 0, WRITES | WAITS, "workgroupUniformLoad(&vote)", NULL)
 INTRINSIC(STORAGE_BARRIER, storage_barrier, 0, WRITES | WAITS, "storageBarrier()", NULL)
 
+/* See sub_groups.c. They count as effects, so that they stay among the work-items that reach them. The subject of a
+ * reduction is its operation, plus REDUCE_SIGNED for floats. */
+INTRINSIC(SUBGROUP_SHUFFLE, subgroup_shuffle, 2, VARIES | WRITES, "subgroupShuffle($0, $1)", NULL)
+INTRINSIC(SUBGROUP_BALLOT, subgroup_ballot, 2, VARIES | WRITES, "subgroupBallot($0)[$1]", NULL)
+INTRINSIC(SUBGROUP_REDUCE, subgroup_reduce, 1, VARIES | WRITES, "subgroup%($0)", NULL)
+INTRINSIC(SUBGROUP_SIGNED, subgroup_signed, 1, VARIES | WRITES, "u32(subgroup%(@0))", NULL)
+
 /* See numbers/roundings.c. */
 INTRINSIC(ROUNDED, rounded, 1, 0, "rounded($0)", NULL)

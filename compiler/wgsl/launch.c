@@ -88,7 +88,8 @@ bool wgsl_generic_serves(const WgslLaunch *launch) {
   }
   const uint32_t *size = launch->local_size;
   if (kernel->uses_sub_groups && size[0] * size[1] * size[2] > MAX_EXCHANGING_ITEMS) return false;
-  /* A shader that knows the formats of its images is much faster. */
+  /* A shader that has subgroups, or knows the formats of its images, is much faster. */
+  if (launch_uses_subgroups(launch)) return false;
   Specialization known = launch_specialization(launch);
   return !known.format_count && known.uniform_groups && !launch_allows_scratch(launch);
 }

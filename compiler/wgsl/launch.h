@@ -41,6 +41,9 @@ static inline uint32_t place_alignment(const WgslPlace *place) {
 /* The fixed address of a segment's slot, or 0 for any other. */
 uint32_t launch_segment_address(const WclSlot *slot);
 Specialization launch_specialization(const WgslLaunch *launch);
+static inline bool launch_uses_subgroups(const WgslLaunch *launch) {
+  return launch->kernel->uses_sub_groups && launch->features.subgroup_sizes[0];
+}
 bool launch_has_uniform_groups(const WgslLaunch *launch);
 /* Whether invocations may take several work-items each, and still fill a large GPU. */
 bool launch_allows_coarsening(const WgslLaunch *launch);

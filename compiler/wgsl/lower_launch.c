@@ -56,16 +56,23 @@ static IrValue *lower_query(IrBuilder *b, IrValue *value, void *state) {
   }
 }
 
-/* WebGPU runs whole groups, so the items that a partial group lacks return at once. */
+/* WebGPU runs whole groups, so the items that a partial group lacks return at once, as do those that fill a subgroup.
+ */
 void dismiss_surplus_items(Shader *s) {
-  if (launch_has_uniform_groups(s->launch)) return;
+  const uint32_t *whole = s->launch->local_size;
+  bool is_padded = s->uses_subgroups && padded_group_size(s) > whole[0] * whole[1] * whole[2];
+  if (launch_has_uniform_groups(s->launch) && !is_padded) return;
   IrBuilder b = ir_builder_before(s->entry, s->entry->body.first);
-  IrValue *is_surplus = ir_bool(&b, false);
+  IrValue *is_surplus = ir_bool(&b, false), *items = ir_i32(&b, 1);
   for (uint32_t d = 0; d < 3; d++) {
-    if (s->launch->local_size[d] == 1) continue;
+    if (whole[d] == 1) continue;
     IrValue *size = ir_query(&b, IR_LOCAL_SIZE, d);
-    is_surplus = ir_binary(&b, IR_OR, is_surplus, ir_binary(&b, IR_ULE, size, ir_query(&b, IR_LOCAL_ID, d)));
+    if (s->uses_subgroups)
+      items = ir_binary(&b, IR_MUL, items, size);
+    else
+      is_surplus = ir_binary(&b, IR_OR, is_surplus, ir_binary(&b, IR_ULE, size, ir_query(&b, IR_LOCAL_ID, d)));
   }
+  if (s->uses_subgroups) is_surplus = ir_binary(&b, IR_ULE, items, read_builtin(s, &b, BUILTIN_LOCAL_INDEX, 0));
   IrValue *branch = ir_begin_if(&b, is_surplus);
   ir_return(&b, NULL);
   ir_end(&b, branch);

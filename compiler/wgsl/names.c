@@ -26,12 +26,13 @@ static const char taken_names[] =
     "atomicOr atomicStore atomicSub atomicXor bitcast bool ceil cos countLeadingZeros countOneBits countTrailingZeros "
     "exp2 f32 floor fma i32 inverseSqrt log2 max min private read read_write round select sin sqrt storage "
     "storageBarrier trunc u32 uniform vec2 vec2f vec2u vec3 vec3f vec3u vec4 vec4f vec4u workgroup workgroupBarrier "
-    "workgroupUniformLoad "
+    "workgroupUniformLoad dot dot4I8Packed dot4U8Packed vec4i subgroupAdd subgroupAnd subgroupBallot subgroupMax "
+    "subgroupMin subgroupMul subgroupOr subgroupShuffle subgroupXor "
     /* The shaders' own. */
     "Launch Place launch main global_id local_id group_id local_index item_global_id item_local_id item_group_id "
     "item_local_index local_size_x local_size_y local_size_z float_bits opaque_f32 opaque_u32 is_nan float_min "
     "float_max divide mul_high signed_mul_high to_float rotate_left choose trips rounded vote fence order_seen "
-    "order_gate ";
+    "order_gate lane_id subgroup_id subgroup_size signed_dot unsigned_dot ";
 
 void reserve_names(Shader *s) {
   for (const char *name = taken_names; *name; name = strchr(name, ' ') + 1)

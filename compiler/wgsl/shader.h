@@ -38,7 +38,17 @@ typedef struct Array {
   bool is_ordered;
 } Array;
 
-typedef enum Builtin { BUILTIN_GLOBAL_ID, BUILTIN_LOCAL_ID, BUILTIN_GROUP_ID, BUILTIN_LOCAL_INDEX, BUILTINS } Builtin;
+/* From BUILTIN_LOCAL_INDEX on they are scalars. */
+typedef enum Builtin {
+  BUILTIN_GLOBAL_ID,
+  BUILTIN_LOCAL_ID,
+  BUILTIN_GROUP_ID,
+  BUILTIN_LOCAL_INDEX,
+  BUILTIN_LANE,
+  BUILTIN_SUBGROUP_ID,
+  BUILTIN_SUBGROUP_SIZE,
+  BUILTINS
+} Builtin;
 
 typedef struct Shader {
   Compilation *c;
@@ -48,6 +58,8 @@ typedef struct Shader {
   /* The local size and the sizes of local slots are overrides. The latter have these names, by slot. */
   bool is_generic;
   const char **size_overrides;
+  /* See sub_groups.c. */
+  bool uses_subgroups;
   /* Neighbours in a row: see coarsen.c. */
   uint32_t items_per_invocation;
   /* Workgroup storage that the layout has to leave free, and what it took. */
@@ -111,14 +123,20 @@ IrValue *call_intrinsic(Shader *s, IrBuilder *b, IntrinsicKind kind, uint32_t su
 /* NULL unless the value is a call of one. */
 const Intrinsic *intrinsic_of(const Shader *s, const IrValue *value);
 
-/* lower_launch.c. `dimension` is 0 for BUILTIN_LOCAL_INDEX. */
+/* lower_launch.c. `dimension` is 0 for a scalar. */
 IrValue *read_builtin(Shader *s, IrBuilder *b, Builtin builtin, uint32_t dimension);
 /* The word at that byte offset in the uniform block. */
 IrValue *read_launch(Shader *s, IrBuilder *b, size_t offset);
 #define READ_RANGE(s, b, member, dimension) \
   read_launch(s, b, offsetof(UniformRange, member) + sizeof(uint32_t) * (dimension))
 
+/* sub_groups.c. The width of the one row that a shader with subgroups has. */
+uint32_t padded_group_size(const Shader *s);
+/* False if the finished entry holds a state machine, after whose branches invocations need not meet again. */
+bool keeps_subgroups_together(const Shader *s);
+
 /* The passes, which generate.c lists and describes. Those with a function run on each, callees first. */
+void lower_sub_groups(Shader *s);
 void dismiss_surplus_items(Shader *s);
 void coarsen(Shader *s);
 void batch_soft_doubles(Shader *s);

@@ -6,7 +6,7 @@
  *
  * The entry point is `main`. All bindings are in group 0: the uniform block at WGSL_UNIFORM_BINDING, and storage
  * binding i at WGSL_FIRST_STORAGE_BINDING + i. A shader may leave some undeclared, so use an explicit layout. The
- * shaders need no optional feature of WebGPU. Partial work-groups at the end of a range are the shader's business. */
+ * shaders need no optional feature but the launch's. Partial work-groups at the end of a range are their business. */
 #ifndef WCL_WGSL_WGSL_H
 #define WCL_WGSL_WGSL_H
 
@@ -35,6 +35,14 @@ typedef struct WgslPlace {
   uint32_t binding, offset, size;
 } WgslPlace;
 
+/* The optional parts of WGSL that a shader may use. */
+typedef struct WgslFeatures {
+  /* The least and the most; zeros without `subgroups` and `subgroup_id`. Any work-group may be rounded up to one row
+   * of the most. */
+  uint32_t subgroup_sizes[2];
+  uint32_t has_packed_dot_products;
+} WgslFeatures;
+
 typedef struct WgslLaunch {
   const WclKernel *kernel;
   /* Unused dimensions have size 1 and offset 0. */
@@ -48,6 +56,7 @@ typedef struct WgslLaunch {
   uint32_t workgroup_storage;
   /* The adapter is a real GPU, whose driver copes with larger shaders than a software one does. */
   bool is_hardware;
+  WgslFeatures features;
 } WgslLaunch;
 
 /* How many of the device's `storage_buffers` per stage the slots may take: the scratch buffer may need one. Reads

@@ -35,7 +35,9 @@ async function gpuRequestDevice(defaultLimits) {
   ]);
   return adapter.requestDevice({
     requiredLimits: Object.fromEntries(limits.map((name) => [name, adapter.limits[name]])),
-    requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
+    requiredFeatures: /** @type {const} */ (['timestamp-query', 'subgroups']).filter((name) =>
+      adapter.features.has(name),
+    ),
   });
 }
 
@@ -94,11 +96,25 @@ async function gpuTimestampStep(device) {
 }
 
 /**
+ * The words of a WgslFeatures.
+ * @param {GPUDevice} device
+ */
+function gpuShaderFeatures({ features, limits, adapterInfo }) {
+  const language = (globalThis.navigator?.gpu ?? gpuState.dawn)?.wgslLanguageFeatures;
+  const { subgroupMinSize: least = 0, subgroupMaxSize: most = 0 } = adapterInfo;
+  const items = limits.maxComputeInvocationsPerWorkgroup;
+  const hasRows = limits.maxComputeWorkgroupSizeX >= items && items % most === 0;
+  const hasSubgroups = features.has('subgroups') && language?.has('subgroup_id') && hasRows;
+  return [...(hasSubgroups ? [least, most] : [0, 0]), language?.has('packed_4x8_integer_dot_product') ? 1 : 0];
+}
+
+/**
  * Fills in a GpuFacts.
  * @param {GPUDevice} device
+ * @param {boolean} defaultLimits
  * @param {number} facts
  */
-async function gpuDescribe(device, facts) {
+async function gpuDescribe(device, defaultLimits, facts) {
   const { limits, adapterInfo } = device;
   const { vendor, architecture, description } = adapterInfo;
   const name = adapterInfo.device || description || `${vendor} ${architecture}`.trim();
@@ -115,6 +131,7 @@ async function gpuDescribe(device, facts) {
     Number(isSoftware),
     timestampStep,
     Number(hasFma),
+    ...(defaultLimits ? [0, 0, 0] : gpuShaderFeatures(device)),
   );
   const [nameSize, vendorSize] = [128, 64];
   hostBytes(facts, words.byteLength).set(new Uint8Array(words.buffer));
@@ -132,7 +149,7 @@ async function gpuDescribe(device, facts) {
 function wcl_gpu_open(defaultLimits, facts, opened, lost) {
   const open = async () => {
     const device = Module.gpuDevice ?? (await gpuRequestDevice(defaultLimits));
-    await gpuDescribe(device, facts >>> 0);
+    await gpuDescribe(device, defaultLimits, facts >>> 0);
     return device;
   };
   open().then(
@@ -156,10 +173,11 @@ addToLibrary({
   $gpuRequestDevice: gpuRequestDevice,
   $gpuHasFusedMultiplyAdd: gpuHasFusedMultiplyAdd,
   $gpuTimestampStep: gpuTimestampStep,
+  $gpuShaderFeatures: gpuShaderFeatures,
   $gpuDescribe: gpuDescribe,
   wcl_gpu_open,
   wcl_gpu_open__deps: [
     ...['$gpuEntryPoint', '$gpuRequestDevice', '$gpuHasFusedMultiplyAdd', '$gpuDescribe', '$gpuSettle'],
-    ...['$gpuTimestampStep', '$hostBytes', '$stringToUTF8'],
+    ...['$gpuTimestampStep', '$gpuShaderFeatures', '$hostBytes', '$stringToUTF8'],
   ],
 });

@@ -2,6 +2,7 @@
 #ifndef WCL_WEBGPU_GLUE_H
 #define WCL_WEBGPU_GLUE_H
 
+#include "compiler/wgsl/wgsl.h"
 #include "runtime/device.h"
 
 /* A WebGPU object. 0 is none, and no number is used twice. */
@@ -20,6 +21,7 @@ typedef struct GpuFacts {
   uint32_t max_buffer_size, storage_buffers, workgroup_storage, max_group_size, max_group_dimensions[3];
   /* `timestamp_step` is in nanoseconds, and 0 where there are no timestamps. */
   uint32_t is_software, timestamp_step, has_fma;
+  WgslFeatures features;
   char name[128], vendor[64];
 } GpuFacts;
 

@@ -110,7 +110,8 @@ Work *plan_launch(DeviceCommand *command) {
                               .arguments = launch->arguments,
                               .places = places,
                               .workgroup_storage = gpu.facts.workgroup_storage,
-                              .is_hardware = !gpu.facts.is_software};
+                              .is_hardware = !gpu.facts.is_software,
+                              .features = gpu.facts.features};
   describe_range(work, launch);
   for (uint32_t i = 0; i < kernel->slot_count; i++)
     places[i] = (WgslPlace){.binding = WGSL_NO_BINDING, .size = launch->bindings[i].size};

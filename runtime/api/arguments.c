@@ -79,7 +79,6 @@ static cl_int set_sampler(Kernel *kernel, cl_uint index, const void *value) {
 
 static cl_int set_local(Kernel *kernel, cl_uint index, size_t size, const void *value) {
   if (value) return fail_argument(CL_INVALID_ARG_VALUE, kernel, index, "a local pointer takes a size, and no value");
-  if (!size) return fail_argument(CL_INVALID_ARG_SIZE, kernel, index, "the size of local memory is 0");
   kernel->arguments[index] = (Argument){.is_set = true, .size = size};
   return CL_SUCCESS;
 }

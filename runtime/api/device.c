@@ -18,7 +18,7 @@ typedef struct Fact {
 
 static const Fact facts[] = {
     FACT(CL_DEVICE_VENDOR_ID, cl_uint, 0),
-    FACT(CL_DEVICE_NUMERIC_VERSION, cl_version, CL_MAKE_VERSION(3, 0, 0)),
+    FACT(CL_DEVICE_NUMERIC_VERSION, cl_version, CL_MAKE_VERSION(3, 1, 0)),
     FACT(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, cl_version, CL_MAKE_VERSION(1, 2, 0)),
     FACT(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
     FACT(CL_DEVICE_ADDRESS_BITS, cl_uint, 8 * sizeof(void *)),
@@ -137,7 +137,7 @@ static cl_device_atomic_capabilities atomic_capabilities(const Device *device) {
 
 static cl_int reply_language(const Reply *reply, const Device *device, cl_device_info name) {
   static const cl_version c_versions[] = {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0), CL_MAKE_VERSION(1, 2, 0),
-                                          CL_MAKE_VERSION(3, 0, 0)};
+                                          CL_MAKE_VERSION(3, 0, 0), CL_MAKE_VERSION(3, 1, 0)};
   static const cl_version spirv_versions[] = {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0),
                                               CL_MAKE_VERSION(1, 2, 0), CL_MAKE_VERSION(1, 3, 0),
                                               CL_MAKE_VERSION(1, 4, 0)};
@@ -157,7 +157,7 @@ static cl_int reply_language(const Reply *reply, const Device *device, cl_device
     return reply_bytes(reply, (const void *)spirv.extensions, spirv.extension_count * sizeof(const char *));
   case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
     return reply_bytes(reply, spirv.capabilities, spirv.capability_count * sizeof(cl_uint));
-  /* They are ordinary arithmetic here. */
+  /* WebGPU does not tell whether its packed products are instructions. */
   case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
   case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR: {
     const cl_device_integer_dot_product_acceleration_properties_khr none = {0};

@@ -47,6 +47,9 @@ static cl_int check_local_size(const DeviceLaunch *range, const WclKernel *code,
     return fail(CL_INVALID_WORK_GROUP_SIZE,
                 "a work-group of %u x %u x %u items is not from 1 to the device's limit of %u", local[0], local[1],
                 local[2], device->max_group_size);
+  if (code->required_sub_groups && ((uint32_t)total - 1) / code->sub_group_size + 1 != code->required_sub_groups)
+    return fail(CL_INVALID_WORK_GROUP_SIZE, "'%s' requires work-groups of %u sub-groups of %u items", code->name,
+                code->required_sub_groups, code->sub_group_size);
   for (int i = 0; i < 3; i++)
     if (local[i] > device->max_group_dimensions[i])
       return fail(CL_INVALID_WORK_ITEM_SIZE, "local size %d is %u, above the device's limit of %u", i, local[i],
@@ -76,6 +79,11 @@ static cl_int read_range(DeviceLaunch *range, const WclKernel *code, cl_uint dim
       return fail(CL_INVALID_GLOBAL_OFFSET, "global offset %u plus the global size has over 32 bits", i);
   }
   range->local_size_is_free = !local && !code->required_size[0];
+  if (range->local_size_is_free && code->required_sub_groups) {
+    range->local_size[0] = code->required_sub_groups * code->sub_group_size;
+    range->local_size[1] = range->local_size[2] = 1;
+    range->local_size_is_free = false;
+  }
   return CL_SUCCESS;
 }
 
@@ -119,9 +127,9 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
   return request_launch(&request, find_kernel(kernel), work_dim, global_work_offset, global_work_size, local_work_size);
 }
 
-cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
-                                            const size_t *global_work_offset, const size_t *global_work_size,
-                                            size_t *suggested_local_work_size) {
+cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                                         const size_t *global_work_offset, const size_t *global_work_size,
+                                         size_t *suggested_local_work_size) {
   API_CALL;
   const Queue *queue = find_queue(command_queue);
   if (!queue) return CL_INVALID_COMMAND_QUEUE;
@@ -139,6 +147,13 @@ cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue command_queue, cl_k
   if (range.local_size_is_free) choose_local_size(&range, &observant, queue->device);
   for (cl_uint i = 0; i < work_dim; i++) suggested_local_work_size[i] = range.local_size[i];
   return CL_SUCCESS;
+}
+
+cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                                            const size_t *global_work_offset, const size_t *global_work_size,
+                                            size_t *suggested_local_work_size) {
+  return clGetKernelSuggestedLocalWorkSize(command_queue, kernel, work_dim, global_work_offset, global_work_size,
+                                           suggested_local_work_size);
 }
 
 cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, cl_uint num_events_in_wait_list,

@@ -5,7 +5,8 @@
 #include "runtime/api/reply.h"
 
 #define WASMCL_VERSION "0.1.0"
-#define OPENCL_VERSION_TEXT "OpenCL 3.0 wasmcl " WASMCL_VERSION
+/* Some programs search this for each version that they know, and give up if they find none. */
+#define OPENCL_VERSION_TEXT "OpenCL 3.1 wasmcl " WASMCL_VERSION " (includes OpenCL 3.0)"
 
 /* With `device` NULL, those that every device has. */
 cl_int reply_extensions(const Reply *reply, const Device *device, bool with_versions);

@@ -24,7 +24,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name, s
   switch (param_name) {
   case CL_PLATFORM_PROFILE: return reply_text(reply, "FULL_PROFILE");
   case CL_PLATFORM_VERSION: return reply_text(reply, OPENCL_VERSION_TEXT);
-  case CL_PLATFORM_NUMERIC_VERSION: return reply_uint(reply, CL_MAKE_VERSION(3, 0, 0));
+  case CL_PLATFORM_NUMERIC_VERSION: return reply_uint(reply, CL_MAKE_VERSION(3, 1, 0));
   case CL_PLATFORM_NAME:
   case CL_PLATFORM_VENDOR: return reply_text(reply, "wasmcl");
   case CL_PLATFORM_EXTENSIONS: return reply_extensions(reply, NULL, false);

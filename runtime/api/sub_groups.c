@@ -18,6 +18,7 @@ static cl_int reply_local_size(const Reply *reply, const WclKernel *code, const 
   size_t local_size[3] = {count * size, 1, 1};
   bool fits = count && count <= limit / size && local_size[0] <= device->info.max_group_dimensions[0];
   if (required[0]) fits = count == (limit - 1) / size + 1;
+  if (code->required_sub_groups) fits &= count == code->required_sub_groups;
   for (size_t i = 0; i < 3; i++) {
     if (required[0]) local_size[i] = required[i];
     fits &= i < dimensions || local_size[i] == 1;
@@ -49,7 +50,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
       return fail(CL_INVALID_VALUE, "input_value is not one size_t");
     return reply_local_size(reply, code, target, *(const size_t *)input_value);
   case CL_KERNEL_MAX_NUM_SUB_GROUPS: return reply_size(reply, (kernel_group_limit(code, target) - 1) / size + 1);
-  case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return reply_size(reply, 0);
+  case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return reply_size(reply, code->required_sub_groups);
   case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: return reply_size(reply, code->requires_sub_group_size ? size : 0);
   default: return fail_unknown_query(param_name);
   }

@@ -19,6 +19,11 @@ cl_program clCreateProgramWithILKHR(cl_context owner, const void *il, size_t len
   return clCreateProgramWithIL(owner, il, length, errcode_ret);
 }
 
+cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue on, cl_kernel kernel, cl_uint dimensions,
+                                         const size_t *offset, const size_t *global_size, size_t *local_size) {
+  return EXT(clGetKernelSuggestedLocalWorkSizeKHR)(on, kernel, dimensions, offset, global_size, local_size);
+}
+
 cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint index, cl_mem_device_address_ext address) {
   return clSetKernelArgSVMPointer(kernel, index, (void *)(uintptr_t)address);
 }

@@ -8,6 +8,8 @@ const PARAMETERS =
 
 /** Not every native platform has them. */
 export const FIRST_SEED_WITH_HALVES = 1_000_000;
+/** Native platforms cut a group into sub-groups in other ways, so these are not for them. */
+export const FIRST_SEED_WITH_SUB_GROUPS = 2_000_000;
 
 const PRELUDE = `#ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
@@ -136,6 +138,7 @@ export function randomKernel(seed, omitted = new Set()) {
     hasFixedIndices: dice.chance(50),
     vectorPercent: dice.pick([0, 20, 50]),
     halves: seed >= FIRST_SEED_WITH_HALVES ? ['h', 'h2'] : [],
+    subGroupSize: seed >= FIRST_SEED_WITH_SUB_GROUPS ? dice.pick([2, 4, 4, 8, 16, 16, 32]) : 0,
     floats: dice.chance(50) ? ['f', 'g'] : [],
     doubles: dice.chance(10) ? ['d'] : [],
     scalars: ['int', 'uint', ...['char', 'uchar', 'short', 'ushort', 'long', 'ulong'].filter(() => dice.chance(45))],
@@ -155,7 +158,7 @@ export function randomKernel(seed, omitted = new Set()) {
     [16, 2],
   ]);
   const global = [local[0] * (1 + dice.below(3)), local[1] > 1 ? local[1] * 2 : 1];
-  program.hasGroups = program.hasBarriers || dice.chance(50);
+  program.hasGroups = program.hasBarriers || program.subGroupSize > 0 || dice.chance(50);
   if (!program.hasGroups) [global[0], global[1], local[0], local[1]] = [1 + dice.below(80), 1 + dice.below(3), 0, 0];
   const helpers = dice.times(dice.pick([0, 0, 1, 2]), () => helper(dice, program)).join('');
   const body = functionBody(dice, program, {
@@ -165,6 +168,7 @@ export function randomKernel(seed, omitted = new Set()) {
     earlyExit: '{ own[0] += x + y * 3u + z * 5u; return; }',
     end: 'own[0] += sum;',
   });
-  const source = `${PRELUDE}#define ROWS ${global[1]}\n${helpers}kernel void random(${PARAMETERS}) ${body}`;
+  const attribute = program.subGroupSize ? `__attribute__((intel_reqd_sub_group_size(${program.subGroupSize}))) ` : '';
+  const source = `${PRELUDE}#define ROWS ${global[1]}\n${helpers}${attribute}kernel void random(${PARAMETERS}) ${body}`;
   return { seed, source, global, local, statementCount: program.number };
 }

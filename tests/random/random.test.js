@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { DEVICES } from '../support/devices.js';
 import { differences } from './compare.js';
-import { FIRST_SEED_WITH_HALVES, randomKernel } from './generator.js';
+import { FIRST_SEED_WITH_HALVES, FIRST_SEED_WITH_SUB_GROUPS, randomKernel } from './generator.js';
 
 const kernels = (first, count) => Array.from({ length: count }, (_, index) => randomKernel(first + index));
 
@@ -21,4 +21,10 @@ test('the GPU device agrees with the CPU device', { skip: !DEVICES.includes('gpu
 test('halves agree with native OpenCL', async () => {
   const ways = ['intel', 'plain', 'default', ...(DEVICES.includes('gpu') ? ['gpu'] : [])];
   assert.deepEqual(await differences(kernels(FIRST_SEED_WITH_HALVES, 8), ways), []);
+});
+
+test('sub-groups in lanes agree with those that go through memory', async () => {
+  assert.deepEqual(await differences(kernels(FIRST_SEED_WITH_SUB_GROUPS, 12), ['plain', 'default']), []);
+  if (!DEVICES.includes('gpu')) return;
+  assert.deepEqual(await differences(kernels(FIRST_SEED_WITH_SUB_GROUPS, 3), ['default', 'gpu', 'portable']), []);
 });

@@ -180,6 +180,25 @@ export class Statements {
     ]);
   }
 
+  /** Where the whole group arrives any function will do, and elsewhere those for a part of a sub-group. */
+  subGroupCall(context) {
+    const { dice, e } = this;
+    const value = e.of(integer(dice.pick(this.program.scalars)), 1);
+    const form = dice.pick(['reduce', 'reduce', 'scan_inclusive', 'scan_exclusive']);
+    const operation = dice.pick(['add', 'min', 'max', 'mul', 'and', 'or', 'xor']);
+    return this.mix(
+      dice.call([
+        [3, () => `sub_group_non_uniform_${form}_${operation}(${value})`],
+        [1, () => `sub_group_clustered_reduce_${operation}(${value}, 2u)`],
+        [2, () => `sub_group_ballot(${e.condition(1)}).x`],
+        [1, () => `sub_group_broadcast_first(${value})`],
+        [1, () => 'sub_group_elect() != 0'],
+        [context.barriers && 4, () => `sub_group_${form}_${dice.pick(['add', 'min', 'max'])}(${value})`],
+        [context.barriers && 3, () => `sub_group_shuffle(${value}, ${e.of(UINT, 0)} % get_sub_group_size())`],
+      ]),
+    );
+  }
+
   call(helpers) {
     const { name } = this.dice.pick(helpers);
     const passed = `${this.e.of(UINT, 1)}, ${this.dice.pick(['r', 's'])}, ${this.dice.chance(50) ? 'p' : this.privatePointer()}`;
@@ -205,6 +224,7 @@ export class Statements {
       ],
       [context.groupJumps.length && 2, () => `if (${e.uniform()} % 3u == 1) ${dice.pick(context.groupJumps)}`],
       [context.barriers && 7, () => this.exchange()],
+      [program.subGroupSize && 5, () => this.subGroupCall(context)],
       [nests && 7, () => this.branch(context)],
       [nests && context.loops < MAX_LOOP_NESTING && 7, () => this.loop(context)],
       [nests && 2, () => this.choice(context)],

@@ -1,12 +1,12 @@
 // Each sub-group function on each type, from source and from SPIR-V.
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { it } from 'node:test';
 import { Random } from '../builtins/random.js';
 import { HALF, NUMBERS, range, TYPES } from '../builtins/types.js';
-import { folderWith } from '../support/compiler.js';
+import { assemble, kernelModule } from '../spirv/assemble.js';
 import { describeOnEachDevice } from '../support/devices.js';
-import { produceSpirv, PRODUCERS } from '../support/spirv.js';
+import { PRODUCERS } from '../support/spirv.js';
+import { fromSource, through } from './builds.js';
 import { groupsOf } from './programs.js';
 
 const truth = (type, holds) => (type.isFloat ? Number : BigInt)(holds);
@@ -49,15 +49,6 @@ const callsOn = (type, size) => [
       ),
   ],
 ];
-
-const fromSource = async (cl, source) =>
-  (await cl.build(source, { options: '-cl-std=CL3.0 -wasmcl-validate' })).kernels;
-
-const through = (producer) => async (cl, source) => {
-  const { code, log } = await produceSpirv(producer, join(folderWith({ 'k.cl': source }), 'k.cl'), ['-cl-std=CL2.0']);
-  assert.ok(code, log);
-  return (await cl.build(code, { options: '-wasmcl-validate' })).kernels;
-};
 
 async function checkFunctions(cl, build, type, size) {
   const calls = callsOn(type, size);
@@ -125,7 +116,7 @@ async function checkIds(cl, build, attribute, size) {
 
 describeOnEachDevice('sub-group functions', (cl, device) => {
   for (const type of [...NUMBERS, HALF]) it(`take ${type.name}`, () => checkFunctions(cl, fromSource, type, 16));
-  for (const size of [8, 32]) it(`work among ${size}`, () => checkFunctions(cl, fromSource, TYPES.long, size));
+  for (const size of [4, 32]) it(`work among ${size}`, () => checkFunctions(cl, fromSource, TYPES.long, size));
   it('give the ids', () => checkIds(cl, fromSource, '', device === 'cpu' ? 16 : 32));
 
   for (const producer of PRODUCERS) {
@@ -150,6 +141,23 @@ describeOnEachDevice('sub-group functions', (cl, device) => {
     const out = cl.buffer(Int32Array, 1);
     await k({ global: 1 }, out);
     assert.deepEqual([...(await out.read())], [3123]);
+  });
+
+  it('come in the number that SPIR-V requires', async () => {
+    const text = kernelModule({
+      requirements: 'OpCapability SubgroupDispatch',
+      decorations: `OpExecutionMode %k SubgroupsPerWorkgroup 3
+        OpDecorate %count BuiltIn NumSubgroups`,
+      declarations: `%input = OpTypePointer Input %uint
+        %count = OpVariable %input Input`,
+      body: `%found = OpLoad %uint %count
+        OpStore %put0 %found`,
+    });
+    const { k } = (await cl.build(await assemble(text))).kernels;
+    const out = cl.buffer(Uint32Array, 8);
+    await k({ global: 192 }, out);
+    assert.equal((await out.read())[0], 3);
+    assert.throws(() => k({ global: 192, local: 64 }, out), /'k' requires work-groups of 3 sub-groups/);
   });
 
   it('refuse a size that does not exist', () =>

@@ -10,6 +10,7 @@ export const MAX_GROUP = 256;
 /** Gives every item its new x at once. */
 function assign(text, compute) {
   const run = (items) => {
+    for (const item of items) item.active = item.mates.filter((mate) => items.includes(mate));
     const values = items.map(compute);
     items.forEach((item, i) => (item.x = values[i] >>> 0));
     return items;
@@ -28,9 +29,31 @@ const pull = (call, source, sourceOf) =>
     (item) => item.x * 3 + (item.mates[sourceOf(item) >>> 0]?.x ?? 7),
   );
 
-const SIMPLE = [
+const before = ({ active, lane }) => active.filter((mate) => mate.lane < lane);
+
+/** For any part of a sub-group. An item's `active` are those of its mates that get there with it. */
+const NON_UNIFORM = [
   () => assign('x = x * 9 + id + 1;', ({ x, id }) => x * 9 + id + 1),
-  () => assign('for (uint n = x % 4; n; n--) x += n * lane;', ({ x, lane }) => x + [0, 1, 3, 6][x % 4] * lane),
+  () =>
+    assign('for (uint n = x % 4; n; n--) x ^= n + lane;', ({ x, lane }) =>
+      range(x % 4).reduce((y, n) => y ^ (n + 1 + lane), x),
+    ),
+  () => mixIn('sub_group_non_uniform_reduce_add(x)', ({ active }) => sum(active)),
+  () => mixIn('sub_group_non_uniform_scan_exclusive_add(x)', (item) => sum(before(item))),
+  () => mixIn('sub_group_broadcast_first(x)', ({ active }) => active[0].x),
+  () =>
+    mixIn(
+      'sub_group_ballot_exclusive_scan(sub_group_ballot(x & 4))',
+      (item) => before(item).filter(({ x }) => x & 4).length,
+    ),
+  () =>
+    mixIn('sub_group_clustered_reduce_add(x, 2)', ({ active, lane }) =>
+      sum(active.filter((mate) => (mate.lane ^ lane) < 2)),
+    ),
+];
+
+const SIMPLE = [
+  ...NON_UNIFORM,
   () => mixIn('sub_group_reduce_add(x)', ({ mates }) => sum(mates)),
   () => mixIn('sub_group_reduce_max(x)', ({ mates }) => Math.max(...valuesOf(mates))),
   () => mixIn('sub_group_scan_exclusive_add(x)', ({ mates, lane }) => sum(mates.slice(0, lane))),
@@ -67,9 +90,19 @@ function commonNumber(random, bound) {
   return { text: `(sub + ${offset}) % ${bound}`, of: ({ sub }) => (sub + offset) % bound };
 }
 
-function branch(random, place) {
-  const choice = commonNumber(random, 2);
-  const arms = range(2).map(() => block(random, { ...place, isWhole: false, depth: place.depth + 1 }));
+const ownNumber = (bound) => ({ text: `x / 8 % ${bound}`, of: ({ x }) => (x >>> 3) % bound });
+const number = (random, { isSplit }, bound) => (isSplit ? ownNumber(bound) : commonNumber(random, bound));
+
+/** The place inside a construct. The items of a sub-group may part there, and then leave no outer loop. */
+function inside(random, place) {
+  const splits = !place.isSplit && random.word() % 3 === 0;
+  return { ...place, isWhole: false, depth: place.depth + 1, ...(splits && { isSplit: true, exits: undefined }) };
+}
+
+function branch(random, outer) {
+  const place = inside(random, outer);
+  const choice = number(random, place, 2);
+  const arms = range(2).map(() => block(random, place));
   return {
     text: `if (${choice.text}) { ${arms[1].text} } else { ${arms[0].text} }`,
     run: (items) =>
@@ -79,11 +112,12 @@ function branch(random, place) {
   };
 }
 
-function loop(random, place) {
-  const isWhole = place.isWhole && random.word() % 3 > 0;
-  const trips = isWhole ? { text: 'two', of: () => 2 } : commonNumber(random, 4);
+function loop(random, outer) {
+  const isWhole = outer.isWhole && random.word() % 3 > 0;
+  const place = isWhole ? { ...outer, depth: outer.depth + 1 } : inside(random, outer);
+  const trips = isWhole ? { text: 'two', of: () => 2 } : number(random, place, 4);
   const exits = { continue: [], break: [] };
-  const body = block(random, { isWhole, depth: place.depth + 1, exits: isWhole ? undefined : exits });
+  const body = block(random, { ...place, exits: isWhole ? undefined : exits });
   const run = (items) => {
     const counts = new Map(items.map((item) => [item, trips.of(item)]));
     exits.break = [];
@@ -93,10 +127,10 @@ function loop(random, place) {
   return { text: `for (uint i = ${trips.text}; i; i--) { ${body.text} }`, run };
 }
 
-function jump(random, exits, word) {
-  const choice = commonNumber(random, 3);
+function jump(random, place, word) {
+  const choice = number(random, place, 3);
   const run = (items) => {
-    exits[word].push(...items.filter((item) => !choice.of(item)));
+    place.exits[word].push(...items.filter((item) => !choice.of(item)));
     return items.filter(choice.of);
   };
   return { text: `if (!(${choice.text})) ${word};`, run };
@@ -107,8 +141,8 @@ function statement(random, place) {
   const roll = random.word() % 10;
   if (roll < 4 && place.depth < 2) return (roll & 1 ? branch : loop)(random, place);
   if (roll < 6 && place.isWhole) return acrossGroup();
-  if (roll === 6 && place.exits) return jump(random, place.exits, random.pick(['continue', 'break']));
-  return random.pick(SIMPLE)(random.integer(1, 3));
+  if (roll === 6 && place.exits) return jump(random, place, random.pick(['continue', 'break']));
+  return random.pick(place.isSplit ? NON_UNIFORM : SIMPLE)(random.integer(1, 3));
 }
 
 const sequence = (statements) => ({
@@ -136,10 +170,11 @@ export function groupsOf({ global, local }) {
 /** Gives the `source` of a kernel k(global uint *data, uint two), and what it leaves in `data`. */
 export function randomProgram(seed, size, preamble = '') {
   const random = new Random(seed);
+  const end = { depth: 1, isSplit: random.word() & 1 };
   const body = sequence([
     ...range(3).map(() => statement(random, { isWhole: true, depth: 0 })),
-    jump(random, { return: [] }, 'return'),
-    statement(random, { depth: 1 }),
+    jump(random, { ...end, exits: { return: [] } }, 'return'),
+    statement(random, end),
   ]);
   const source = `
     __attribute__((intel_reqd_sub_group_size(${size}))) kernel void k(global uint *data, uint two) {

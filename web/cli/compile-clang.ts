@@ -47,7 +47,9 @@ export function compileWithClang(source: string, options: string[]): { code?: Bu
   const front = clang([
     ...[...language, '-S', '-emit-llvm', '-fno-discard-value-names'],
     ...['-Xclang', '-cl-ext=-cl_intel_subgroups'],
-    ...[...options.filter((word) => word !== '-m64'), '--', source],
+    // Clang knows no 3.1, and has all that it adds as extensions of 3.0.
+    ...options.filter((word) => word !== '-m64').map((word) => word.replace(/^-cl-std=cl3\.1$/i, '-cl-std=CL3.0')),
+    ...['--', source],
   ]);
   if (front.status !== 0) return { log: front.stderr.toString() };
   // With the extension, templates and inline functions may be in several inputs.

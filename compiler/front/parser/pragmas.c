@@ -14,11 +14,12 @@ static bool is_listed(const char *const *list, const char *name) {
   return *list != NULL;
 }
 
-/* What the device has is always enabled. */
+/* What the device has is always enabled. Of cl_khr_subgroups it has all the functions, and lacks only a promise. */
 static bool read_extension(Front *f, const Token *words) {
   if (words[0].kind != TOKEN_NAME || words[1].kind != ':' || words[2].kind != TOKEN_NAME) return false;
   const char *name = words[0].name->text;
-  if (is_word(&words[2], "enable") && !is_listed(wcl_extensions(&f->module->target), name))
+  bool is_present = is_listed(wcl_extensions(&f->module->target), name) || !strcmp(name, "cl_khr_subgroups");
+  if (is_word(&words[2], "enable") && !is_present)
     front_warning(f, words[0].location, "unsupported OpenCL extension '%s' - ignoring", name);
   return true;
 }

@@ -108,7 +108,7 @@ static uint32_t version_of_builtin(const char *name) {
     uint16_t version;
     const char *prefixes;
   } additions[] = {
-      {EXTENSION, "convert_half read_imageh write_imageh "
+      {EXTENSION, "convert_half read_imageh write_imageh intel_sub_group_ "
                   "sub_group_ get_sub_group_ get_max_sub_ get_num_sub_ get_enqueued_num_ bit_reverse bitfield_ dot_ "},
       {200, "ctz work_group_ get_enqueued_ get_global_linear get_local_linear atomic_init atomic_load atomic_store "
             "atomic_exchange atomic_compare_ atomic_fetch_ atomic_flag_ atomic_work_item_ "},

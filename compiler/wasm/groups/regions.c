@@ -2,6 +2,7 @@
  * from the start, until it meets the next, inside the loops over the group's work-items.
  *
  * To start in the middle of a loop, a region runs the rest of that iteration and then a copy of the whole loop. */
+#include "compiler/kernel/sub_groups.h"
 #include "compiler/wasm/unit.h"
 
 /* Many barriers that can each be skipped make many long regions. */
@@ -130,12 +131,11 @@ static LiveValue place_slot(const Splitter *s) {
 
 /* In lockstep, regions are numbered from the last barrier to the first, and the highest that is named runs next. */
 static void name_next_region(Splitter *s, IrValue *number) {
-  enum { UNSIGNED_MAXIMUM = 2 };
   IrBuilder *b = &s->step.b;
   IrValue *word = state_address(s->unit, b, STATE_NEXT_REGION);
   if (s->unit->runs_in_lockstep && s->live.may_straggle) {
     if (s->unit->width > 1 && !ir_is_constant(number))
-      number = ir_emit_immediate(b, IR_SUB_GROUP_REDUCE, IR_TYPE_I32, UNSIGNED_MAXIMUM, 1, &number);
+      number = ir_emit_immediate(b, IR_SUB_GROUP_REDUCE, IR_TYPE_I32, REDUCE_MAX, 1, &number);
     number = ir_binary(b, IR_UMAX, number, ir_load(b, IR_TYPE_I32, word, 4));
   }
   ir_store(b, word, number, 4)->flags = IR_IDEMPOTENT;

@@ -8,15 +8,8 @@
 /* IR_LOCAL_ID 0 comes to count all of the group's work-items, and the ids follow from that. */
 static IrValue *derive_id(IrBuilder *b, IrValue *value, void *state) {
   (void)state;
-  if (value->op != IR_LOCAL_ID && value->op != IR_GLOBAL_ID) return NULL;
-  uint32_t dimension = value->immediate;
-  IrValue *id = ir_query(b, IR_LOCAL_ID, 0);
-  for (uint32_t d = 0; d < dimension; d++) id = ir_binary(b, IR_UDIV, id, group_extent(b, d));
-  id = ir_binary(b, IR_UREM, id, group_extent(b, dimension));
-  if (value->op == IR_LOCAL_ID) return id;
-  IrValue *start =
-      ir_binary(b, IR_MUL, ir_query(b, IR_GROUP_ID, dimension), ir_query(b, IR_ENQUEUED_LOCAL_SIZE, dimension));
-  return ir_binary(b, IR_ADD, ir_binary(b, IR_ADD, start, ir_query(b, IR_GLOBAL_OFFSET, dimension)), id);
+  bool is_id = value->op == IR_LOCAL_ID || value->op == IR_GLOBAL_ID;
+  return is_id ? id_from_number(b, value, ir_query(b, IR_LOCAL_ID, 0)) : NULL;
 }
 
 static void flatten_groups(Unit *unit) {
@@ -25,21 +18,30 @@ static void flatten_groups(Unit *unit) {
   unit->flattens_groups = true;
 }
 
-/* Whether some work-items may miss an `op` between `first` and `end`. */
-static bool may_miss(const Divergence *in_group, IrOp op, const IrValue *first, const IrValue *end) {
+typedef bool Test(const IrValue *value);
+
+static bool is_barrier(const IrValue *value) { return value->op == IR_BARRIER; }
+
+static bool allows_part_of_sub_group(const IrValue *value) {
+  return value->op == IR_SUB_GROUP_SHUFFLE || is_non_uniform(value);
+}
+
+/* Whether some work-items may miss an instruction between `first` and `end` that passes the test. */
+static bool may_miss(const Divergence *in_group, Test *test, const IrValue *first, const IrValue *end) {
   const IrValue *loop = NULL;
   for (const IrValue *value = first; value != end; value = ir_walk_next(value))
-    if (value->op == op && may_be_missed(in_group, value, &loop)) return true;
+    if (test(value) && may_be_missed(in_group, value, &loop)) return true;
   return false;
 }
 
 /* Part of a step may stop for a shuffle. The rest runs on to the next barrier, and so would reduce without them. */
-static uint32_t lanes_that_stay_together(const Unit *unit) {
+static Lanes lanes_that_stay_together(const Unit *unit) {
   Arena mark = scratch_begin(unit->c);
   Divergence in_group = analyze_divergence(unit->entry, SCOPE_GROUP, WASM_MAX_WIDTH, NULL);
-  bool may_part = may_miss(&in_group, IR_SUB_GROUP_SHUFFLE, unit->entry->body.first, NULL);
+  bool may_part = may_miss(&in_group, allows_part_of_sub_group, unit->entry->body.first, NULL);
   scratch_end(unit->c, mark);
-  return may_part ? 1 : unit->width;
+  bool has_lanes = !may_part && unit->width < unit->entry->kernel->sub_group_size && unit->width > 1;
+  return has_lanes ? (Lanes){unit->width, 64} : (Lanes){0};
 }
 
 /* Work-items that skip a barrier must not go round and meet an earlier one, so they wait at the iteration's end. */
@@ -63,7 +65,7 @@ static bool keep_iterations_together(IrFunction *entry) {
   Divergence in_group = analyze_divergence(entry, SCOPE_GROUP, WASM_MAX_WIDTH, NULL);
   IrValueList loops = {0};
   IR_WALK(value, entry) {
-    if (value->op == IR_LOOP && may_miss(&in_group, IR_BARRIER, value, value->next))
+    if (value->op == IR_LOOP && may_miss(&in_group, is_barrier, value, value->next))
       SCRATCH_PUSH(entry->module->c, loops, value);
   }
   for (uint32_t i = 0; i < loops.count; i++) wait_before_repeating(entry, loops.items[i]);

@@ -1,17 +1,10 @@
 /* Operations across the active lanes of a step, which by now is the sub-group. */
 #include "compiler/kernel/sub_groups.h"
 
-#include <math.h>
-
 #include "compiler/ir/evaluate.h"
 #include "compiler/wasm/vectorize/vectorizer.h"
 
 enum { MAX_INDEX_DEPTH = 6 };
-
-static IrValue *identity_of(IrBuilder *b, IrOp op, IrType type) {
-  if (!ir_is_float(type)) return ir_constant(b, type, ir_identity(op, type));
-  return ir_float(b, type, op == IR_FADD ? -0.0 : op == IR_FMIN ? INFINITY : -INFINITY);
-}
 
 static IrValue *take_lanes(IrBuilder *b, IrValue *x, uint32_t first, uint32_t count) {
   IrValue *lanes[IR_MAX_LANES];
@@ -24,12 +17,17 @@ void vectorize_reduction(Vectorizer *v, const IrValue *reduction) {
   IrBuilder *b = &v->b;
   IrOp op = reduction_arithmetic(reduction);
   IrValue *x = vector_of(v, reduction->operands[0]);
-  if (v->mask) x = ir_select(b, v->mask, x, identity_of(b, op, x->type));
+  if (v->mask) x = ir_select(b, v->mask, x, reduction_identity(b, reduction, x->type));
   for (uint32_t half = v->width / 2; half; half /= 2) {
     IrValue *low = take_lanes(b, x, 0, half);
     x = ir_binary(b, op, low, take_lanes(b, x, half, half));
   }
   define(v, reduction, x);
+}
+
+void vectorize_ballot(Vectorizer *v, const IrValue *ballot) {
+  IrValue *votes = among_active(v, ir_binary_bits(&v->b, IR_NE, vector_of(v, ballot->operands[0]), 0));
+  define(v, ballot, ir_emit(&v->b, IR_MASK_BITS, IR_TYPE_I32, 1, &votes));
 }
 
 /* Whether the `wanted` low bits of an i32 are the same in that lane of every step. The other bits may come out wrong.

@@ -29,6 +29,7 @@ void vectorize_instruction(Vectorizer *v, const IrValue *value) {
   case IR_COUNT: vectorize_count(v, value); break;
   case IR_SUB_GROUP_SHUFFLE: vectorize_shuffle(v, value); break;
   case IR_SUB_GROUP_REDUCE: vectorize_reduction(v, value); break;
+  case IR_SUB_GROUP_BALLOT: vectorize_ballot(v, value); break;
   case IR_SUB_GROUP_BARRIER: break;
   case IR_POLL: copy_as_scalar(v, value); break;
   case IR_FENCE:

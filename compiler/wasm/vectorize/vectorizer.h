@@ -128,6 +128,7 @@ void vectorize_store(Vectorizer *v, const IrValue *store);
 void vectorize_atomic(Vectorizer *v, const IrValue *atomic);
 
 /* sub_groups.c */
+void vectorize_ballot(Vectorizer *v, const IrValue *ballot);
 void vectorize_shuffle(Vectorizer *v, const IrValue *shuffle);
 void vectorize_reduction(Vectorizer *v, const IrValue *reduction);
 

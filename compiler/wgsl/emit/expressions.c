@@ -34,6 +34,12 @@ static const struct {
                "  return select(0u, (high - low - gap) / step + 1u, enters);\n}"},
     /* The driver cannot know that this changes nothing. */
     {"rounded(", "x: f32) -> f32 { return bitcast<f32>(bitcast<u32>(x) ^ launch.zero_bits); }"},
+    {"signed_dot(", "x: u32, y: u32) -> u32 {\n"
+                    "  let up = vec4u(24, 16, 8, 0);\n"
+                    "  return u32(dot(vec4i(vec4u(x) << up) >> vec4u(24), vec4i(vec4u(y) << up) >> vec4u(24)));\n}"},
+    {"unsigned_dot(", "x: u32, y: u32) -> u32 {\n"
+                      "  let up = vec4u(24, 16, 8, 0);\n"
+                      "  return dot((vec4u(x) << up) >> vec4u(24), (vec4u(y) << up) >> vec4u(24));\n}"},
     {"rotate_left(", "x: u32, count: u32) -> u32 { return (x << count) | (x >> (32u - count)); }"},
     {"signed_mul_high(", "x: u32, y: u32) -> u32 {\n"
                          "  return mul_high(x, y) - (u32(i32(x) >> 31u) & y) - (u32(i32(y) >> 31u) & x);\n}"},
@@ -90,6 +96,8 @@ static const char *const operation_texts[IR_OP_COUNT] = {
     [IR_NATIVE_LOG2] = "log2($0)",
     [IR_NATIVE_SIN] = "sin($0)",
     [IR_NATIVE_COS] = "cos($0)",
+    [IR_UDOT_BYTES] = "unsigned_dot($0, $1)",
+    [IR_SDOT_BYTES] = "signed_dot($0, $1)",
     [IR_EQ] = "#0 == #1",
     [IR_NE] = "#0 != #1",
     [IR_ULT] = "#0 < #1",
@@ -230,6 +238,8 @@ static const char *text_of(Emitter *e, const IrValue *value) {
   if (value->op == IR_BITCAST) return value->type.kind == IR_F32 ? "bitcast<f32>($0)" : "bitcast<u32>($0)";
   if (value->op == IR_ADD && ir_is_constant(value->operands[1]) && value->operands[1]->bits > 0xffff0000)
     return arena_format(e->s->c, "#0 - %uu", -(uint32_t)value->operands[1]->bits);
+  if ((value->op == IR_UDOT_BYTES || value->op == IR_SDOT_BYTES) && e->s->launch->features.has_packed_dot_products)
+    return value->op == IR_UDOT_BYTES ? "dot4U8Packed($0, $1)" : "u32(dot4I8Packed($0, $1))";
   if (!operation_texts[value->op]) return NULL;
   const char *exact = e->s->module->fast_math ? NULL : exact_float_text(e->s->module, value);
   return exact ? exact : operation_texts[value->op];

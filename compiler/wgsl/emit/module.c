@@ -1,7 +1,11 @@
 /* The shader's text: its declarations, and the heads of its functions. */
+#include "compiler/kernel/sub_groups.h"
 #include "compiler/wgsl/emit/emit.h"
 
-static const char *const builtin_names[BUILTINS] = {"global_id", "local_id", "group_id", "local_index"};
+static const char *const builtin_names[BUILTINS] = {"global_id", "local_id",    "group_id",     "local_index",
+                                                    "lane_id",   "subgroup_id", "subgroup_size"};
+/* By Reduction. */
+static const char reduction_names[][4] = {"Add", "Min", "Max", "Mul", "And", "Or", "Xor"};
 
 /* UniformRange, in rows of a vec3u and perhaps a fourth word. */
 static const struct {
@@ -26,10 +30,12 @@ const char *subject_name(Emitter *e, const Intrinsic *intrinsic) {
   case INTRINSIC_GROUP_INPUT:
   case INTRINSIC_ITEM_INPUT:
   case INTRINSIC_COPIED_INPUT:
-    if (subject / 3 == BUILTIN_LOCAL_INDEX) return builtin_names[BUILTIN_LOCAL_INDEX];
+    if (subject / 3 >= BUILTIN_LOCAL_INDEX) return builtin_names[subject / 3];
     return arena_format(c, "%s.%c", builtin_names[subject / 3], "xyz"[subject % 3]);
   case INTRINSIC_LAUNCH_WORD: return launch_member(c, subject);
   case INTRINSIC_LOCAL_SIZE: return arena_format(c, "local_size_%c", "xyz"[subject]);
+  case INTRINSIC_SUBGROUP_REDUCE:
+  case INTRINSIC_SUBGROUP_SIGNED: return reduction_names[subject % REDUCE_SIGNED];
   case INTRINSIC_COMPARE_EXCHANGE: return intrinsic->array->exchanger;
   default: return intrinsic->array ? intrinsic->array->name : NULL;
   }
@@ -85,10 +91,11 @@ static void write_overrides(Emitter *e) {
       buffer_format(&e->out, "@id(%u) override %s = 4u;\n", FIRST_SLOT_OVERRIDE + i, s->size_overrides[i]);
 }
 
-static const char *builtin_type(Builtin builtin) { return builtin == BUILTIN_LOCAL_INDEX ? "u32" : "vec3u"; }
+static const char *builtin_type(Builtin builtin) { return builtin >= BUILTIN_LOCAL_INDEX ? "u32" : "vec3u"; }
 
 static void write_declarations(Emitter *e) {
   Shader *s = e->s;
+  if (s->uses_subgroups) buffer_text(&e->out, "enable subgroups;\ndiagnostic(off, subgroup_uniformity);\n");
   write_uniform_block(e);
   if (s->is_generic) write_overrides(e);
   for (uint32_t i = 0; i < s->arrays.count; i++) {
@@ -108,21 +115,29 @@ static void write_declarations(Emitter *e) {
 }
 
 static void write_entry_head(Emitter *e) {
-  static const char *const wgsl_names[BUILTINS] = {"global_invocation_id", "local_invocation_id", "workgroup_id",
-                                                   "local_invocation_index"};
+  static const char *const wgsl_names[BUILTINS] = {"global_invocation_id",   "local_invocation_id",    "workgroup_id",
+                                                   "local_invocation_index", "subgroup_invocation_id", "subgroup_id",
+                                                   "subgroup_size"};
   const Shader *s = e->s;
   const uint32_t *size = s->launch->local_size;
-  if (s->is_generic)
+  uint32_t inputs = s->builtins;
+  if (s->uses_subgroups)
+    inputs = (inputs & ~(1U << BUILTIN_LOCAL_INDEX)) | 1U << BUILTIN_LANE | 1U << BUILTIN_SUBGROUP_ID |
+             1U << BUILTIN_SUBGROUP_SIZE;
+  if (s->uses_subgroups)
+    buffer_format(&e->out, "\n@compute @workgroup_size(%u)\nfn main(", padded_group_size(s));
+  else if (s->is_generic)
     buffer_text(&e->out, "\n@compute @workgroup_size(local_size_x, local_size_y, local_size_z)\nfn main(");
   else
     buffer_format(&e->out, "\n@compute @workgroup_size(%u, %u, %u)\nfn main(", size[0] / s->items_per_invocation,
                   size[1], size[2]);
   for (Builtin i = 0; i < BUILTINS; i++) {
-    if (!(s->builtins >> i & 1)) continue;
-    buffer_format(&e->out, "%s@builtin(%s) %s: %s", s->builtins & ((1U << i) - 1) ? ",\n        " : "", wgsl_names[i],
+    if (!(inputs >> i & 1)) continue;
+    buffer_format(&e->out, "%s@builtin(%s) %s: %s", inputs & ((1U << i) - 1) ? ",\n        " : "", wgsl_names[i],
                   builtin_names[i], builtin_type(i));
   }
   buffer_text(&e->out, ") {\n");
+  if (s->uses_subgroups) buffer_text(&e->out, "  let local_index = subgroup_id * subgroup_size + lane_id;\n");
   for (Builtin i = 0; i < BUILTINS; i++)
     if (s->shared_builtins >> i & 1) buffer_format(&e->out, "  item_%s = %s;\n", builtin_names[i], builtin_names[i]);
 }

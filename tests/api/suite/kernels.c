@@ -54,7 +54,6 @@ TEST(bad_arguments_are_refused) {
   EQUAL(clSetKernelArg(kernel, 0, 2 * sizeof(cl_mem), info_text), CL_INVALID_ARG_SIZE);
   EQUAL(clSetKernelArg(kernel, 0, sizeof(cl_mem), (void *)&queue), CL_INVALID_MEM_OBJECT);
   EQUAL(clSetKernelArg(kernel, 1, 4, &error), CL_INVALID_ARG_VALUE);
-  EQUAL(clSetKernelArg(kernel, 1, 0, NULL), CL_INVALID_ARG_SIZE);
   EQUAL(clSetKernelArg(kernel, 2, 16, NULL), CL_INVALID_ARG_VALUE);
   EQUAL(clSetKernelArg(kernel, 2, 12, info_text), CL_INVALID_ARG_SIZE);
   SAME_TEXT(clGetLastErrorWASMCL(), "argument 2 of 'k' (float3 v): it takes 16 bytes, but arg_size is 12");

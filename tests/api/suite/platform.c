@@ -7,10 +7,10 @@ TEST(platform_describes_itself) {
   EQUAL(count, 1);
   EQUAL(clGetPlatformIDs(0, &platform, NULL), CL_INVALID_VALUE);
   EQUAL(clGetPlatformIDs(1, NULL, NULL), CL_INVALID_VALUE);
-  CONTAINS(INFO_TEXT(clGetPlatformInfo, platform, CL_PLATFORM_VERSION), "OpenCL 3.0 ");
+  CONTAINS(INFO_TEXT(clGetPlatformInfo, platform, CL_PLATFORM_VERSION), "OpenCL 3.1 ");
   SAME_TEXT(INFO_TEXT(clGetPlatformInfo, platform, CL_PLATFORM_NAME), "wasmcl");
   EQUAL(INFO_SIZE(clGetPlatformInfo, platform, CL_PLATFORM_NAME), sizeof "wasmcl");
-  EQUAL(INFO(cl_version, clGetPlatformInfo, platform, CL_PLATFORM_NUMERIC_VERSION), CL_MAKE_VERSION(3, 0, 0));
+  EQUAL(INFO(cl_version, clGetPlatformInfo, platform, CL_PLATFORM_NUMERIC_VERSION), CL_MAKE_VERSION(3, 1, 0));
   EQUAL(clGetPlatformInfo(platform, CL_PLATFORM_NAME, 3, info_text, NULL), CL_INVALID_VALUE);
   EQUAL(clGetPlatformInfo(platform, CL_DEVICE_NAME, 0, NULL, NULL), CL_INVALID_VALUE);
   EQUAL(clGetPlatformInfo((cl_platform_id)device, CL_PLATFORM_NAME, 0, NULL, NULL), CL_INVALID_PLATFORM);

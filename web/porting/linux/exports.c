@@ -91,6 +91,7 @@ static const struct {
 #if __has_include("core_functions.h")
 #include "core_functions.h"
 #endif
+    FUNCTION(clGetKernelSuggestedLocalWorkSize),
     FUNCTION(clCreateFromGLBuffer),
     FUNCTION(clCreateFromGLRenderbuffer),
     FUNCTION(clCreateFromGLTexture),

@@ -45,38 +45,3 @@ T sub_group_clustered_rotate(T value, int delta, uint size) {
 
 @ T: numbers; N: vectors
 T sub_group_broadcast(T value, uint id) { return (T)(EACH(sub_group_shuffle(value.sL, id))); }
-
-/* Z is as IR_SUB_GROUP_REDUCE numbers the operation. */
-@ T: numbers; F,Z: add,0 min,1 max,2
-T sub_group_reduce_F(T value) {
-#if T_FLOAT && T_BITS < 32
-  return (T)sub_group_reduce_F((float)value);
-#elif T_BITS < 32
-  return (T)sub_group_reduce_F((int)value);
-#else
-  return __ir(SUB_GROUP_REDUCE, T, Z + 3 * T_SIGNED, value);
-#endif
-}
-
-T sub_group_scan_inclusive_F(T value) {
-  for (uint distance = 1; distance < get_max_sub_group_size(); distance *= 2) {
-    T before = sub_group_shuffle_up(value, distance);
-#if T_FLOAT
-    T both = Z == 0 ? before + value : Z == 1 ? fmin(before, value) : fmax(before, value);
-#else
-    T both = Z == 0 ? (T)(before + value) : Z == 1 ? min(before, value) : max(before, value);
-#endif
-    value = get_sub_group_local_id() < distance ? value : both;
-  }
-  return value;
-}
-
-T sub_group_scan_exclusive_F(T value) {
-#if T_FLOAT
-  const T identity = Z == 0 ? 0 : Z == 1 ? INFINITY : -INFINITY;
-#else
-  const T identity = Z == 0 ? 0 : Z == 1 ? T_MAX : T_MIN;
-#endif
-  T before = sub_group_shuffle_up(sub_group_scan_inclusive_F(value), 1U);
-  return get_sub_group_local_id() ? before : identity;
-}
