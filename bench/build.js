@@ -63,6 +63,8 @@ export const BUILDERS = {
     make('host', HOST_FILES, 'cc', [...flags, join(prefix(), 'lib/libOpenCL.so.1'), '-lm']);
   },
   node: () => makeWithWasmcl('host.js', HOST_FILES, FOR_NODE),
+  // Host code has SIMD only under this ABI.
+  m32: () => makeWithWasmcl('m32/host.js', HOST_FILES, [...FOR_NODE, '-m32']),
   baseline({ baseline }) {
     // This file makes the program stale when the checkout is another one, however old its build.
     const [checkout, origin] = [baseline(), join(BASELINE_FOLDER, 'origin.txt')];

@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { BASELINE_FOLDER, BUILD_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
+import { BASELINE_FOLDER, BUILD_FOLDER, M32_FOLDER, inCheckout, KERNEL_FOLDER } from './paths.js';
 
 /**
  * @typedef {object} Peer
@@ -78,6 +78,7 @@ export const PEERS = {
     env: { WASMCL_WORKERS: String(Math.ceil(availableParallelism() / 2)) },
   },
   copies: { label: 'a copy on each core', command: [process.execPath, inCheckout('bench/copies.js')], needs: ['node'] },
+  m32: { label: '-m32', command: inNode('cpu', KERNEL_FOLDER, 'cl', M32_FOLDER), needs: ['m32'] },
   baseline: baseline('cpu'),
   binary: precompiled('cpu'),
   spirv: throughSpirv('cpu'),
@@ -89,8 +90,8 @@ export const PEERS = {
     env: { POCL_KERNEL_CACHE: '0' },
   },
   intel: { label: 'Intel', command: natively('cpu'), needs: ['native'], platform: 'intel' },
-  'c-loop': { label: 'C loop in wasm', command: inNode('loop'), needs: ['node'] },
-  'by-hand': { label: 'by hand', command: inNode('hand'), needs: ['node'] },
+  'c-loop': { label: 'C loop in wasm', command: inNode('loop', KERNEL_FOLDER, 'cl', M32_FOLDER), needs: ['m32'] },
+  'by-hand': { label: 'by hand', command: inNode('hand', KERNEL_FOLDER, 'cl', M32_FOLDER), needs: ['m32'] },
   'js-loop': { label: 'JavaScript', command: [process.execPath, inCheckout('bench/loops.js')], needs: [] },
   gpujs: withGpujs('webasm'),
   gpu: { label: 'wasmcl on WebGPU', command: inNode('gpu'), needs: ['node'] },
@@ -108,6 +109,16 @@ export const PEERS = {
     env: { CUDA_CACHE_DISABLE: '1' },
   },
 };
+
+/**
+ * The same peer on the launches that are recorded in a folder; undefined if it does not build kernels from source in files.
+ * @type {(peer: Peer, folder: string) => Peer | undefined}
+ */
+export function onRecordings(peer, folder) {
+  const [device = '', kernels, extension] = peer.command.slice(-3);
+  if (!['cpu', 'gpu'].includes(device) || kernels !== KERNEL_FOLDER || extension !== 'cl') return undefined;
+  return { ...peer, command: [...peer.command.slice(0, -2), folder, 'launch'] };
+}
 
 const TIME_LIMIT = 600_000;
 

@@ -1,28 +1,30 @@
 // @ts-check
 // `npm run bench`. README.md in this folder describes it.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chart } from './chart.js';
 import { inCheckout, KERNEL_FOLDER } from './paths.js';
-import { PEERS, runPeer } from './peers.js';
+import { onRecordings, PEERS, runPeer } from './peers.js';
 import { report } from './report.js';
 import { disagreements } from './results.js';
 
 /** @import { Peer } from './peers.js' */
 /** @import { PeerResults, Results } from './results.js' */
 
-/** @param {string} folder */
-const kernelsIn = (folder) =>
-  readdirSync(join(KERNEL_FOLDER, folder))
-    .filter((file) => file.endsWith('.cl'))
-    .map((file) => folder + basename(file, '.cl'));
+/** @type {(root: string, folder: string, extension: string) => string[]} */
+const casesIn = (root, folder, extension) =>
+  (existsSync(join(root, folder)) ? readdirSync(join(root, folder)) : [])
+    .filter((file) => file.endsWith(extension))
+    .map((file) => folder + basename(file, extension));
+
+/** @type {(tuning: string[], aside: string[]) => Record<string, string[]>} */
+const setsOf = (tuning, aside) => ({ all: [...tuning, ...aside], tuning, aside });
 
 // The overheads come first, as they include the first build of the process.
-const [TUNING, ASIDE] = [['overheads', ...kernelsIn('')], kernelsIn('aside/')];
-/** @type {Record<string, string[]>} */
-const SETS = { all: [...TUNING, ...ASIDE], tuning: TUNING, aside: ASIDE };
+const TUNING = ['overheads', ...casesIn(KERNEL_FOLDER, '', '.cl')];
+const SETS = setsOf(TUNING, casesIn(KERNEL_FOLDER, 'aside/', '.cl'));
 
 const DEFAULT_PEERS = 'cpu,pocl,intel';
 
@@ -35,6 +37,7 @@ const USAGE = `usage: npm run bench -- [OPTION...] [KERNEL...]
   --pocl PREFIX, --intel PREFIX
                    use this installation, rather than one from conda-forge
   --baseline DIR   also run the build of wasmcl in this other checkout
+  --recorded DIR   run the launches that are recorded in this folder instead
   --show-aside     give a row to each kernel that is kept aside
   --build-only     build what the peers need, and run nothing
   --prebuilt       build and install nothing
@@ -60,7 +63,7 @@ function readOptions() {
   const options = {
     ...{ peers: text, set: { ...text, default: 'all' }, rounds: { ...text, default: '3' } },
     ...{ scale: { ...text, default: '1' }, prebuilt: flag, 'build-only': flag, 'show-aside': flag },
-    ...{ pocl: text, intel: text, baseline: text, save: text, load: text, publish: text },
+    ...{ pocl: text, intel: text, baseline: text, recorded: text, save: text, load: text, publish: text },
   };
   try {
     return parseArgs({ options, allowPositionals: true });
@@ -118,9 +121,13 @@ async function prepare(peers) {
 /** @returns {Promise<Results>} */
 async function measure() {
   const list = peerList();
-  const peers = choosePeers(list);
-  const set = SETS[options.set] ?? refuse('--set takes all, tuning or aside');
-  for (const name of positionals) if (!SETS['all']?.includes(name)) refuse(`there is no kernel "${name}"`);
+  const folder = options.recorded && resolve(options.recorded);
+  const peers = choosePeers(list).map((peer) =>
+    folder ? (onRecordings(peer, folder) ?? refuse(`${peer.label} cannot run recorded launches`)) : peer,
+  );
+  const sets = folder ? setsOf(casesIn(folder, '', '.launch'), casesIn(folder, 'aside/', '.launch')) : SETS;
+  const set = sets[options.set] ?? refuse('--set takes all, tuning or aside');
+  for (const name of positionals) if (!sets['all']?.includes(name)) refuse(`there is no kernel "${name}"`);
   if (!['1', '4', '16'].includes(options.scale)) refuse('--scale takes 1, 4 or 16');
   if (!/^[1-9]\d*$/.test(options.rounds)) refuse('--rounds takes a whole number from 1');
   const prefixes = await prepare(peers);
@@ -142,7 +149,7 @@ async function measure() {
       for (const failure of turn.failures) failures.add(failure);
     });
   }
-  const flags = `--peers ${list} --scale ${options.scale} --rounds ${options.rounds}`;
+  const flags = `--peers ${list} --scale ${options.scale} --rounds ${options.rounds}${folder ? ' --recorded DIR' : ''}`;
   return {
     command: ['npm run bench --', flags, ...(options.set === 'all' ? [] : ['--set', options.set]), ...positionals].join(
       ' ',

@@ -25,7 +25,8 @@ typedef struct Bench {
   cl_device_id device;
   cl_context context;
   cl_command_queue queue;
-  /* Kernels are read from FOLDER/NAME.EXTENSION: .cl is source, .spv is SPIR-V, and anything else a binary. */
+  /* Kernels are read from FOLDER/NAME.EXTENSION: .cl is source, .spv is SPIR-V, .launch is a recording,
+   * and anything else a binary. */
   const char *folder, *extension;
   /* The work grows with `scale`, a power of 4; `side_scale` is its root. */
   size_t scale, side_scale;
@@ -46,6 +47,8 @@ double now_ms(void);
 /* Reading is apart from building, so that it is not timed: in a page it waits for another thread. */
 void read_program(Bench *b, const char *name);
 void build(Bench *b, const char *options);
+/* For a `program` that is there already. */
+void build_program(Bench *b, const char *options);
 void run_steps(Bench *b);
 /* Releases the program, the buffers and the steps. */
 void clear(Bench *b);
@@ -85,6 +88,9 @@ typedef struct Case {
 
 /* NULL if there is none. */
 const Case *find_case(const char *name);
+
+/* recorded.c */
+void measure_recorded(Bench *b, const char *name);
 
 /* overheads.c */
 void measure_overheads(Bench *b);

@@ -60,8 +60,7 @@ static cl_program create_program(Bench *b) {
   return program;
 }
 
-void build(Bench *b, const char *options) {
-  b->program = create_program(b);
+void build_program(Bench *b, const char *options) {
   cl_int status = clBuildProgram(b->program, 1, &b->device, options, NULL, NULL);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     static char log[1 << 16];
@@ -69,6 +68,11 @@ void build(Bench *b, const char *options) {
     (void)fputs(log, stderr);
   }
   check(status, "clBuildProgram");
+}
+
+void build(Bench *b, const char *options) {
+  b->program = create_program(b);
+  build_program(b, options);
   b->random_state = 1;
 }
 

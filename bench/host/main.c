@@ -53,7 +53,9 @@ static void measure(Bench *b, const Case *c) {
 
 static void measure_by_name(Bench *b, const char *name) {
   const Case *c = find_case(name);
-  if (c)
+  if (strcmp(b->extension, "launch") == 0)
+    measure_recorded(b, name);
+  else if (c)
     measure(b, c);
   else if (strcmp(name, "overheads") == 0)
     measure_overheads(b);
