@@ -26,31 +26,35 @@ static Known evaluate(const IrValue *value, const IrValue *loop, const Known *ca
   return result;
 }
 
+typedef enum Verdict { CANNOT_TELL, NOT_YET, SURELY } Verdict;
+
 /* A test joined by && to an unknown one still bounds the iterations. */
-static bool is_surely(const IrValue *condition, bool truth, const IrValue *loop, const Known *carried, uint32_t depth) {
-  if (depth && condition->op == (truth ? IR_OR : IR_AND))
-    return is_surely(condition->operands[0], truth, loop, carried, depth - 1) ||
-           is_surely(condition->operands[1], truth, loop, carried, depth - 1);
+static Verdict judge(const IrValue *condition, bool truth, const IrValue *loop, const Known *carried, uint32_t depth) {
+  if (depth && condition->op == (truth ? IR_OR : IR_AND)) {
+    Verdict first = judge(condition->operands[0], truth, loop, carried, depth - 1);
+    Verdict second = judge(condition->operands[1], truth, loop, carried, depth - 1);
+    return first > second ? first : second;
+  }
   Known known = evaluate(condition, loop, carried, MAX_EXPRESSION_DEPTH);
-  return known.is_known && known.bits == truth;
+  return !known.is_known ? CANNOT_TELL : known.bits == truth ? SURELY : NOT_YET;
 }
 
 uint32_t loop_max_trips(Compilation *c, const Loop *loop, uint32_t limit) {
   uint32_t count = loop->construct->operand_count;
   Known *carried = SCRATCH_ARRAY(c, Known, count), *next = SCRATCH_ARRAY(c, Known, count);
   for (uint32_t i = 0; i < count; i++) carried[i] = evaluate(loop->recurrences[i].first, NULL, carried, 0);
-  bool any_known = loop->tests.count > 0;
-  for (uint32_t trips = 1; trips <= limit && any_known; trips++) {
+  for (uint32_t trips = 1; trips <= limit; trips++) {
+    /* The first iteration may set a flag that ends the second. */
+    bool can_tell = trips == 1;
     for (uint32_t i = 0; i < loop->tests.count; i++) {
       const LoopTest *test = &loop->tests.items[i];
-      if (is_surely(test->branch->operands[0], test->leaves_if, loop->construct, carried, MAX_JOINED_TESTS))
-        return trips;
+      Verdict leaves = judge(test->branch->operands[0], test->leaves_if, loop->construct, carried, MAX_JOINED_TESTS);
+      if (leaves == SURELY) return trips;
+      can_tell |= leaves == NOT_YET;
     }
-    any_known = false;
-    for (uint32_t i = 0; i < count; i++) {
+    if (!can_tell) break;
+    for (uint32_t i = 0; i < count; i++)
       next[i] = evaluate(loop->recurrences[i].next, loop->construct, carried, MAX_EXPRESSION_DEPTH);
-      any_known |= next[i].is_known;
-    }
     Known *spare = carried;
     carried = next;
     next = spare;
