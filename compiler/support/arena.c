@@ -20,7 +20,7 @@ enum { GAP = 0 };
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
 #endif
 
-enum { SMALLEST_CHUNK = 16 << 10, LARGEST_CHUNK = 1 << 20, ARENA_LIMIT = 1 << 30 };
+enum { SMALL_SIZE = 256, SMALLEST_CHUNK = 16 << 10, LARGEST_CHUNK = 1 << 20, ARENA_LIMIT = 1 << 30 };
 
 struct ArenaChunk {
   ArenaChunk *older;
@@ -41,7 +41,10 @@ static char *add_chunk(Compilation *c, Arena *arena, size_t size) {
 
 static void *hand_out(char *memory, size_t size) {
   ASAN_UNPOISON_MEMORY_REGION(memory, size);
-  return memset(memory, 0, size);
+  if (GAP || size > SMALL_SIZE) return memset(memory, 0, size);
+  /* Engines leave wasm to run a memset, and the compiler would make one of a plain loop. */
+  for (size_t i = 0; i < size; i += sizeof(uint64_t)) *(volatile uint64_t *)(memory + i) = 0;
+  return memory;
 }
 
 void *arena_allocate(Compilation *c, Arena *arena, size_t count, size_t size) {

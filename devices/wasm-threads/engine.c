@@ -28,6 +28,6 @@ uint32_t engine_new_id(void) {
 
 void engine_probe(WclTarget *target) {
   uint32_t id = engine_new_id();
-  target->has_relaxed_simd = wcl_engine_select(id, &id, fma_probe, sizeof fma_probe);
-  target->has_fma = target->has_relaxed_simd && (uint32_t)wcl_engine_run(NULL, NULL, 0, 0, 0, 0) == 1;
+  target->has_relaxed_simd = wcl_engine_select(id, engine_address(&id), engine_address(fma_probe), sizeof fma_probe);
+  target->has_fma = target->has_relaxed_simd && (uint32_t)wcl_engine_run(0, 0, 0, 0, 0, 0) == 1;
 }

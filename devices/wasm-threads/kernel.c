@@ -84,11 +84,12 @@ static void cut_into_groups(KernelJob *k, const DeviceLaunch *launch) {
 }
 
 /* Only code that has been made can tell, so a kernel's first launch runs in rows. */
-static bool should_use_tiles(const KernelJob *k) {
+static uint32_t tile_rows(const KernelJob *k) {
   const uint32_t *size = k->launch.local_size;
-  return k->code && k->code->needs.prefers_tiles && !k->kernel->sees_groups && size[0] == WASM_MAX_WIDTH &&
-         size[1] == 1 && k->launch.global_size[1] >= TILE_ROWS &&
-         k->job.units / TILE_ROWS >= (uint64_t)scheduler_workers() * GROUPS_PER_WORKER;
+  uint32_t rows = (uint32_t)min_u64(k->launch.global_size[1], TILE_ROWS);
+  bool uses_tiles = k->code && k->code->needs.prefers_tiles && !k->kernel->sees_groups && size[0] == WASM_MAX_WIDTH &&
+                    size[1] == 1 && k->job.units / rows >= (uint64_t)scheduler_workers() * GROUPS_PER_WORKER;
+  return uses_tiles ? rows : 1;
 }
 
 /* Without lanes a group gains nothing, and a few large ones share out badly. */
@@ -101,9 +102,7 @@ static float group_items(const KernelJob *k) {
   return (float)(k->launch.local_size[0] * k->launch.local_size[1] * k->launch.local_size[2]);
 }
 
-static void bind_command(Job *job) {
-  ((KernelJob *)job)->launch.cancel = (uint32_t)(uintptr_t)&job->command->cancelled;
-}
+static void bind_command(Job *job) { ((KernelJob *)job)->launch.cancel = engine_address(&job->command->cancelled); }
 
 /* Fills in the local slots, and all else that depends on the code. */
 static void bind(KernelJob *k) {
@@ -117,7 +116,7 @@ static void bind(KernelJob *k) {
     local_end = offset + (uint32_t)launch->bindings[i].size;
     memcpy(k->block.bytes + slot->offset, &offset, sizeof offset);
   }
-  k->launch.arguments = (uint32_t)(uintptr_t)k->block.bytes;
+  k->launch.arguments = engine_address(k->block.bytes);
   bind_command(&k->job);
   k->launch.local_end = align_up(local_end, WASM_SCRATCH_ALIGN);
   k->scratch_size = wasm_scratch_size(&k->code->needs, &k->launch);
@@ -159,7 +158,7 @@ static bool join(Job *job, WorkerSlot *worker) {
                       "kernel %s needs %llu bytes of private and local memory for a work-group, and there is no room",
                       k->kernel->name, k->scratch_size);
   }
-  return wcl_engine_select(k->code->id, &k->code->id, k->code->bytes, k->code->size) ||
+  return wcl_engine_select(k->code->id, engine_address(&k->code->id), engine_address(k->code->bytes), k->code->size) ||
          fail_in_engine(k, "could not be loaded");
 }
 
@@ -174,7 +173,8 @@ static bool run_groups(Job *job, WorkerSlot *worker, uint64_t first, uint32_t co
   KernelJob *k = (KernelJob *)job;
   const uint32_t *groups = k->launch.group_count;
   uint64_t row = first / groups[0];
-  int outcome = wcl_engine_run(&k->launch, worker->scratch, first % groups[0], row % groups[1], row / groups[1], count);
+  int outcome = wcl_engine_run(engine_address(&k->launch), engine_address(worker->scratch), first % groups[0],
+                               row % groups[1], row / groups[1], count);
   report_strays(k);
   switch (outcome) {
   case ENGINE_DONE: return true;
@@ -210,12 +210,12 @@ Job *kernel_new_job(DeviceCommand *command) {
   k->kernel = kernel;
   describe_range(k, launch);
   cut_into_groups(k, launch);
-  bool uses_tiles = should_use_tiles(k);
-  if (uses_tiles || should_use_single_items(k)) {
+  uint32_t rows = tile_rows(k);
+  if (rows > 1 || should_use_single_items(k)) {
     code_release(&k->code->cached);
     uint32_t *size = k->launch.local_size;
-    if (uses_tiles)
-      size[1] = TILE_ROWS;
+    if (rows > 1)
+      size[1] = rows;
     else
       size[0] = size[1] = size[2] = 1;
     cut_into_groups(k, launch);
