@@ -135,3 +135,24 @@ describeAtEachWidth('integer arithmetic', (cl, width) => {
     }
   }
 });
+
+describeAtEachWidth('fma', (cl) => {
+  test('rounds once where a double would land halfway between two floats', async () => {
+    const [root, odd] = [1 + 2 ** -12, (2 ** 22 + 1) * 2 ** -149];
+    const cases = [
+      [root, root, 2 ** -80, 1 + 2 ** -11 + 2 ** -23],
+      [root, root, -(2 ** -80), 1 + 2 ** -11],
+      [root, root, 0, 1 + 2 ** -11],
+      [(1 + 2 ** -20) * 2 ** -75, (1 - 2 ** -20) * 2 ** -75, odd, odd],
+      [3, 5, 7, 22],
+    ].flatMap(([a, b, c, sum]) => [1, -1].map((sign) => [sign * a, b, sign * c, sign * sum]));
+    const [a, b, c, sums] = [0, 1, 2, 3].map((k) => Float32Array.from(cases, (row) => row[k]));
+    const source = `kernel void k(global float *a, global float *b, global float *c) {
+      size_t i = get_global_id(0);
+      c[i] = fma(a[i], b[i], c[i]);
+    }`;
+    const buffers = [a, b, c].map((values) => cl.buffer(values));
+    (await build(cl, source)).k({ global: cases.length }, ...buffers);
+    assertSame(await buffers[2].read(), sums);
+  });
+});

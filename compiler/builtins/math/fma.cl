@@ -54,7 +54,13 @@ T fma(T a, T b, T c) {
 #elif ON_GPU
   return __fma_in_integers(a, b, c);
 #elif T_BITS == 32
-  return __sum_to_odd((double)a * b, (double)c);
+  /* Rounding twice goes wrong only where the first lands halfway between two floats, as subnormal ones may anywhere. */
+  double product = (double)a * b, sum = product + c;
+  uint low = as_ulong(sum), high = as_ulong(sum) >> 32;
+  T result = sum;
+  if (low << 3 == 1U << 31 | (int)(2 * high + INT_MAX) < INT_MIN + (897 << 21) - 1)
+    result = __sum_to_odd(product, (double)c);
+  return result;
 #else
   /* Boldo and Melquiond's method, which holds away from the ends of the range. */
   S2 product = __exact_product(a, b), sum = __exact_sum(product.x, c);
