@@ -167,7 +167,8 @@ typedef enum IrFlag {
   IR_MOSTLY_UNIFORM = 4, /* on a load that tends to give every lane the same */
   IR_IDEMPOTENT = 8,     /* on a store that changes nothing when a later step repeats it */
   IR_BOUNDED = 16,       /* on a loop that ends soon enough to need no IR_POLL */
-  IR_LIKELY = 32         /* on an if whose else is rare */
+  IR_LIKELY = 32,        /* on an if whose else is rare */
+  IR_WHOLE = 64          /* on an operation on vectors that is not to be split into scalars */
 } IrFlag;
 
 /* An instruction, and the value that it gives. */

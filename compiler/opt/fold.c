@@ -5,6 +5,7 @@
 #include "compiler/opt/opt.h"
 
 static bool constant_lanes(const IrValue *value, uint64_t *lanes) {
+  if (value->type.lanes > IR_MAX_LANES) return false;
   if (value->op != IR_CONSTANT && value->op != IR_VECTOR) return false;
   for (uint32_t i = 0; i < value->type.lanes; i++) {
     const IrValue *lane = value->op == IR_VECTOR ? value->operands[i] : value;

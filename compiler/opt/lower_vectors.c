@@ -86,6 +86,7 @@ static bool split_list(IrFunction *function, IrValueList *list, IrValue *first_u
 
 static IrValue *split(IrBuilder *b, IrValue *value, void *state) {
   (void)state;
+  if (value->flags & IR_WHOLE) return NULL;
   if (value->op == IR_BREAK || value->op == IR_CONTINUE) return split_operands(b, value) ? value : NULL;
   if (ir_op_is(value->op, IR_CONSTRUCT)) {
     bool changed = split_operands(b, value);

@@ -38,7 +38,7 @@ IrPass opt_keep_memory_in_loops;
 IrPass opt_unroll_loops;
 
 /* Leaves vectors only in loads, stores, calls, parameters, returns and IR_ARGUMENT, reached through IR_VECTOR and
- * IR_EXTRACT. Bit casts that change the number of lanes become shifts. */
+ * IR_EXTRACT. Bit casts that change the number of lanes become shifts. What is IR_WHOLE stays. */
 IrPass lower_vectors;
 /* Turns IR_COPY and IR_ZERO into loads and stores, in a loop when they are large. */
 IrPass lower_copies;

@@ -74,6 +74,7 @@ static void finish_function(Unit *unit, IrFunction *function) {
 static void tidy_vector_code(const Unit *unit, IrFunction *function) {
   bool changed = OPT_RUN(function, legalize);
   if (!unit->module->optimize || (function->width == 1 && !changed)) return;
+  if (unit->width > 1) OPT_RUN(function, split_off_interior);
   OPT_RUN(function, opt_fold);
   OPT_RUN(function, opt_number_values);
   /* Folding may have undone some of it. */
@@ -103,6 +104,7 @@ static void generate(Compilation *c, void *data) {
   OPT_RUN(unit.entry, lower_copies);
   for (uint32_t i = 0; i < unit.callees.count; i++) OPT_RUN(unit.callees.items[i], lower_copies);
   pass_ids_to_callees(&unit);
+  if (unit.module->optimize) mark_whole_vectors(unit.entry);
   job->needs.width = unit.needs.width = unit.width = choose_width(&unit);
   if (unit.entry->kernel->uses_sub_groups) fit_sub_groups(&unit);
   unit.joins_groups = should_join_groups(&unit);

@@ -161,6 +161,9 @@ bool join_returns(IrFunction *function);
 /* loops/lanes.c */
 bool run_loops_in_lanes(IrFunction *function);
 
+/* tune/whole_vectors.c */
+void mark_whole_vectors(IrFunction *function);
+
 /* tune/accesses.c: turns vectors in memory and in the argument block into scalars. */
 bool split_accesses(IrFunction *function);
 
@@ -174,11 +177,14 @@ bool lower_long_high_products(IrFunction *function);
 
 /* tune/tune.c. Without `parameters` they are all uniform. */
 Divergence analyze_lanes(const Unit *unit, IrFunction *function, const Variation *parameters);
-void tune_function(const Unit *unit, IrFunction *function, const Variation *parameters);
+void tune_function(Unit *unit, IrFunction *function, const Variation *parameters);
 
 /* vectorize/vectorize.c: tunes the functions, and replaces each by its like at IR_STAGE_VECTOR. They come callees
  * first, and the unit's `run` last. */
 void vectorize_functions(Unit *unit, IrFunction **functions, uint32_t count);
+
+/* vectorize/interior.c */
+bool split_off_interior(IrFunction *function);
 
 /* select/legalize.c: leaves only what the table of instructions has. */
 bool legalize(IrFunction *function);

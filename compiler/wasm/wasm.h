@@ -43,7 +43,8 @@ typedef struct WasmNeeds {
   uint32_t local_bytes;
   /* Private memory and values kept across barriers: once for a worker, and for each work-item of a group. */
   uint32_t worker_bytes, item_bytes;
-  /* Not 0 if neighbouring work-items reach far apart in a buffer, as down a matrix's column. Square groups then get
+  /* Not 0 if neighbouring work-items reach far apart in a buffer, as down a matrix's column or each along
+   * a row of its own. Square groups then get
    * more from each cache line than rows do. */
   uint32_t prefers_tiles;
 } WasmNeeds;

@@ -8,8 +8,8 @@
 #include "compiler/wasm/tune/tune.h"
 
 enum { ASSUMED_TRIPS = 16, MAX_COUNTED_TRIPS = 64, MAX_UPDATE_DEPTH = 5 };
-/* Live v128s for four work-items. x86 has 16 registers, but a spill costs less than the latency that it hides. */
-enum { MOST_LIVE_AT_16 = 10, MOST_LIVE_AT_8 = 40, UNSPILLED_AT_8 = 7 };
+/* Live v128s for four work-items. x86 has 16 registers, but a few spills cost less than the latency that they hide. */
+enum { MOST_LIVE_AT_16 = 6, MOST_LIVE_AT_8 = 9 };
 /* Vector instructions for four work-items. Larger code misses the caches, and engines take long to compile it. */
 enum { LARGEST_AT_16 = 2500, LARGEST_AT_8 = 6000 };
 /* Vectors divide integers little faster than scalars do, so there is no gain to pay for idle lanes with. */
@@ -29,15 +29,13 @@ typedef struct Estimate {
   float crowding;
   /* The part of `across` that is inside loops which work-items leave at different times. */
   float ragged;
-  /* The part of `across` that is divisions and roots inside loops, for which no earlier iteration has to end. */
-  float overlapping;
+  /* The part of `across` that is accesses in loops, in which each work-item follows a row of its own. */
+  float streaming;
   /* `across` with each instruction counted once. */
   float size;
   /* By id: the bytes for each work-item that die there. */
   uint32_t *dying;
   uint32_t live;
-  /* By id: it may depend on what a work-item carries from one iteration to the next. */
-  bool *recurs;
   /* By function: how often it is called. */
   float *call_weights;
 } Estimate;
@@ -80,7 +78,9 @@ static float access_cost(const Divergence *divergence, const IrValue *access) {
   bool is_interleaved = access->operands[0]->type.space == IR_PRIVATE && is_uniform(address);
   bool is_line = !is_varying(address) && !address.factor;
   /* A vector's components have to be told apart: by a transposition, and narrow ones then by shifts. */
-  float apart = type.lanes == 1 ? 0 : (words < 2 ? 0 : 2 * words) + (ir_lane_bits(type) < 32 ? (float)type.lanes : 0);
+  float apart = type.lanes == 1 || access->flags & IR_WHOLE
+                    ? 0
+                    : (words < 2 ? 0 : 2 * words) + (ir_lane_bits(type) < 32 ? (float)type.lanes : 0);
   if (is_interleaved) return words;
   if (is_line && (uint32_t)address.stride <= ir_size(type)) return words + apart;
   if (is_line && is_dense(address.stride, ir_size(type))) return 3;
@@ -120,14 +120,12 @@ static void weigh(Estimate *e, const IrValue *value, float weight, bool is_ragge
   e->across += weight * cost;
   e->crowding += weight * cost * (float)e->live / 4;
   if (is_ragged) e->ragged += weight * cost;
-  bool divides = value->op == IR_FDIV || value->op == IR_SQRT;
-  if (divides && !is_ragged && !e->recurs[value->id] && is_in_loop(value)) e->overlapping += weight * cost;
+  if (is_access && variation_of(&e->divergence, value->operands[0]).factor && is_in_loop(value))
+    e->streaming += weight * cost;
 }
 
 static void define(Estimate *e, const IrValue *value, const uint32_t *last_uses) {
   if (!is_varying(variation_of(&e->divergence, value))) return;
-  e->recurs[value->id] = value->op == IR_CARRIED || (value->op == IR_RESULT && is_in_loop(value->target));
-  for (uint32_t i = 0; i < value->operand_count; i++) e->recurs[value->id] |= e->recurs[value->operands[i]->id];
   if (!last_uses[value->id] || value->op == IR_EXTRACT) return;
   uint32_t bytes = value->type.lanes * lane_bytes(e, value);
   e->live += bytes;
@@ -170,7 +168,6 @@ static void weigh_function(Estimate *e, IrFunction *function, uint32_t width) {
   e->narrowings = plan_narrowing(&e->divergence, &analyses);
   e->loop_plans = plan_loops(&analyses);
   e->dying = SCRATCH_ARRAY(c, uint32_t, function->value_count);
-  e->recurs = SCRATCH_ARRAY(c, bool, function->value_count);
   e->live = 0;
   weigh_body(e, &function->body, find_last_uses(function), e->call_weights[function->index], false);
 }
@@ -239,12 +236,12 @@ uint32_t choose_width(Unit *unit) {
 
   float live = e.across > 0 ? e.crowding / e.across : 0;
   uint32_t width = widest;
-  if ((live > MOST_LIVE_AT_16 || e.size > LARGEST_AT_16) && width > 8) width = 8;
+  /* Rows often lie a power of two apart, and a cache has room for only about eight such lines. */
+  bool has_many_streams = e.streaming > e.across / 2;
+  if ((live > MOST_LIVE_AT_16 || e.size > LARGEST_AT_16 || has_many_streams) && width > 8) width = 8;
   if (live > MOST_LIVE_AT_8 || e.size > LARGEST_AT_8) width = 4;
-  /* The processor overlaps such iterations by itself and keeps its divider busy, so more lanes only add spills. */
-  if (e.overlapping > e.across / 4 && live > UNSPILLED_AT_8) width = 4;
 
-  if (e.across + e.ragged / 2 + e.shared * 4 / (float)width > e.alone)
+  if (e.across + e.ragged / 4 + e.shared * 4 / (float)width > e.alone)
     return run_alone(unit, e.has_loop_plan ? "its own loops run several iterations at a time"
                                            : "vectors across work-items would be slower");
   unit->has_lanes_in_loops = false;

@@ -113,11 +113,15 @@ export function narrowProgram(seed) {
   const types = [home, random(3) ? home : pick(NARROW), random(2) ? home : pick([...NARROW, 'int'])];
   const lanes = pick([1, 1, 1, 2, 3, 4, 8, 16]);
   const N = lanes > 1 ? lanes : '';
-  const outputs = Array.from({ length: lanes > 1 ? 1 : pick([1, 1, 2, 3, 4]) }, () => expression(random, 3, home));
+  const outputs = Array.from({ length: lanes > 1 ? 1 : pick([1, 1, 2, 3, 4, 6, 12]) }, () =>
+    expression(random, 3, home),
+  );
+  // Both ends of a work-item's several RGB pixels.
+  const pixels = lanes === 1 && pick([0, 0, 0, 6, 12]);
   const reads = [0, 1, 2, 3].map((k) => ({
     buffer: k % 2,
-    stride: lanes > 1 ? 1 : pick([1, 1, 2, 3, 4, -1, -2]),
-    start: random(4),
+    stride: lanes > 1 ? 1 : pixels || pick([1, 1, 2, 3, 4, -1, -2]),
+    start: pixels ? (k < 2 ? 0 : pixels - 1 - random(2)) : random(4),
   }));
   const place = ({ stride, start }) => `${stride} * i + ${start + (stride < 0 ? 2 * ITEMS : 0)}`;
   const load = (read) =>

@@ -134,6 +134,7 @@ Parts emit_vector_conversion(Emitter *e, const IrValue *value) {
   if (value->op == IR_NARROW) return narrow(e, value);
   uint32_t lanes = value->type.lanes, size = lane_size(from->type), to = lane_size(value->type);
   Parts parts = parts_of(e, from);
+  if (e->held[from->id].is_loaded_wide) size = 2;
   if (value->op == IR_ZEXT || value->op == IR_SEXT) return extend(e, parts, lanes, size, to, value->op == IR_SEXT);
   if (value->op == IR_NARROW_USAT || value->op == IR_NARROW_SSAT)
     return saturate(e, parts, lanes, size, to, value->op == IR_NARROW_SSAT);

@@ -9,7 +9,11 @@
 #include "compiler/wasm/select/table.h"
 #include "compiler/wasm/unit.h"
 
+enum { MAX_SETBACK = MAX_GLOBAL_OFFSET / 4 };
+
 typedef const Local *Parts;
+
+typedef enum Use { USE_WITH_SIGN = 1, USE_WITH_ZEROS = 2, USE_AS_IT_IS = 4 } Use;
 
 /* Where a value is. */
 typedef struct Held {
@@ -19,8 +23,15 @@ typedef struct Held {
   uint8_t mask_size;
   /* Of a scalar: whether anything uses it in a v128, and whether anything uses it as it is. */
   bool is_splatted, is_used_alone;
+  /* Of a vector: a bit for each Use of it. Bytes that are only extended in one way are loaded as 16-bit lanes. */
+  uint8_t uses;
+  bool is_loaded_wide;
   /* Of a carried value: a `continue` brings it a multiply-add. */
   bool sums_products;
+  /* Of a pointer: the most that is subtracted from it, and the pointer less that. An access's own offset cannot be
+   * negative, so all start from there. */
+  uint32_t setback;
+  Local set_back;
 } Held;
 
 typedef struct Target Target;

@@ -85,6 +85,8 @@ void emit_instruction(Emitter *e, const IrValue *value) {
     else
       e->held[value->id].scalar = emit_pure_scalar(e, value);
   }
+  Held *held = &e->held[value->id];
+  if (held->setback) held->set_back = code_add(e->code, held->scalar, 0 - held->setback);
 }
 
 static bool emit_function(Unit *unit, const uint32_t *numbers, IrFunction *function, EncodedFunction *encoded) {

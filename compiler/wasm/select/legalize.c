@@ -1,5 +1,6 @@
 /* Rewrites the operations that the table has no way to do. An i8 or i16 is extended, worked on as a wider integer, and
  * narrowed again. For a scalar that is needed wherever the high bits of its i32 would show. */
+#include "compiler/analysis/ranges.h"
 #include "compiler/wasm/select/table.h"
 #include "compiler/wasm/unit.h"
 
@@ -35,8 +36,22 @@ static IrValue *widen_arithmetic(IrBuilder *b, const IrValue *value) {
   }
 }
 
+/* Lanes that are packed only to be extended again stay where they are. */
+static IrValue *extend_unpacked(IrBuilder *b, const IrValue *extension, const IrValue *packed) {
+  if (packed->op != IR_NARROW && packed->op != IR_NARROW_USAT) return NULL;
+  IrValue *x = packed->operands[0];
+  if (!ir_same_type(x->type, extension->type) || x->type.lanes == 1 || !is_narrow(packed->type)) return NULL;
+  uint32_t bits = ir_lane_bits(packed->type), spare = ir_lane_bits(x->type) - bits;
+  bool fits = range_fits_unsigned(range_of_expression(b->function->module, x), bits);
+  if (packed->op == IR_NARROW_USAT && !fits) return NULL;
+  if (extension->op == IR_SEXT) return ir_binary_bits(b, IR_SSHR, ir_binary_bits(b, IR_SHL, x, spare), spare);
+  return fits ? x : ir_binary_bits(b, IR_AND, x, (1U << bits) - 1);
+}
+
 static IrValue *legalize_conversion(IrBuilder *b, IrValue *value) {
   IrValue *x = value->operands[0];
+  IrValue *unpacked = value->op == IR_ZEXT || value->op == IR_SEXT ? extend_unpacked(b, value, x) : NULL;
+  if (unpacked) return unpacked;
   IrType word = ir_type(IR_I32, value->type.lanes);
   if (value->op == IR_FTOU || value->op == IR_FTOS)
     return is_narrow(value->type) ? ir_convert(b, IR_NARROW, value->type, ir_convert(b, IR_FTOS, word, x)) : NULL;

@@ -14,6 +14,13 @@ typedef struct Elements {
   Local active, spare;
 } Elements;
 
+static Local base_of(Emitter *e, const IrValue *address, uint32_t *offset) {
+  bool adds_constant = address->op == IR_OFFSET && ir_is_constant(address->operands[1]);
+  const Held *held = &e->held[(adds_constant ? address->operands[0] : address)->id];
+  *offset = held->setback + (adds_constant ? (uint32_t)address->operands[1]->bits * address->immediate : 0);
+  return held->set_back && *offset <= MAX_GLOBAL_OFFSET ? held->set_back : local_of(e, peel_offset(address, offset));
+}
+
 /* Elements are asked for in order. */
 static Local element_address(Emitter *e, Elements *a, uint32_t index, uint32_t *offset) {
   Code *code = e->code;
@@ -120,7 +127,13 @@ void load_from(Emitter *e, const IrValue *value, Local address, uint32_t offset,
   Held *held = &e->held[value->id];
   IrType type = value->type;
   uint32_t size = lane_size(type);
-  if (type.lanes > 1) {
+  held->is_loaded_wide = type.kind == IR_I8 && type.lanes % 8 == 0 && held->uses <= USE_WITH_ZEROS;
+  if (held->is_loaded_wide) {
+    Local *parts = new_parts(e, type.lanes / 8);
+    for (uint32_t i = 0; i < type.lanes / 8U; i++)
+      parts[i] = code_load(e->code, V128_LOAD8X8_S + (held->uses == USE_WITH_ZEROS), V128, address, offset + 8 * i);
+    held->parts = parts;
+  } else if (type.lanes > 1) {
     /* An aligned vector of three has room for four. */
     uint32_t lanes = type.lanes == 3 && align >= 4 * size ? 4 : type.lanes;
     held->parts = load_elements(e, (Elements){1, lanes * size, address, .offset = offset});
@@ -135,7 +148,7 @@ void load_from(Emitter *e, const IrValue *value, Local address, uint32_t offset,
 static Elements describe(Emitter *e, const IrValue *access, IrType type, const IrValue *stride) {
   Elements a = {e->function->width, ir_size(type) / e->function->width, .offset = access->immediate};
   if (!stride) return a;
-  a.base = local_of(e, peel_offset(access->operands[0], &a.offset));
+  a.base = base_of(e, access->operands[0], &a.offset);
   if (ir_is_constant(stride))
     a.stride = (int32_t)stride->bits;
   else
@@ -157,7 +170,7 @@ static Parts masked_addresses(Emitter *e, const IrValue *addresses, const IrValu
 void emit_load(Emitter *e, const IrValue *load) {
   if (load->op == IR_LOAD) {
     uint32_t offset;
-    Local base = local_of(e, peel_offset(load->operands[0], &offset));
+    Local base = base_of(e, load->operands[0], &offset);
     load_from(e, load, base, offset, load->align);
     return;
   }
@@ -211,7 +224,7 @@ void emit_store(Emitter *e, const IrValue *store) {
     return;
   }
   uint32_t offset;
-  Local base = local_of(e, peel_offset(store->operands[0], &offset));
+  Local base = base_of(e, store->operands[0], &offset);
   if (value->type.lanes > 1)
     store_elements(e, (Elements){1, ir_size(value->type), base, .offset = offset}, parts_of(e, value));
   else

@@ -72,12 +72,19 @@ void survey_uses(Emitter *e) {
     if (value->op == IR_BREAK || value->op == IR_CONTINUE) survey_jump(e, value);
     if (value->type.kind == IR_BOOL && value->type.lanes > 1)
       e->held[value->id].mask_size = (uint8_t)natural_mask_size(e, value);
+    if (value->op == IR_OFFSET && ir_is_constant(value->operands[1])) {
+      uint32_t back = 0 - (uint32_t)value->operands[1]->bits * value->immediate;
+      Held *base = &e->held[value->operands[0]->id];
+      if (back <= MAX_SETBACK && back > base->setback) base->setback = back;
+    }
     /* Only vectors have a fused multiply-add. */
     bool splats = value->op == IR_SPLAT || (value->op == IR_MAD && e->is_relaxed) ||
                   (value->op == IR_VECTOR && common_scalar(value));
     for (uint32_t i = 0; i < value->operand_count; i++) {
-      e->held[value->operands[i]->id].is_splatted |= splats;
-      e->held[value->operands[i]->id].is_used_alone |= !splats;
+      Held *operand = &e->held[value->operands[i]->id];
+      operand->is_splatted |= splats;
+      operand->is_used_alone |= !splats;
+      operand->uses |= value->op == IR_SEXT ? USE_WITH_SIGN : value->op == IR_ZEXT ? USE_WITH_ZEROS : USE_AS_IT_IS;
     }
   }
 }

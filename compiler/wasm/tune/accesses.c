@@ -14,7 +14,7 @@ static IrValue *split(IrBuilder *b, IrValue *value, void *state) {
   (void)state;
   if (value->op != IR_LOAD && value->op != IR_STORE && value->op != IR_ARGUMENT) return NULL;
   IrType type = value->op == IR_STORE ? value->operands[1]->type : value->type;
-  if (type.lanes == 1) return NULL;
+  if (type.lanes == 1 || value->flags & IR_WHOLE) return NULL;
   IrType lane = ir_lane_type(type);
   IrValue *lanes[IR_MAX_LANES] = {0};
   for (uint32_t i = 0; i < type.lanes; i++) {
@@ -114,14 +114,14 @@ static bool join_window(Run *run, Member first, uint32_t size) {
   Member *members[MAX_RUN];
   uint32_t count;
   uint32_t covered = gather_window(run, &first, size, members, &count);
-  for (uint32_t i = 0; size == 3 * first.size && i < count; i++)
-    if (members[i]->size != first.size) return false;
+  bool is_triple = size % 3 == 0;
+  for (uint32_t i = 0; is_triple && i < count; i++)
+    if (members[i]->size > size / 3) return false;
   bool loads = first.access->op == IR_LOAD;
   bool is_safe = loads ? covered >> (size - 1) || (first.access->align >= size && covered >> size / 2)
                        : covered == (1U << size) - 1;
   if (count < 2 || !is_safe) return false;
-  bool is_triple = size == 3 * first.size;
-  IrType type = is_triple         ? ir_type(IR_I8 + (IrKind)__builtin_ctz(first.size), 3)
+  IrType type = is_triple         ? ir_type(IR_I8 + (IrKind)__builtin_ctz(size), 3)
                 : first.size == 8 ? ir_type(IR_I64, 2)
                 : size == 2       ? ir_type(IR_I16, 1)
                                   : ir_type(IR_I32, size / 4);
@@ -139,16 +139,17 @@ static Member *lowest_member(Run *run) {
   return lowest;
 }
 
-/* As the bytes of RGB pixels are. Such a window has no gaps between the lanes. */
-static bool is_packed_triple(const Run *run, const Member *first) {
+/* The size of a work-item's one, two or four RGB pixels, or of the like; else 0. No gaps lie between such windows. */
+static uint32_t packed_triple_size(const Run *run, const Member *first) {
   Variation line = variation_of(run->divergence, first->base);
-  return first->size <= 4 && !is_varying(line) && !line.factor && line.stride == 3 * (int32_t)first->size;
+  bool is_packed = !is_varying(line) && !line.factor && (line.stride == 3 || line.stride == 6 || line.stride == 12);
+  return is_packed ? (uint32_t)line.stride : 0;
 }
 
 static void end_run(Run *run) {
   for (Member *first = lowest_member(run); first; first = lowest_member(run)) {
-    uint32_t size = MAX_JOINED_BYTES;
-    if (is_packed_triple(run, first) && join_window(run, *first, 3 * first->size)) continue;
+    uint32_t size = MAX_JOINED_BYTES, triple = packed_triple_size(run, first);
+    if (triple && join_window(run, *first, triple)) continue;
     while (size > first->size && !join_window(run, *first, size)) size /= 2;
     first->access = NULL;
   }

@@ -2,10 +2,10 @@
  * constants do not bound. In a short counting loop that would be a good part of the work, so it runs in strips:
  *
  *   loop (%i = %first) {                  loop (%start = %first) {
- *     ...                                   poll
- *     if (not (%i + 1 < %n)) break   =>     %end = min (%start + 1024, %n)
- *     continue (%i + 1)                     loop (%i = %start) { ...; if (not (%i + 1 < %end)) break; continue }
- *   }                                       if (not (%i + 1 < %n)) break
+ *     ...                                   %end = min (%start + 1024, %n)
+ *     if (not (%i + 1 < %n)) break   =>     loop (%i = %start) { ...; if (not (%i + 1 < %end)) break; continue }
+ *     continue (%i + 1)                     if (not (%i + 1 < %n)) break
+ *   }                                       poll
  *                                           continue (%i + 1)
  *                                         } */
 #include "compiler/opt/cost.h"
@@ -24,6 +24,8 @@ static uint32_t mark_in_body(Compilation *c, const Loops *loops, const IrBody *b
       uint32_t trips = value->op == IR_LOOP ? loop_max_trips(c, loop_of(loops, value), MAX_UNPOLLED_TRIPS / runs) : 0;
       if (trips) value->flags |= IR_BOUNDED;
       if (trips) runs *= trips;
+      /* It may run in strips, of which the first has no poll. */
+      if (value->op == IR_LOOP && !trips && runs < STRIP_TRIPS) runs = STRIP_TRIPS;
       if (runs > most) most = runs;
     }
   }
@@ -60,14 +62,12 @@ static void cut_into_strips(IrFunction *function, const Loop *loop) {
   IrBuilder b = ir_builder_before(function, inner);
   IrValue *outer = ir_begin_loop(&b);
   for (uint32_t i = 0; i < count; i++) inner->operands[i] = ir_add_carried(function, outer, inner->operands[i]);
-  ir_emit(&b, IR_POLL, IR_TYPE_VOID, 0, NULL);
   /* If the sum wraps, the strip only ends sooner. */
   IrValue *end = ir_binary_bits(&b, IR_ADD, inner->operands[index], STRIP_TRIPS * counter->stride);
   end = ir_binary(&b, counter->is_signed ? IR_SMIN : IR_UMIN, end, limit);
   ir_remove(inner);
   ir_insert(b.body, NULL, inner);
   inner->flags |= IR_BOUNDED;
-  outer->flags |= IR_BOUNDED;
 
   /* The outer loop takes over the results. A strip gives them too, and then what the next one starts from. */
   IrValueList *results = &inner->construct->results;

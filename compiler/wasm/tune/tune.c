@@ -25,9 +25,10 @@ Divergence analyze_lanes(const Unit *unit, IrFunction *function, const Variation
   return analyze_divergence(function, unit->width > 1 ? SCOPE_STEP : SCOPE_LOOP, function->width, parameters);
 }
 
-void tune_function(const Unit *unit, IrFunction *function, const Variation *parameters) {
+void tune_function(Unit *unit, IrFunction *function, const Variation *parameters) {
   Tuner t = {unit, function, parameters, {0}};
   if (unit->has_lanes_in_loops && OPT_RUN(function, run_loops_in_lanes)) {
+    unit->needs.prefers_tiles = true;
     OPT_RUN(function, opt_fold);
     OPT_RUN(function, opt_remove_dead_code);
   }

@@ -81,7 +81,7 @@ static void arrive_and_wait(Vectorizer *v, const Join *join, IrValue *const *bro
     if (merges && i == join->values->count)
       value = ir_binary(&v->b, IR_OR, earlier, value);
     else if (merges && is_widened(v, join->values->items[i]))
-      value = ir_select(&v->b, v->mask, value, earlier);
+      value = blend_lanes(v, v->mask, value, earlier);
     ssa_set(&v->ssa, join->first_variable + i, value);
   }
 }
@@ -254,6 +254,7 @@ static void vectorize_loop(Vectorizer *v, const IrValue *loop, Joins *joins) {
   IrValue **carried = bring(v, &joins->head, loop);
   start_counting(v, loop_of(v->loops, loop), &joins->end);
   open_scope(v, joins, ir_begin_loop(&v->b));
+  joins->scope.construct->flags |= loop->flags & IR_BOUNDED;
   for (uint32_t i = 0; i < brought_count(&joins->head); i++)
     carried[i] = ir_add_carried(v->b.function, joins->scope.construct, carried[i]);
   ssa_carry(&v->ssa, &joins->scope, flow->loses ? 0 : joins->end.first_variable);

@@ -13,7 +13,9 @@ IrValue *scalar_of(Vectorizer *v, const IrValue *value) {
 IrValue *broadcast(Vectorizer *v, IrValue *scalar) {
   IrBuilder *b = &v->b;
   IrType type = wide_type(v, scalar->type);
-  if (scalar->type.lanes > 1) {
+  if (scalar->type.lanes > 1 && !ir_is_constant(scalar)) {
+    if (common_scalar(scalar)) return ir_convert(b, IR_SPLAT, type, scalar->operands[0]);
+    if (type.kind == IR_BOOL) return ir_binary_bits(b, IR_SLT, broadcast(v, ir_resize(b, scalar, IR_I32, true)), 0);
     IrValue *components[IR_MAX_LANES];
     for (uint32_t i = 0; i < scalar->type.lanes; i++) components[i] = broadcast(v, ir_extract(b, scalar, i));
     return ir_emit(b, IR_INTERLEAVE, type, scalar->type.lanes, components);
@@ -47,6 +49,17 @@ static IrValue *widen_offset(Vectorizer *v, const IrValue *offset) {
   return ir_binary(b, IR_ADD, pointers, bytes);
 }
 
+IrValue *blend_lanes(Vectorizer *v, IrValue *mask, IrValue *if_on, IrValue *if_off) {
+  uint32_t components = if_on->type.lanes / mask->type.lanes, size = ir_lane_bits(if_on->type) / 8;
+  if (components > 1) {
+    IrValue *copies[IR_MAX_LANES] = {ir_resize(&v->b, mask, IR_I8 + (size ? (IrKind)__builtin_ctz(size) : 0), true)};
+    for (uint32_t i = 1; i < components; i++) copies[i] = copies[0];
+    IrValue *each = ir_emit(&v->b, IR_INTERLEAVE, ir_type(copies[0]->type.kind, if_on->type.lanes), components, copies);
+    mask = ir_binary_bits(&v->b, IR_SLT, each, 0);
+  }
+  return ir_select(&v->b, mask, if_on, if_off);
+}
+
 /* The vector of a pure operation, from those of its operands. */
 static IrValue *widen(Vectorizer *v, const IrValue *value) {
   IrType type = wide_type(v, value->type);
@@ -59,6 +72,7 @@ static IrValue *widen(Vectorizer *v, const IrValue *value) {
   case IR_POINTER_CAST: return operands[0];
   case IR_VECTOR: return ir_emit(&v->b, IR_INTERLEAVE, type, value->operand_count, operands);
   case IR_EXTRACT: return ir_emit_immediate(&v->b, IR_DEINTERLEAVE, type, value->immediate, 1, operands);
+  case IR_SELECT: return blend_lanes(v, operands[0], operands[1], operands[2]);
   case IR_DOT: return ir_emit(&v->b, IR_DOT, type, 3, operands);
   case IR_BITCAST: return ir_convert(&v->b, IR_BITCAST, type, operands[0]);
   default: break;

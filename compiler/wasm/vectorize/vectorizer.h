@@ -87,6 +87,8 @@ IrBuilder builder_at_definition(const Vectorizer *v, const IrValue *value);
 IrValue *lane_of(Vectorizer *v, const IrValue *value, uint32_t lane);
 IrValue *stride_of(Vectorizer *v, Variation line);
 IrValue *broadcast(Vectorizer *v, IrValue *scalar);
+/* A select in which a lane of the mask may stand for all components of a work-item's vector. */
+IrValue *blend_lanes(Vectorizer *v, IrValue *mask, IrValue *if_on, IrValue *if_off);
 /* base + lane * stride. */
 IrValue *line_vector(Vectorizer *v, IrValue *base, Variation line);
 /* The mask, also when all lanes are on. */
