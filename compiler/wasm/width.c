@@ -12,6 +12,8 @@ enum { ASSUMED_TRIPS = 16, MAX_COUNTED_TRIPS = 64, MAX_UPDATE_DEPTH = 5 };
 enum { MOST_LIVE_AT_16 = 6, MOST_LIVE_AT_8 = 9 };
 /* Vector instructions for four work-items. Larger code misses the caches, and engines take long to compile it. */
 enum { LARGEST_AT_16 = 2500, LARGEST_AT_8 = 6000 };
+/* Masks make a branch ten times as large, and an engine copies its state at each. */
+enum { MAX_SPLITS = 1000 };
 /* Vectors divide integers little faster than scalars do, so there is no gain to pay for idle lanes with. */
 enum { RAGGED_DIVISION_COST = 40 };
 static const float MAX_WEIGHT = 1e6F;
@@ -33,6 +35,8 @@ typedef struct Estimate {
   float streaming;
   /* `across` with each instruction counted once. */
   float size;
+  /* Branches at which work-items may part ways. */
+  uint32_t splits;
   /* By id: the bytes for each work-item that die there. */
   uint32_t *dying;
   uint32_t live;
@@ -117,6 +121,7 @@ static void weigh(Estimate *e, const IrValue *value, float weight, bool is_ragge
   else
     e->shared += weight * (float)(value->type.lanes ? value->type.lanes : 1);
   e->size += cost;
+  e->splits += is_split;
   e->across += weight * cost;
   e->crowding += weight * cost * (float)e->live / 4;
   if (is_ragged) e->ragged += weight * cost;
@@ -234,6 +239,7 @@ uint32_t choose_width(Unit *unit) {
   for (uint32_t i = unit->callees.count; i--;) weigh_function(&e, unit->callees.items[i], widest);
   scratch_end(unit->c, mark);
 
+  if (e.splits > MAX_SPLITS) return run_alone(unit, "it has too many branches");
   float live = e.across > 0 ? e.crowding / e.across : 0;
   uint32_t width = widest;
   /* Rows often lie a power of two apart, and a cache has room for only about eight such lines. */
