@@ -6,7 +6,7 @@
 
 /* Later images and samplers are looked at as the kernel runs. */
 enum { MAX_SPECIALIZED_ARGUMENTS = 24 };
-enum { SMALL_RANGE = 1 << 26 };
+enum { SMALL_RANGE = 1 << 26, LONG_RUN = 256 };
 
 /* Zeros mean that nothing is known. */
 typedef struct Specialization {
@@ -16,6 +16,8 @@ typedef struct Specialization {
   uint32_t zero_offset;
   /* No global size with its offset is above SMALL_RANGE. Sums and multiples of a 64-bit id then fit 32 bits. */
   uint32_t small_range;
+  /* The range has fewer than LONG_RUN work-items in dimension 0, so code that pays only on longer rows is left out. */
+  uint32_t short_rows;
   /* No two of the kernel's pointer slots overlap, unless it only reads both. */
   uint32_t distinct_buffers;
   /* Stores are guarded even where the launch at hand would show that they fit. */
@@ -28,8 +30,8 @@ typedef struct Specialization {
 
 enum { SPECIALIZATION_WORDS = sizeof(Specialization) / sizeof(uint32_t) };
 
-/* All but `distinct_buffers`, `guards_stores` and `magnitudes`, which the device has to tell. Without `global_offset`
- * or the argument block, the code serves any. */
+/* All but `short_rows`, `distinct_buffers`, `guards_stores` and `magnitudes`, which the device has to tell. Without
+ * `global_offset` or the argument block, the code serves any. */
 Specialization specialize_for(const WclKernel *kernel, const uint32_t local_size[3], const uint32_t global_size[3],
                               const uint32_t *global_offset, const uint8_t *arguments);
 /* How large each of WclKernel.narrow_arguments is, for a device that has narrow lanes. */

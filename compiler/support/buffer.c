@@ -30,12 +30,14 @@ void buffer_byte(Buffer *buffer, uint8_t byte) {
 void buffer_text(Buffer *buffer, const char *text) { buffer_append(buffer, text, strlen(text)); }
 
 void buffer_vformat(Buffer *buffer, const char *format, va_list arguments) {
-  va_list measured;
-  va_copy(measured, arguments);
-  int length = vsnprintf(NULL, 0, format, measured);
-  va_end(measured);
+  va_list first_try;
+  va_copy(first_try, arguments);
+  char *end = reserve(buffer, 0);
+  size_t room = buffer->capacity - buffer->length;
+  int length = vsnprintf(end, room, format, first_try);
+  va_end(first_try);
   if (length <= 0) return;
-  (void)vsnprintf(reserve(buffer, (size_t)length), (size_t)length + 1, format, arguments);
+  if ((size_t)length >= room) (void)vsnprintf(reserve(buffer, (size_t)length), (size_t)length + 1, format, arguments);
   buffer->length += (size_t)length;
 }
 

@@ -74,7 +74,7 @@ static void finish_function(Unit *unit, IrFunction *function) {
 static void tidy_vector_code(const Unit *unit, IrFunction *function) {
   bool changed = OPT_RUN(function, legalize);
   if (!unit->module->optimize || (function->width == 1 && !changed)) return;
-  if (unit->width > 1) OPT_RUN(function, split_off_interior);
+  if (unit->width > 1 && !unit->options->known.short_rows) OPT_RUN(function, split_off_interior);
   OPT_RUN(function, opt_fold);
   OPT_RUN(function, opt_number_values);
   /* Folding may have undone some of it. */

@@ -39,6 +39,7 @@ Specialization code_specialization(const DeviceLaunch *launch, const uint32_t lo
   const WclKernel *kernel = launch_kernel(launch);
   Specialization known =
       specialize_for(kernel, local_size, launch->global_size, launch->global_offset, launch->arguments);
+  known.short_rows = launch->global_size[0] < LONG_RUN;
   known.magnitudes = measure_arguments(kernel, launch->arguments);
   known.distinct_buffers = has_distinct_buffers(kernel, launch->bindings);
   return known;

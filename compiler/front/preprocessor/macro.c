@@ -3,10 +3,23 @@
 
 #include "compiler/front/preprocessor/state.h"
 
+static void read_body(const Preprocessor *pp, Macro *macro) {
+  Lexer lexer = {pp->sources, macro->unread, macro->unread, macro->location + macro->name->length,
+                 .in_directive = true};
+  TokenList body = {0};
+  while (!body.count || body.items[body.count - 1].kind != TOKEN_END) {
+    Token token = lexer_next(&lexer);
+    LIST_PUSH(pp->c, body, token);
+  }
+  macro->body = body.items;
+  macro->body_count = body.count - 1;
+  macro->unread = NULL;
+}
+
 Macro *find_macro(const Preprocessor *pp, const Name *name) {
-  if (pp->audience & FOR_USER) return name->macro;
-  Macro *macro = name->library_macro;
+  Macro *macro = pp->audience & FOR_USER ? name->macro : name->library_macro;
   while (macro && macro->owner && macro->owner != pp) macro = macro->hidden;
+  if (macro && macro->unread) read_body(pp, macro);
   return macro && macro->kind != MACRO_UNDEFINED ? macro : NULL;
 }
 

@@ -67,8 +67,26 @@ static Preprocessor *run_definitions(Sources *sources, Audience audience, const 
   return pp;
 }
 
+/* A program uses few of these hundreds, so those without parameters are only named here. */
 static Preprocessor *predefine(Sources *sources, Audience audience) {
-  return run_definitions(sources, audience, NULL, predefined_macros(sources, audience));
+  const char *text = predefined_macros(sources, audience);
+  Preprocessor *pp = start(sources, audience, NULL, text, strlen(text));
+  const Lexer *lexer = &current_input(pp)->lexer;
+  Buffer rest = {.c = sources->c};
+  for (const char *line = lexer->start, *end; (end = strchr(line, '\n')); line = end + 1) {
+    const char *name = line + strlen("#define "), *after = name;
+    while (*after != ' ' && *after != '(') after++;
+    if (*after == '(') {
+      buffer_append(&rest, line, (size_t)(end + 1 - line));
+      continue;
+    }
+    Macro *macro = NEW(sources->c, Macro);
+    macro->name = sources_name(sources, name, (size_t)(after - name));
+    macro->location = lexer->base + (Location)(name - lexer->start);
+    macro->unread = after;
+    set_macro(pp, macro->name, macro);
+  }
+  return run_definitions(sources, audience, NULL, buffer_string(&rest));
 }
 
 void predefine_half_macros(Sources *sources) {

@@ -50,6 +50,10 @@ static void clean(Compilation *c, Text *text, const char *p, const char *end) {
   LIST_PUSH(c, text->lines, 0);
   while (p < end) {
     char character = *p;
+    if (character >= ' ' && character != '?' && character != '\\') {
+      *out++ = *p++;
+      continue;
+    }
     const char *next_line = after_line_end(p, end);
     if (character == '?' && trigraph_at(p, end)) {
       character = trigraph_at(p, end);

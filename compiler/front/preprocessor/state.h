@@ -43,6 +43,8 @@ typedef struct Macro {
   bool is_variadic;
   /* The preprocessor that is reading its replacement. Predefined macros are shared between them. */
   const Preprocessor *active_in;
+  /* Of a predefined macro that has not been asked for yet: the text of its body. */
+  const char *unread;
   /* In Name.library_macro: the piece that defined it, or NULL for all, and the definition that it hides. */
   const Preprocessor *owner;
   struct Macro *hidden;
