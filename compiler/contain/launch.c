@@ -5,6 +5,8 @@
 
 #include "compiler/contain/proof.h"
 
+enum { FEW_SPANS = 16 };
+
 /* With room for an empty span before and after the others. */
 static uint32_t table_length(uint32_t span_count) { return 2U << (31 - __builtin_clz(span_count + 1)); }
 
@@ -24,7 +26,14 @@ void store_bounds_make_table(StoreBounds *bounds, const WclKernel *kernel, uint3
   table[count++] = (StoreSpan){0};
   for (uint32_t i = 0; i < kernel->slot_count; i++)
     if (kernel->slots[i].space == WCL_GLOBAL) table[count++] = bounds->spans[i];
-  qsort(table, count, sizeof *table, compare_starts);
+  /* Most launches have a few spans, for which qsort is slow. */
+  if (count > FEW_SPANS) qsort(table, count, sizeof *table, compare_starts);
+  for (uint32_t i = 1; i < count; i++) {
+    StoreSpan span = table[i];
+    uint32_t place = i;
+    for (; place && table[place - 1].start > span.start; place--) table[place] = table[place - 1];
+    table[place] = span;
+  }
   for (uint32_t i = 1; i < count; i++) {
     uint32_t distance = table[i].start - table[merged].start;
     if (distance > table[merged].size)
@@ -44,8 +53,9 @@ bool claim_holds(const Claim *claim, Range offsets, const WclKernel *kernel, con
     span = ((const StoreBounds *)(launch->arguments + kernel->block_size))->spans[claim->slot];
     if (slot->space != WCL_LOCAL) memcpy(&address, launch->arguments + slot->offset, sizeof address);
   }
-  Range firsts = range_operate(IR_ADD, 32, offsets, range_exactly(32, address - span.start + (uint64_t)claim->low));
-  return firsts.umax + (uint64_t)(claim->high - claim->low) <= span.size;
+  int64_t first = (int64_t)(uint32_t)(address - span.start) + claim->low, last = first + claim->high - claim->low;
+  return (first + (int64_t)offsets.umin >= 0 && last + (int64_t)offsets.umax <= span.size) ||
+         (first + offsets.smin >= 0 && last + offsets.smax <= span.size);
 }
 
 size_t store_proof_size(const StoreProof *proof) {

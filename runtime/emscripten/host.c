@@ -16,6 +16,7 @@ void wcl_host_js_yield_to_background(void);
 void wcl_host_js_load_worker(void);
 void wcl_host_js_keep_alive(bool wanted);
 uint32_t wcl_host_js_core_count(void);
+double wcl_host_js_now(void);
 
 /* Called by host.js. */
 void wcl_host_drain_main(void);
@@ -271,8 +272,8 @@ size_t host_stack_left(void) { return emscripten_stack_get_free(); }
 uint64_t host_memory_limit(void) { return emscripten_get_heap_max(); }
 
 uint64_t host_now(void) {
-  /* With threads the clock counts from 1970, so the whole milliseconds are converted apart, to lose no precision. */
-  double now = emscripten_get_now(), whole = floor(now);
+  /* The clock counts from 1970, so the whole milliseconds are converted apart, to lose no precision. */
+  double now = wcl_host_js_now(), whole = floor(now);
   return (uint64_t)whole * 1000000 + (uint32_t)((now - whole) * 1e6);
 }
 

@@ -8,6 +8,9 @@ const hostState = {
   keepsAlive: false,
   /** @type {MessageChannel | null} */
   channel: null,
+  /** @type {Pick<Performance, 'now'> | null} */
+  clock: null,
+  clockOrigin: 0,
 };
 
 /**
@@ -68,6 +71,12 @@ function wcl_host_js_core_count() {
   return globalThis.navigator?.hardwareConcurrency ?? require('os').availableParallelism();
 }
 
+/** In Node, looking up the clock and its origin takes longer than reading it, and every launch reads it. */
+function wcl_host_js_now() {
+  if (!hostState.clock) [hostState.clock, hostState.clockOrigin] = [performance, performance.timeOrigin];
+  return hostState.clockOrigin + hostState.clock.now();
+}
+
 addToLibrary({
   $hostState: hostState,
   $hostBytes: hostBytes,
@@ -90,4 +99,6 @@ addToLibrary({
     'wcl_host_worker_loaded',
   ],
   wcl_host_js_core_count,
+  wcl_host_js_now,
+  wcl_host_js_now__deps: ['$hostState'],
 });
