@@ -149,7 +149,7 @@ export function runPeer(peer, prefix, scale, names) {
   if (status === 0) return { device, measurements, failures: [] };
 
   const isDone = (/** @type {string} */ name) =>
-    measurements.some((m) => m.name === (name === 'overheads' ? 'launch-stream' : name));
+    measurements.some((m) => m.name === (name === 'overheads' ? 'download' : name));
   const [failed, ...rest] = names.filter((name) => !isDone(name));
   const failure = `${peer.label}, ${failed ?? 'at exit'}: ${error?.message ?? signal ?? stderr.trim()}`;
   const more = device && rest.length ? runPeer(peer, prefix, scale, rest) : { measurements: [], failures: [] };

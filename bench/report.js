@@ -19,6 +19,8 @@ const OVERHEADS = [
   ['first-result', 'Source to first result, later builds', 'time', 'ms'],
   ['round-trip', 'Tiny kernel, enqueue to finish', 'time', 'µs'],
   ['launch-stream', '10,000 tiny kernels and one read, each', 'time', 'µs'],
+  ['upload', 'Writing 64 MiB to a buffer', 'time', 'ms'],
+  ['download', 'Reading it back', 'time', 'ms'],
 ];
 
 /** @param {number} value */

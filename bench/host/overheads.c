@@ -2,8 +2,10 @@
 #include "bench.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { SAMPLES = 7, ROUND_TRIPS = 200, STREAM_LAUNCHES = 10000, TINY_ITEMS = 64, IMAGE_SIDE = 64 };
+enum { TRANSFER_BYTES = 64 << 20 };
 
 static void print_samples(const char *name, const double *samples) {
   printf("{\"name\":\"%s\",\"isOverhead\":true,\"first\":%.6g,\"times\":[", name, samples[0]);
@@ -49,6 +51,24 @@ static double launch_stream(Bench *b, cl_int *counters) {
   return (now_ms() - start) / STREAM_LAUNCHES;
 }
 
+static void measure_transfers(Bench *b) {
+  double writes[SAMPLES], reads[SAMPLES];
+  void *bytes = random_bytes(b, TRANSFER_BYTES);
+  set_result(b, zeros(b, TRANSFER_BYTES), BYTES);
+  for (int i = 0; i < SAMPLES; i++) {
+    double start = now_ms();
+    check(clEnqueueWriteBuffer(b->queue, b->result, CL_FALSE, 0, TRANSFER_BYTES, bytes, 0, NULL, NULL), "writing");
+    check(clFinish(b->queue), "clFinish");
+    double written = now_ms();
+    read_result(b, bytes, TRANSFER_BYTES);
+    writes[i] = written - start;
+    reads[i] = now_ms() - written;
+  }
+  free(bytes);
+  print_samples("upload", writes);
+  print_samples("download", reads);
+}
+
 void measure_overheads(Bench *b) {
   double samples[SAMPLES];
   read_program(b, "overheads/edges");
@@ -67,5 +87,6 @@ void measure_overheads(Bench *b) {
     check(counters[i] == SAMPLES * (ROUND_TRIPS + STREAM_LAUNCHES) ? CL_SUCCESS : CL_INVALID_VALUE,
           "counting launches");
   print_samples("launch-stream", samples);
+  measure_transfers(b);
   clear(b);
 }
