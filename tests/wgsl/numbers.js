@@ -76,6 +76,13 @@ function toFloat(x) {
   return Number(roundOff(magnitude, drop) << drop) * (x < 0n ? -1 : 1);
 }
 
+function withLowWordFlipped(x, y) {
+  const numbers = Float64Array.of(x, y);
+  const words = new Uint32Array(numbers.buffer);
+  words[0] ^= words[2];
+  return numbers[0];
+}
+
 const rint = (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
 const fmin = (x, y) => (y < x || Number.isNaN(x) ? y : x);
 const fmax = (x, y) => (y > x || Number.isNaN(x) ? y : x);
@@ -89,6 +96,7 @@ const DOUBLE_FORMULAS = {
   ...COMPARISONS,
   'x + y': (x, y) => x + y,
   'x - y': (x, y) => x - y,
+  'x - as_double(as_ulong(x) ^ (uint)as_ulong(y))': (x, y) => x - withLowWordFlipped(x, y),
   'x * y': (x, y) => x * y,
   'x / y': (x, y) => x / y,
   'fma(x, y, z)': fma,
@@ -186,6 +194,7 @@ const ROUNDING_HELPERS = `
 function integerFormulas(bits, isSigned) {
   const [width, T] = [BigInt(bits), `(T)`];
   const unsigned = (x) => BigInt.asUintN(bits, x);
+  const wrap = (x) => (isSigned ? BigInt.asIntN(bits, x) : unsigned(x));
   const count = (y) => unsigned(y) % width;
   const canDivide = `y && ${isSigned ? 'y != -1' : 'y'}`;
   const formulas = {
@@ -199,6 +208,12 @@ function integerFormulas(bits, isSigned) {
     '((T2)(x) >> (T2)(y)).x': (x, y) => x >> count(y),
     'rotate(x, y)': (x, y) => (x << count(y)) | (unsigned(x) >> (width - count(y))),
     'min(x, y) ^ ~max(y, z)': (x, y, z) => (x < y ? x : y) ^ ~larger(y, z),
+    // NVIDIA's driver for Hopper loses a negation that it can see in these.
+    'max(x, max(y, (T)-z))': (x, y, z) => larger(x, larger(y, wrap(-z))),
+    'min(z, min((T)-(x - y), (T)(x - y)))': (x, y, z) => -larger(-z, larger(-wrap(y - x), -wrap(x - y))),
+    'max(y, max((T)~x, (T)(z * -1)))': (x, y, z) => larger(y, larger(wrap(~x), wrap(-z))),
+    'min(x, min(y, (T)(~z + 1)))': (x, y, z) => -larger(-x, larger(-y, -wrap(-z))),
+    'max(z, (T)abs((T)(x - y)))': (x, y, z) => larger(z, wrap(larger(wrap(x - y), -wrap(x - y)))),
     'clz(x)': (x) => width - bitLength(unsigned(x)),
     'ctz(x)': (x) => (x ? bitLength(x & -x) - 1n : width),
     'popcount(x)': (x) => BigInt(unsigned(x).toString(2).replaceAll('0', '').length),

@@ -51,26 +51,46 @@ bool __soft_are_rare(ulong x, ulong y) {
 /* Whether a magnitude is zero, infinite or NaN. */
 bool __soft_is_special(ulong x) { return (x == 0) | ((uint)(x >> 32) >= 0x7ff00000); }
 
+/* A magnitude's significand with its top bit at bit 61, or lower if it is subnormal. `field` is its exponent less 1. */
+ulong __soft_addend(uint high, uint low, uint field) { return upsample((high << 9 | low >> 23) - (field << 29), low << 9); }
+
+/* The operands are ordered by their high words alone, so the difference may come out negative where those are equal. */
 ulong __soft_fadd(ulong x, ulong y) {
-  bool is_ordered = (x & MAGNITUDE) >= (y & MAGNITUDE), subtracts = (int)HIGH(x ^ y) < 0;
+  uint x_high = HIGH(x & MAGNITUDE), y_high = HIGH(y & MAGNITUDE), subtracts = (int)HIGH(x ^ y) >> 31;
+  bool is_ordered = x_high >= y_high;
+  uint large = max(x_high, y_high), large_low = is_ordered ? (uint)x : (uint)y;
+  uint small = min(x_high, y_high), small_low = is_ordered ? (uint)y : (uint)x;
   ulong sign = (is_ordered ? x : y) & SIGN;
-  ulong large = (is_ordered ? x : y) & MAGNITUDE, small = (is_ordered ? y : x) & MAGNITUDE;
-  if (HIGH(large) >= HIGH(INFINITE))
-    return large > INFINITE || (subtracts && small == INFINITE) ? QUIET_NAN : sign | INFINITE;
-  uint exponent = max(HIGH(large) >> 20, 1u), small_exponent = max(HIGH(small) >> 20, 1u);
-  large = upsample(HIGH(large) - ((exponent - 1) << 20), (uint)large) << 9;
-  small = upsample(HIGH(small) - ((small_exponent - 1) << 20), (uint)small) << 9;
-  small = __soft_shift_sticky(small, exponent - small_exponent);
-  ulong sum = subtracts ? large - small : large + small;
-  if (HIGH(sum) == 0) {
-    if ((uint)sum == 0) return x & y & SIGN;
-    uint far = clz((uint)sum) + 1;
-    sum = (ulong)((uint)sum << (far - 1)) << 1;
-    exponent -= far;
+  if (large >= HIGH(INFINITE)) {
+    bool is_nan = (large > HIGH(INFINITE)) | (large_low != 0) | ((small == large) & ((small_low | subtracts) != 0));
+    return is_nan ? QUIET_NAN : sign | INFINITE;
+  }
+  uint field = max(large >> 20, 1u) - 1, small_field = max(small >> 20, 1u) - 1, distance = field - small_field;
+  ulong addend = __soft_addend(small, small_low, small_field);
+  uint high = HIGH(addend), low = (uint)addend;
+  if (distance >= 32) {
+    low = high | min(low, 1u);
+    high = 0;
+    distance = min(distance, 63u);
+  }
+  /* Products stand in for shifts, since GPUs have separate units for the two. */
+  uint scale = 2u << ~distance;
+  low = ((low >> distance) + high * scale) | min(low * scale, 1u);
+  ulong sum = __soft_addend(large, large_low, field);
+  sum = upsample(HIGH(sum), (uint)sum - subtracts) + upsample(high >> distance ^ subtracts, low ^ subtracts);
+  if ((int)HIGH(sum) <= 0) {
+    if (sum == 0) return x & y & SIGN;
+    sign ^= sum & SIGN;
+    sum = abs((long)sum);
+    /* So much cancels only where nothing was shifted out. */
+    if (HIGH(sum) == 0) {
+      sum <<= 24;
+      field -= 24;
+    }
   }
   uint shift = clz(HIGH(sum)) - 1;
   sum = upsample(HIGH(sum) << shift | (uint)sum >> 1 >> ~shift, (uint)sum << shift);
-  return __soft_round(sign, (int)(exponent + 1 - shift), sum);
+  return __soft_round(sign, (int)(field + 2 - shift), sum);
 }
 
 ulong __soft_fsub(ulong x, ulong y) { return __soft_fadd(x, y ^ SIGN); }

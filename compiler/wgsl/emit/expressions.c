@@ -40,6 +40,9 @@ static const struct {
     {"unsigned_dot(", "x: u32, y: u32) -> u32 {\n"
                       "  let up = vec4u(24, 16, 8, 0);\n"
                       "  return dot((vec4u(x) << up) >> vec4u(24), (vec4u(y) << up) >> vec4u(24));\n}"},
+    /* Tint spells WGSL's own two out as searches, which take nine times as long. No rounding reaches the exponent. */
+    {"leading_zeros(", "x: u32) -> u32 { return min(158u - (bitcast<u32>(f32(x & ~(x >> 1u))) >> 23u), 32u); }"},
+    {"trailing_zeros(", "x: u32) -> u32 { return countOneBits(~x & (x - 1u)); }"},
     {"rotate_left(", "x: u32, count: u32) -> u32 { return (x << count) | (x >> (32u - count)); }"},
     {"signed_mul_high(", "x: u32, y: u32) -> u32 {\n"
                          "  return mul_high(x, y) - (u32(i32(x) >> 31u) & y) - (u32(i32(y) >> 31u) & x);\n}"},
@@ -67,8 +70,8 @@ static const char *const operation_texts[IR_OP_COUNT] = {
     [IR_USHR] = "#0 >> #1",
     [IR_SSHR] = "u32(@0 >> #1)",
     [IR_ROTL] = "rotate_left($0, $1)",
-    [IR_CLZ] = "countLeadingZeros($0)",
-    [IR_CTZ] = "countTrailingZeros($0)",
+    [IR_CLZ] = "leading_zeros($0)",
+    [IR_CTZ] = "trailing_zeros($0)",
     [IR_POPCOUNT] = "countOneBits($0)",
     [IR_AND] = "#0 & #1",
     [IR_OR] = "#0 | #1",
@@ -229,6 +232,24 @@ static const char *intrinsic_text(Emitter *e, const Intrinsic *intrinsic) {
   return arena_format(e->s->c, "%.*s%s%s", (int)(subject - text), text, subject_name(e, intrinsic), subject + 1);
 }
 
+/* Whether a driver could find the value to be a negation: it may unroll a loop, and so learn more constants. */
+static bool may_negate(const IrValue *value) {
+  IrValue *const *x = value->operands;
+  if (value->op == IR_ADD) return x[0]->op == IR_NOT || x[0]->op == IR_XOR || x[0]->op == IR_SUB || x[1]->op == IR_SUB;
+  if (value->op == IR_MUL) return !ir_is_constant(x[1]) || x[1]->bits == UINT32_MAX;
+  return value->op == IR_SUB && !ir_is_bits(x[0], 0);
+}
+
+/* NVIDIA's driver for Hopper drops the sign in max(a, max(b, -c)), so no driver gets to see one there. */
+static const char *text_without_negations(Emitter *e, const IrValue *value) {
+  IrValue *const *x = value->operands;
+  if (value->op == IR_SUB && ir_is_bits(x[0], 0)) return "(launch.zero_bits - #1)";
+  if (value->op < IR_UMIN || value->op > IR_SMAX || (!may_negate(x[0]) && !may_negate(x[1]))) return NULL;
+  static const char *const hidden[] = {"", " + launch.zero_bits"};
+  return arena_format(e->s->c, value->op >= IR_SMIN ? "u32(%s(i32(#0%s), i32(#1%s)))" : "%s(#0%s, #1%s)",
+                      ir_ops[value->op].name + 1, hidden[may_negate(x[0])], hidden[may_negate(x[1])]);
+}
+
 static const char *text_of(Emitter *e, const IrValue *value) {
   const Intrinsic *intrinsic = intrinsic_of(e->s, value);
   if (intrinsic) return intrinsic_text(e, intrinsic);
@@ -236,6 +257,8 @@ static const char *text_of(Emitter *e, const IrValue *value) {
   if (value->op == IR_NOT && is_boolean) return "!#0";
   if (value->op == IR_XOR && is_boolean) return "#0 != #1";
   if (value->op == IR_BITCAST) return value->type.kind == IR_F32 ? "bitcast<f32>($0)" : "bitcast<u32>($0)";
+  const char *guarded = text_without_negations(e, value);
+  if (guarded) return guarded;
   if (value->op == IR_ADD && ir_is_constant(value->operands[1]) && value->operands[1]->bits > 0xffff0000)
     return arena_format(e->s->c, "#0 - %uu", -(uint32_t)value->operands[1]->bits);
   if ((value->op == IR_UDOT_BYTES || value->op == IR_SDOT_BYTES) && e->s->launch->features.has_packed_dot_products)
