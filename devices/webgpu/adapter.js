@@ -155,6 +155,7 @@ function wcl_gpu_open(defaultLimits, facts, opened, lost) {
   open().then(
     (device) => {
       gpuState.device = device;
+      gpuState.uploaders = [];
       gpuState.loss = device.lost.then(({ message }) => {
         const failure = { status: gpuStatus.lost, message: `the GPU device was lost: ${message}` };
         // The next discovery asks for a new one.

@@ -22,14 +22,16 @@ const gpuState = {
   /** @type {GPUComputePassEncoder | null} */
   pass: null,
   pipelineOfPass: 0,
-  /** @type {Uint8Array<ArrayBuffer> | null} */
-  unshared: null,
+  /** @type {GPUBuffer[]} Staging buffers for uploads, which are mapped and free. */
+  uploaders: [],
   /** @type {BufferRecord[]} */
   toMap: [],
   /** @type {GpuFailure | null} What the batch's calls threw. */
   thrown: null,
   /** @type {Promise<unknown> | null} */
   lastBatch: null,
+  /** @type {Int32Array<SharedArrayBuffer> | null} */
+  sleeper: null,
 };
 
 /** @param {unknown} object */
@@ -250,6 +252,43 @@ function wcl_gpu_clear(buffer, offset, size) {
 }
 
 /**
+ * Under Node this copies the bytes once. writeBuffer would do so twice, and into memory that it has to allocate.
+ * @param {GPUBuffer} to
+ * @param {number} offset
+ * @param {Uint8Array} bytes
+ */
+function gpuUpload(to, offset, bytes) {
+  const { device, uploaders } = gpuState;
+  const [size, usage, writeMode, mostKept] = [4 << 20, 0x2 | 0x4, 2, 6];
+  for (let done = 0; done < bytes.length; done += size) {
+    const part = bytes.subarray(done, done + size);
+    const staging = uploaders.pop() ?? device.createBuffer({ size, usage, mappedAtCreation: true });
+    gpuCopyBytes(new Uint8Array(staging.getMappedRange(0, part.length)), part);
+    staging.unmap();
+    const encoder = device.createCommandEncoder();
+    encoder.copyBufferToBuffer(staging, 0, to, offset + done, part.length);
+    device.queue.submit([encoder.finish()]);
+    staging.mapAsync(writeMode).then(
+      () => (uploaders.length < mostKept ? uploaders.push(staging) : staging.destroy()),
+      // The batch reports what went wrong.
+      () => staging.destroy(),
+    );
+  }
+}
+
+/**
+ * V8 copies shared memory a word at a time. Node's `fill` is a memcpy, which is nearly twice as fast.
+ * @param {Uint8Array} to
+ * @param {Uint8Array} from As long as `to`.
+ */
+function gpuCopyBytes(to, from) {
+  const versions = globalThis.process?.versions;
+  if (to.length > 4096 && versions?.node && !versions['deno'])
+    Buffer.from(to.buffer, to.byteOffset, to.length).fill(from);
+  else to.set(from);
+}
+
+/**
  * @param {number} buffer
  * @param {number} offset
  * @param {number} bytes
@@ -258,18 +297,12 @@ function wcl_gpu_clear(buffer, offset, size) {
 function wcl_gpu_write(buffer, offset, bytes, size) {
   const { queue } = gpuState.device;
   const view = hostBytes(bytes, size);
+  const shortWrite = 1 << 18;
   try {
-    if (!globalThis.process?.versions?.node) {
-      queue.writeBuffer(gpuBuffer(buffer), offset, view);
-      return;
-    }
     // Under Node 20, Dawn crashes on a view of shared memory.
-    const piece = (gpuState.unshared ??= new Uint8Array(1 << 20));
-    for (let done = 0; done < size; done += piece.length) {
-      const part = view.subarray(done, done + piece.length);
-      piece.set(part);
-      queue.writeBuffer(gpuBuffer(buffer), offset + done, piece, 0, part.length);
-    }
+    if (!globalThis.process?.versions?.node) queue.writeBuffer(gpuBuffer(buffer), offset, view);
+    else if (size <= shortWrite) queue.writeBuffer(gpuBuffer(buffer), offset, view.slice());
+    else gpuUpload(gpuBuffer(buffer), offset, view);
   } catch (error) {
     gpuState.thrown ??= gpuFailure(error, gpuStatus.outOfMemory);
   }
@@ -288,6 +321,21 @@ function wcl_gpu_map_at_end(staging, size) {
   gpuState.toMap.push(Object.assign(gpuState.objects.get(staging), { mappedSize: size }));
 }
 
+/**
+ * Dawn's module for Node asks the GPU at every turn of the event loop. That takes a core, and its garbage causes pauses
+ * of 20 ms, so the turns get longer as the wait for the latest batch does.
+ * @param {Promise<unknown>} batch
+ * @param {number} since
+ */
+function gpuSlowPolling(batch, since) {
+  if (batch !== gpuState.lastBatch) return;
+  const [patience, share, longest] = [1, 1 / 64, 0.25];
+  const waited = performance.now() - since;
+  gpuState.sleeper ??= new Int32Array(new SharedArrayBuffer(4));
+  if (waited > patience) Atomics.wait(gpuState.sleeper, 0, 0, Math.min(waited * share, longest));
+  setImmediate(gpuSlowPolling, batch, since);
+}
+
 /** @param {number} done */
 function wcl_gpu_end(done) {
   const { device, loss, thrown, lastBatch } = gpuState;
@@ -302,10 +350,13 @@ function wcl_gpu_end(done) {
   // Firefox looks for finished work only when something is submitted, or ten times a second.
   const isFirefox = globalThis.navigator?.userAgent.includes('Firefox');
   const poll = isFirefox ? setInterval(() => device.queue.submit([]), 1) : undefined;
-  gpuState.lastBatch = Promise.all([gpuPopScopes(), work, lastBatch]).then(([refusal, failure]) => {
+  const batch = Promise.all([gpuPopScopes(), work, lastBatch]).then(([refusal, failure]) => {
     clearInterval(poll);
+    if (gpuState.lastBatch === batch) gpuState.lastBatch = null;
     gpuSettle(done, thrown ?? refusal ?? failure);
   });
+  gpuState.lastBatch = batch;
+  if (gpuState.dawn) gpuSlowPolling(batch, performance.now());
 }
 
 /**
@@ -319,7 +370,7 @@ function wcl_gpu_read(staging, offset, bytes, size) {
   const record = gpuState.objects.get(staging);
   try {
     record.mapped ??= record.buffer.getMappedRange(0, record.mappedSize);
-    hostBytes(bytes, size).set(new Uint8Array(record.mapped, offset, size));
+    gpuCopyBytes(hostBytes(bytes, size), new Uint8Array(record.mapped, offset, size));
     return true;
   } catch {
     return false;
@@ -352,6 +403,9 @@ addToLibrary({
   $gpuEndPass: gpuEndPass,
   $gpuEncoder: gpuEncoder,
   $gpuFlush: gpuFlush,
+  $gpuUpload: gpuUpload,
+  $gpuSlowPolling: gpuSlowPolling,
+  $gpuCopyBytes: gpuCopyBytes,
   $gpuOfferBuffers: gpuOfferBuffers,
   $gpuOfferBuffers__deps: ['wcl_gpu_memory_buffer', 'wcl_gpu_memory_adopt'],
   $gpuOfferBuffers__postset: 'gpuOfferBuffers();',
@@ -359,7 +413,16 @@ addToLibrary({
   $gpuSettle__deps: [
     '$hostPointer',
     ...['$gpuStatus', '$gpuState', '$gpuKeep', '$gpuBuffer', '$gpuFailure', '$gpuPushScopes', '$gpuPopScopes'],
-    ...['$gpuWords', '$gpuEndPass', '$gpuEncoder', '$gpuFlush', '$gpuOfferBuffers'],
+    ...[
+      '$gpuWords',
+      '$gpuEndPass',
+      '$gpuEncoder',
+      '$gpuFlush',
+      '$gpuUpload',
+      '$gpuCopyBytes',
+      '$gpuSlowPolling',
+      '$gpuOfferBuffers',
+    ],
     ...['$callUserCallback', '$stackSave', '$stackRestore', '$stringToUTF8OnStack', '$UTF8ToString', 'wcl_gpu_settle'],
   ],
   wcl_gpu_create_buffer,

@@ -48,6 +48,21 @@ describe('limits that are not round', { skip }, () => {
   });
 });
 
+test('a compatibility adapter is asked for where there is no other', { skip }, async (t) => {
+  const { prototype } = dawn.constructor;
+  const request = prototype.requestAdapter;
+  const { mock } = t.mock.method(prototype, 'requestAdapter', async (options) =>
+    options.featureLevel === 'compatibility' ? request.call(dawn, options) : null,
+  );
+  const cl = await createContext({ device: 'gpu' });
+  t.after(() => cl.release());
+  const { kernels } = await cl.build('kernel void k(global int *x) { x[get_global_id(0)] = get_global_id(0); }');
+  const x = cl.buffer(Int32Array, 1000);
+  kernels.k({ global: x.length }, x);
+  expectValues(await x.read(), (i) => i);
+  assert.equal(mock.callCount(), 2);
+});
+
 /**
  * Gives `launch(items, rounds)`, which resolves to the milliseconds of each submission. Nothing runs: the clock
  * advances by what `millisecondsOf(items, rounds)` says for each dispatch.
