@@ -192,6 +192,8 @@ typedef struct WclKernel {
   bool writes_through_unknown;
   /* A bit for each `int` argument that arithmetic combines with bytes or shorts from memory. */
   uint32_t narrow_arguments;
+  /* A bit for each number that an id or a counter is multiplied by in an address: see kernel/pitches.c. */
+  uint32_t pitches;
   /* NULL in an ordinary build. */
   const WclChecks *checks;
   /* In a profiling build for wasm: how many WclCounters the kernels of the program share. Else 0. */

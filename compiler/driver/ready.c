@@ -66,6 +66,7 @@ static void code_kernel(Codec *codec, WclKernel *kernel) {
   kernel->sees_groups = code_flag(codec, kernel->sees_groups);
   kernel->writes_through_unknown = code_flag(codec, kernel->writes_through_unknown);
   kernel->narrow_arguments = codec_word(codec, kernel->narrow_arguments);
+  kernel->pitches = codec_word(codec, kernel->pitches);
   kernel->local_size = codec_word(codec, kernel->local_size);
   kernel->private_size = codec_word(codec, kernel->private_size);
   kernel->block_size = codec_at_most(codec, kernel->block_size, LARGEST);

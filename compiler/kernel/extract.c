@@ -4,6 +4,7 @@
 #include "compiler/ir/clone.h"
 #include "compiler/kernel/kernel.h"
 #include "compiler/kernel/magnitudes.h"
+#include "compiler/kernel/pitches.h"
 #include "compiler/opt/opt.h"
 
 typedef struct Extraction {
@@ -50,6 +51,8 @@ static IrValue *specialize(IrBuilder *b, IrValue *value, void *state) {
   if (value->op == IR_ARGUMENT && b->function->kernel &&
       specialized_word(known, b->function->kernel, value->immediate, &word))
     return ir_constant(b, value->type, word);
+  IrValue *pitch = b->function->kernel ? align_pitch(b, value, known->pitch_zeros) : NULL;
+  if (pitch) return pitch;
   if (value->op == IR_ARGUMENT && b->function->kernel) return bound_argument(b, value, known->magnitudes);
   uint32_t sub_group_size = b->function->module->functions.items[0]->kernel->sub_group_size;
   if (value->op == IR_SUB_GROUP_BALLOT && value->immediate * 32 >= sub_group_size) return ir_i32(b, 0);

@@ -22,20 +22,22 @@ typedef struct Specialization {
   uint32_t distinct_buffers;
   /* Stores are guarded even where the launch at hand would show that they fit. */
   uint32_t guards_stores;
-  /* From measure_arguments. */
-  uint32_t magnitudes;
+  /* From measure_arguments and measure_pitches. */
+  uint32_t magnitudes, pitch_zeros;
   /* In the order of the arguments: each image's channel order and type, and each sampler's bits. */
   uint32_t format_count, formats[MAX_SPECIALIZED_ARGUMENTS];
 } Specialization;
 
 enum { SPECIALIZATION_WORDS = sizeof(Specialization) / sizeof(uint32_t) };
 
-/* All but `short_rows`, `distinct_buffers`, `guards_stores` and `magnitudes`, which the device has to tell. Without
+/* All but `short_rows`, `distinct_buffers`, `guards_stores` and what is measured, which the device has to tell. Without
  * `global_offset` or the argument block, the code serves any. */
 Specialization specialize_for(const WclKernel *kernel, const uint32_t local_size[3], const uint32_t global_size[3],
                               const uint32_t *global_offset, const uint8_t *arguments);
 /* How large each of WclKernel.narrow_arguments is, for a device that has narrow lanes. */
 uint32_t measure_arguments(const WclKernel *kernel, const uint8_t *arguments);
+/* How many trailing zero bits each of WclKernel.pitches has: at least 0, 2 or 4. */
+uint32_t measure_pitches(const WclKernel *kernel, const uint8_t *arguments, uint32_t range_width);
 /* Whether the word at `offset` in the argument block is known. */
 bool specialized_word(const Specialization *known, const WclKernel *kernel, uint32_t offset, uint32_t *word);
 

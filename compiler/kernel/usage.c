@@ -3,6 +3,7 @@
 #include "compiler/analysis/origins.h"
 #include "compiler/ir/traits.h"
 #include "compiler/kernel/magnitudes.h"
+#include "compiler/kernel/pitches.h"
 
 /* A pointer's origins are a kernel's arguments, or a function's parameters, by index; late ones share a bit. */
 enum { LAST_ORIGIN = 62, MAX_SUB_GROUP_SIZE = 128 };
@@ -161,6 +162,7 @@ void describe_kernels(IrModule *module, const WclSegment *segments) {
     kernel->has_barrier = order[i]->has_barrier;
     kernel->sees_groups = usage->sees_groups || usage->uses_local_variables || kernel->required_size[0];
     kernel->narrow_arguments = find_narrow_arguments(order[i]);
+    kernel->pitches = find_pitches(order[i]);
     kernel->private_size = saturate(usage->private_size);
     kernel->local_size = usage->uses_local_variables ? local_size_of(order[i]) : 0;
     if (kernel->checks && traits_of(module)->can_shadow_local_memory) kernel->local_size = kernel->checks->local_size;

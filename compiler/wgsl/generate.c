@@ -70,9 +70,9 @@ static const Pass passes[] = {
     ON_EACH_FUNCTION(fit_signatures),
     ON_EACH_FUNCTION(expand_copies),
     ON_EACH_FUNCTION(tidy),
-    /* Decide which work-items an invocation runs. */
-    ON_SHADER(dismiss_surplus_items),
+    /* Decide which work-items an invocation runs, and how many turns of a loop at once. */
     ON_SHADER(coarsen),
+    ON_SHADER(unroll_counted_loops),
     /* Bound the copies of builtins/soft that a driver will make. The batches' values live in private memory. */
     ON_SHADER(batch_soft_doubles),
     /* Leave no memory and no launch but WGSL's arrays and inputs. Pointers are only numbers afterwards. */
@@ -115,7 +115,12 @@ static const WgslLaunch *generic_launch(Compilation *c, const WclKernel *kernel)
     if (kernel->slots[i].space != WCL_LOCAL) places[i].binding = bindings++;
   if (bindings > WGSL_MAX_BINDINGS)
     compilation_fail(c, "kernel '%s' has more buffers than a shader has bindings", kernel->name);
-  WgslLaunch launch = {kernel, 3, {0}, {1, 1, 1}, {1, 1, 1}, NULL, places, DEFAULT_WORKGROUP_STORAGE, false, {{0}, 0}};
+  WgslLaunch launch = {.kernel = kernel,
+                       .dimensions = 3,
+                       .global_size = {1, 1, 1},
+                       .local_size = {1, 1, 1},
+                       .places = places,
+                       .workgroup_storage = DEFAULT_WORKGROUP_STORAGE};
   return arena_copy(c, &launch, sizeof launch);
 }
 

@@ -19,11 +19,16 @@ bool launch_has_uniform_groups(const WgslLaunch *launch) {
   return true;
 }
 
-bool launch_allows_coarsening(const WgslLaunch *launch) {
-  enum { LEAST_ITEMS = 1 << 19, LEAST_GROUP = 32 * MOST_ITEMS_PER_INVOCATION };
-  const uint32_t *global = launch->global_size, *local = launch->local_size;
-  return (local[0] | launch->global_offset[0]) % MOST_ITEMS_PER_INVOCATION == 0 &&
-         local[0] * local[1] * local[2] >= LEAST_GROUP && (double)global[0] * global[1] * global[2] >= LEAST_ITEMS;
+Fit launch_fit(const WgslLaunch *launch, uint32_t dimension) {
+  enum { LEAST_GROUP = 32 * MOST_ITEMS_PER_INVOCATION, LEAST_GROUPS_WITH_A_PART = 8 };
+  const uint32_t *local = launch->local_size;
+  uint32_t global = launch->global_size[dimension], grown = local[dimension] * MOST_ITEMS_PER_INVOCATION;
+  if (launch->scale < WGSL_LARGE || (!dimension && launch->global_offset[0] % MOST_ITEMS_PER_INVOCATION))
+    return FIT_NOT;
+  if (!launch->kernel->sees_groups)
+    return global % grown == 0 ? FIT_WHOLLY : global / grown >= LEAST_GROUPS_WITH_A_PART ? FIT_PARTLY : FIT_NOT;
+  bool divides = local[dimension] % MOST_ITEMS_PER_INVOCATION == 0;
+  return divides && local[0] * local[1] * local[2] >= LEAST_GROUP ? FIT_WHOLLY : FIT_NOT;
 }
 
 /* The margins are for padding, and for the copies of a function's variables that inlining makes. */
@@ -57,6 +62,8 @@ Specialization launch_specialization(const WgslLaunch *launch) {
   Specialization known =
       specialize_for(launch->kernel, launch->local_size, launch->global_size, NULL, launch->arguments);
   known.distinct_buffers = has_distinct_buffers(launch);
+  if (launch->scale >= WGSL_MEDIUM)
+    known.pitch_zeros = measure_pitches(launch->kernel, launch->arguments, launch->global_size[0]);
   return known;
 }
 
@@ -69,7 +76,7 @@ void wgsl_key(const WgslLaunch *launch, uint32_t *key) {
   memcpy(key, &known, sizeof known);
   key += SPECIALIZATION_WORDS;
   *key++ = launch->workgroup_storage;
-  *key++ = launch_allows_coarsening(launch);
+  *key++ = launch->scale | launch_fit(launch, 0) << 2 | launch_fit(launch, 1) << 4;
   for (uint32_t i = 0; i < kernel->slot_count; i++) {
     const WgslPlace *place = &launch->places[i];
     *key++ = kernel->slots[i].space == WCL_LOCAL

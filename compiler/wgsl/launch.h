@@ -45,8 +45,10 @@ static inline bool launch_uses_subgroups(const WgslLaunch *launch) {
   return launch->kernel->uses_sub_groups && launch->features.subgroup_sizes[0];
 }
 bool launch_has_uniform_groups(const WgslLaunch *launch);
-/* Whether invocations may take several work-items each, and still fill a large GPU. */
-bool launch_allows_coarsening(const WgslLaunch *launch);
+/* Whether invocations may take several work-items each along dimension 0 or 1, and whether the range then keeps its
+ * whole groups. */
+typedef enum Fit { FIT_NOT, FIT_PARTLY, FIT_WHOLLY } Fit;
+Fit launch_fit(const WgslLaunch *launch, uint32_t dimension);
 /* Whether wgsl_binding_budget keeps a binding free for the scratch buffer. */
 bool launch_allows_scratch(const WgslLaunch *launch);
 

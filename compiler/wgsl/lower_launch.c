@@ -56,13 +56,11 @@ static IrValue *lower_query(IrBuilder *b, IrValue *value, void *state) {
   }
 }
 
-/* WebGPU runs whole groups, so the items that a partial group lacks return at once, as do those that fill a subgroup.
- */
-void dismiss_surplus_items(Shader *s) {
-  const uint32_t *whole = s->launch->local_size;
+void dismiss_surplus_items(Shader *s, IrFunction *item, const WgslLaunch *launch) {
+  const uint32_t *whole = launch->local_size;
   bool is_padded = s->uses_subgroups && padded_group_size(s) > whole[0] * whole[1] * whole[2];
-  if (launch_has_uniform_groups(s->launch) && !is_padded) return;
-  IrBuilder b = ir_builder_before(s->entry, s->entry->body.first);
+  if (launch_has_uniform_groups(launch) && !is_padded) return;
+  IrBuilder b = ir_builder_before(item, item->body.first);
   IrValue *is_surplus = ir_bool(&b, false), *items = ir_i32(&b, 1);
   for (uint32_t d = 0; d < 3; d++) {
     if (whole[d] == 1) continue;

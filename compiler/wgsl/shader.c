@@ -1,5 +1,7 @@
 #include "compiler/wgsl/shader.h"
 
+#include "compiler/opt/cost.h"
+
 IrFunction **defined_functions(const Shader *s, uint32_t *count) {
   Arena mark = scratch_begin(s->c);
   uint32_t reached;
@@ -30,4 +32,20 @@ IrType element_type(const Array *array) {
 void refuse_operation(const IrFunction *function, IrOp op) {
   compilation_fail(function->module->c, "internal: WGSL has no form for this %s, in function '%s'", ir_ops[op].name,
                    function->name);
+}
+
+uint32_t loops_around(const IrValue *value) {
+  uint32_t count = 0;
+  for (value = value->parent->owner; value; value = value->parent->owner) count += value->op == IR_LOOP;
+  return count;
+}
+
+uint32_t cost_to_compile(const IrModule *module, const IrValue *value) {
+  enum { SOFT = 500 };
+  if (computes_soft_doubles(module, value) || (value->type.kind == IR_I64 && ir_op_is(value->op, IR_SLOW))) return SOFT;
+  if (value->op != IR_CALL) return cost_to_run(module, value);
+  uint32_t cost = 1;
+  for (const IrValue *inner = value->callee->body.first; inner && cost < SOFT; inner = ir_walk_next(inner))
+    cost += cost_to_compile(module, inner);
+  return cost;
 }

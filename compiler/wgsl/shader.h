@@ -26,6 +26,8 @@ typedef struct Array {
   /* What the accesses ask for: true atomics or volatile ones, stores of less than a word, and the widest lane read. */
   bool needs_atomics;
   uint32_t narrow_stores, widest_lane;
+  /* How many more of its small loads have a known place in a vec4 than not. */
+  int32_t placed_loads;
   /* A bit for the largest power of two that divides each access's address and size. */
   uint32_t fits;
   /* An access lies in another function than the entry, or in the scratch buffer. */
@@ -60,8 +62,8 @@ typedef struct Shader {
   const char **size_overrides;
   /* See sub_groups.c. */
   bool uses_subgroups;
-  /* Neighbours in a row: see coarsen.c. */
-  uint32_t items_per_invocation;
+  /* See items/coarsen.c, which may also give `launch` larger groups. */
+  uint32_t items_per_invocation, item_dimension;
   /* Workgroup storage that the layout has to leave free, and what it took. */
   uint32_t reserved_storage, used_storage;
   LIST(Array *) arrays;
@@ -84,6 +86,9 @@ IrFunction **defined_functions(const Shader *s, uint32_t *count);
 Array *new_array(Shader *s, ArrayKind kind, const char *name);
 IrType element_type(const Array *array);
 bool has_signed_atomics(const Array *array);
+uint32_t loops_around(const IrValue *value);
+/* What a copy of the instruction adds to the work of a driver, which inlines every call. Large costs are cut short. */
+uint32_t cost_to_compile(const IrModule *module, const IrValue *value);
 /* For an operation that a pass does not know. */
 _Noreturn void refuse_operation(const IrFunction *function, IrOp op);
 
@@ -129,6 +134,9 @@ IrValue *read_builtin(Shader *s, IrBuilder *b, Builtin builtin, uint32_t dimensi
 IrValue *read_launch(Shader *s, IrBuilder *b, size_t offset);
 #define READ_RANGE(s, b, member, dimension) \
   read_launch(s, b, offsetof(UniformRange, member) + sizeof(uint32_t) * (dimension))
+/* WebGPU runs whole groups, so the items that a partial group lacks return at once, as do those that only fill a
+ * subgroup. */
+void dismiss_surplus_items(Shader *s, IrFunction *item, const WgslLaunch *launch);
 
 /* sub_groups.c. The width of the one row that a shader with subgroups has. */
 uint32_t padded_group_size(const Shader *s);
@@ -137,8 +145,8 @@ bool keeps_subgroups_together(const Shader *s);
 
 /* The passes, which generate.c lists and describes. Those with a function run on each, callees first. */
 void lower_sub_groups(Shader *s);
-void dismiss_surplus_items(Shader *s);
 void coarsen(Shader *s);
+void unroll_counted_loops(Shader *s);
 void batch_soft_doubles(Shader *s);
 void lower_memory(Shader *s);
 void combine_stores(Shader *s);

@@ -43,6 +43,15 @@ typedef struct WgslFeatures {
   uint32_t has_packed_dot_products;
 } WgslFeatures;
 
+/* How much a launch gains from a shader that takes longer to compile, and that serves fewer other launches. */
+typedef enum WgslScale {
+  WGSL_SMALL,
+  /* Loops are unrolled, and the shader depends on whether pitches are multiples of 4 or 16. */
+  WGSL_MEDIUM,
+  /* An invocation may also take several work-items. */
+  WGSL_LARGE
+} WgslScale;
+
 typedef struct WgslLaunch {
   const WclKernel *kernel;
   /* Unused dimensions have size 1 and offset 0. */
@@ -57,6 +66,7 @@ typedef struct WgslLaunch {
   /* The adapter is a real GPU, whose driver copes with larger shaders than a software one does. */
   bool is_hardware;
   WgslFeatures features;
+  WgslScale scale;
 } WgslLaunch;
 
 /* How many of the device's `storage_buffers` per stage the slots may take: the scratch buffer may need one. Reads
@@ -80,6 +90,8 @@ typedef struct WgslShader {
   uint32_t scratch_per_group;
   /* The kernel looks at the addresses of buffers, so together they have to fit the address space. */
   bool uses_addresses;
+  /* Where one is not 0, it replaces the launch's local size from step 3 on. */
+  uint32_t local_size[2];
 } WgslShader;
 
 /* Takes a finished module. Without a launch it makes a shader for precompiled binaries, which serves every launch that

@@ -17,6 +17,7 @@ enum {
   FULL_PROFILE_LOCAL_BYTES = 32 << 10,
   CONSTANT_BUFFER_BYTES = 16 << 20,
   MAX_ALLOCATION = 1 << 30,
+  LARGE_LAUNCH = 1 << 19,
   /* WebGPU tells neither. Programs size their ranges by them, and too many work-items do less harm than too few. */
   HARDWARE_COMPUTE_UNITS = 32,
   PREFERRED_GROUP_MULTIPLE = 32
@@ -90,6 +91,7 @@ static void open_device(HostTask *task) {
     return;
   }
   host_warm_up();
+  gpu.large_launch = (uint32_t)host_setting("WASMCL_GPU_LARGE_LAUNCH", LARGE_LAUNCH);
   wcl_gpu_open(host_setting("WASMCL_GPU_DEFAULT_LIMITS", 0) != 0, &gpu.facts, &opened, &lost);
 }
 

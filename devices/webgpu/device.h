@@ -23,6 +23,8 @@ void outcome_clear(GpuOutcome *outcome);
 
 typedef struct Gpu {
   GpuFacts facts;
+  /* From this many work-items on, a quarter as many invocations still fill a large GPU. */
+  uint32_t large_launch;
   /* Counts the devices that have been opened. Objects of an earlier one are useless. */
   uint32_t generation;
   /* Set from the loss of a device until the next is open. */

@@ -73,8 +73,17 @@ static void dispatch_box(Work *work, const GpuHandle *buffers) {
   wcl_gpu_dispatch(shader->pipeline, bind_group, uniforms.offset, groups[0], groups[1], groups[2]);
 }
 
+static void take_groups_of_shader(Work *work) {
+  WgslLaunch *launch = &work->launch;
+  const uint32_t *size = work->shader->code.local_size;
+  for (int i = 0; i < 2; i++)
+    if (size[i]) launch->local_size[i] = size[i];
+  work->groups_left = count_groups(launch->global_size, launch->local_size);
+}
+
 void dispatch_slice(Work *work, bool with_timestamps) {
   GpuHandle buffers[WGSL_MAX_BINDINGS];
+  if (!work->last_dispatch.groups[0]) take_groups_of_shader(work);
   work->slice.cost = pace_predict(&work->shader->pace, &work->command->launch);
   if (work->command->launch.reach != REACH_BINDINGS && work->shader->code.uses_addresses) {
     outcome_fail(

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GROUP_ITEMS = 256, SIMD_ITEMS = 32, LONG_ROW = 1 << 20 };
+enum { GROUP_ITEMS = 256, SIMD_ITEMS = 32, LONG_ROW = 1 << 20, MEDIUM_LAUNCH = 1 << 13 };
 
 static uint32_t power_of_two_within(uint32_t limit) { return 1U << (31 - __builtin_clz(limit)); }
 
@@ -42,6 +42,13 @@ static void regroup(WgslLaunch *launch) {
   }
 }
 
+/* A software GPU compiles slowly, and gains only from the whole words that the largest launches store. */
+static WgslScale scale_of(const uint32_t size[3]) {
+  double items = (double)size[0] * size[1] * size[2];
+  if (items >= gpu.large_launch) return WGSL_LARGE;
+  return items >= MEDIUM_LAUNCH && !gpu.facts.is_software ? WGSL_MEDIUM : WGSL_SMALL;
+}
+
 static void describe_range(Work *work, const DeviceLaunch *from) {
   WgslLaunch *launch = &work->launch;
   launch->dimensions = from->dimensions;
@@ -50,7 +57,7 @@ static void describe_range(Work *work, const DeviceLaunch *from) {
   memcpy(launch->local_size, from->local_size, sizeof launch->local_size);
   bool is_small = from->local_size[0] * from->local_size[1] * from->local_size[2] < SIMD_ITEMS;
   if (!launch->kernel->sees_groups && (from->local_size_is_free || is_small)) regroup(launch);
-  work->groups_left = count_groups(launch->global_size, launch->local_size);
+  launch->scale = scale_of(launch->global_size);
 }
 
 static BoundMemory *find_memory(const Work *work, const DeviceMemory *memory) {

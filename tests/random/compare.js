@@ -19,6 +19,7 @@ export const WAYS = {
   checked: cpu(undefined, `${VALIDATED} -wasmcl-check`),
   gpu: { options: VALIDATED, env: { WASMCL_DEVICE: 'gpu' } },
   portable: { options: VALIDATED, env: { WASMCL_DEVICE: 'gpu', WASMCL_GPU_DEFAULT_LIMITS: '1' } },
+  coarse: { options: VALIDATED, env: { WASMCL_DEVICE: 'gpu', WASMCL_GPU_LARGE_LAUNCH: '1' } },
   // PoCL's default way of forming work-groups miscompiles some of these kernels.
   pocl: { options: '-w', peer: 'pocl', env: { POCL_WORK_GROUP_METHOD: 'cbs' } },
   intel: { options: '-w', peer: 'intel' },

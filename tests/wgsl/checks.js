@@ -2,6 +2,7 @@
 // { gpu, cpu } and throws at the first wrong value.
 import { GENERATED } from './cases/generated.js';
 import { randomKernels } from './cases/random.js';
+import { itemChecks } from './items.js';
 import { launchChecks } from './launches.js';
 import { narrowChecks } from './narrow.js';
 import { numberChecks } from './numbers.js';
@@ -45,6 +46,7 @@ export async function loadChecks(readText, seeds = 8) {
     size: agreementChecks(GENERATED, options),
     random: agreementChecks(randomKernels(seeds), options),
     narrow: narrowChecks(seeds),
+    items: itemChecks(2 * seeds),
     numbers: numberChecks,
     ordering: orderingChecks,
     launches: launchChecks,

@@ -8,7 +8,7 @@ import { inPackage } from '../support/paths.js';
 import { loadChecks } from './checks.js';
 
 /** Not 'size': on Mesa's software GPU, even plain WGSL with 90 early exits in a row computes wrong values. */
-const SUBJECTS = ['memory', 'barriers', 'loops', 'numbers', 'ordering', 'narrow', 'launches'];
+const SUBJECTS = ['memory', 'barriers', 'loops', 'numbers', 'ordering', 'narrow', 'items', 'launches'];
 
 test('the checks in Firefox', { skip: !firefox && 'Firefox is not installed' }, async () => {
   const checks = await loadChecks((url) => readFile(url, 'utf8'));

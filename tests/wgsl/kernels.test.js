@@ -15,7 +15,9 @@ function declare(subject, gpu, title = subject) {
 }
 
 const gpu = await open('gpu');
-for (const subject of Object.keys(checks)) declare(subject, gpu);
+const coarse = await open('gpu', { WASMCL_GPU_LARGE_LAUNCH: '1' });
+for (const subject of Object.keys(checks)) declare(subject, subject === 'items' ? coarse : gpu);
+declare('loops', coarse, 'loops, as in a large launch');
 
 const limited = await open('gpu', { WASMCL_GPU_DEFAULT_LIMITS: '1' });
 for (const subject of ['memory', 'barriers', 'launches']) declare(subject, limited, `${subject}, with default limits`);

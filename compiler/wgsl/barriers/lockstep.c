@@ -58,12 +58,6 @@ static bool is_joint(const Lockstep *l, const IrValue *jump) {
   return true;
 }
 
-static bool is_in_loop(const IrValue *value) {
-  do value = value->parent->owner;
-  while (value && value->op != IR_LOOP);
-  return value != NULL;
-}
-
 static bool has_effect(const Lockstep *l, const IrValue *value) {
   const Intrinsic *intrinsic = intrinsic_of(l->s, value);
   return intrinsic ? intrinsic->info->flags & INTRINSIC_WRITES : value->op == IR_CALL && !value->callee->is_pure;
@@ -90,7 +84,7 @@ static void analyze_jump(Lockstep *l, const IrValue *jump) {
   target->loses_items = true;
   mark(l, jump->op == IR_BREAK ? &target->waits_at_end : &target->waits_inside, true);
   if (jump->id < target->last_barrier)
-    l->may_skip_iterations |= jump->op == IR_CONTINUE || (jump->target->op != IR_LOOP && is_in_loop(jump->target));
+    l->may_skip_iterations |= jump->op == IR_CONTINUE || (jump->target->op != IR_LOOP && loops_around(jump->target));
 }
 
 static void analyze(Lockstep *l, const IrValue *value) {
@@ -103,7 +97,7 @@ static void analyze(Lockstep *l, const IrValue *value) {
   } else if (value->op == IR_IF) {
     mark(l, &facts->waits_inside, l->varies[value->operands[0]->id]);
     mark(l, &facts->waits_at_end, facts->waits_inside);
-    l->may_skip_iterations |= facts->waits_inside && facts->last_barrier && is_in_loop(value);
+    l->may_skip_iterations |= facts->waits_inside && facts->last_barrier && loops_around(value);
   } else {
     mark(l, &l->varies[value->id], has_effect(l, value));
     for (uint32_t i = 0; i < value->operand_count; i++)

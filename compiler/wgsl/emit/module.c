@@ -119,7 +119,8 @@ static void write_entry_head(Emitter *e) {
                                                    "local_invocation_index", "subgroup_invocation_id", "subgroup_id",
                                                    "subgroup_size"};
   const Shader *s = e->s;
-  const uint32_t *size = s->launch->local_size;
+  uint32_t size[] = {s->launch->local_size[0], s->launch->local_size[1], s->launch->local_size[2]};
+  size[s->item_dimension] /= s->items_per_invocation;
   uint32_t inputs = s->builtins;
   if (s->uses_subgroups)
     inputs = (inputs & ~(1U << BUILTIN_LOCAL_INDEX)) | 1U << BUILTIN_LANE | 1U << BUILTIN_SUBGROUP_ID |
@@ -129,8 +130,7 @@ static void write_entry_head(Emitter *e) {
   else if (s->is_generic)
     buffer_text(&e->out, "\n@compute @workgroup_size(local_size_x, local_size_y, local_size_z)\nfn main(");
   else
-    buffer_format(&e->out, "\n@compute @workgroup_size(%u, %u, %u)\nfn main(", size[0] / s->items_per_invocation,
-                  size[1], size[2]);
+    buffer_format(&e->out, "\n@compute @workgroup_size(%u, %u, %u)\nfn main(", size[0], size[1], size[2]);
   for (Builtin i = 0; i < BUILTINS; i++) {
     if (!(inputs >> i & 1)) continue;
     buffer_format(&e->out, "%s@builtin(%s) %s: %s", inputs & ((1U << i) - 1) ? ",\n        " : "", wgsl_names[i],

@@ -40,13 +40,15 @@ static void add_access(Memory *m, Analyses *analyses, IrValue *value) {
     compilation_fail(c, "kernel '%s' uses 64-bit atomics, which the GPU device does not have", m->s->entry->name);
   if (writes(value)) access.groups &= ~(GROUP_BIT(GROUP_ARGUMENTS) | GROUP_BIT(GROUP_CONSTANTS));
   take_apart(c, &access, &address, require_ranges(analyses), origin.offset_bits);
-  /* An index stays whole, unless its parts show which bytes of a word it means, as those of `4 * i + 1` do. */
-  if (access.modulus < 4 || ir_size(access.type) % 4) {
+  /* An index stays whole, unless its parts show which part of a word or a vec4 it means, as in `4 * i + 1`. */
+  bool is_narrow = access.modulus < 4 || ir_size(access.type) % 4;
+  if (is_narrow || (!writes(value) && ir_size(access.type) < WIDEST_ELEMENT)) {
     Access split = access;
     split.may_wrap = true;
     address = address_terms(value->operands[0], TERMS_OF_SUMS);
     take_apart(c, &split, &address, require_ranges(analyses), origin.offset_bits);
-    if (split.modulus >= 4 && address.base == access.root) access = split;
+    if (!is_narrow) split.unsplit = arena_copy(c, &access, sizeof access);
+    if (split.modulus >= (is_narrow ? 4 : WIDEST_ELEMENT) && address.base == access.root) access = split;
   }
   LIST_PUSH(c, m->accesses, access);
 }
@@ -75,11 +77,6 @@ static uint32_t widest_fit(const Access *access, uint32_t size) {
   return bits & -bits;
 }
 
-static bool is_in_loop(const IrValue *value) {
-  while (value && value->op != IR_LOOP) value = value->parent->owner;
-  return value != NULL;
-}
-
 static void constrain(const Memory *m, const Access *access, const Region *region) {
   Array *array = region->array;
   const IrValue *value = access->instruction;
@@ -87,12 +84,13 @@ static void constrain(const Memory *m, const Access *access, const Region *regio
   /* A load may take a part of an element, if it is known which. A store may not: its neighbours could be lost. */
   uint32_t allowed = writes(value) ? fit : access->modulus;
   uint32_t wanted = size == 12 ? widest_fit(access, WIDEST_ELEMENT) : fit;
+  if (size < WIDEST_ELEMENT) array->placed_loads += access->modulus == WIDEST_ELEMENT ? 1 : -1;
   if (allowed < array->allowed_width) array->allowed_width = allowed;
   if (wanted > array->wanted_width) array->wanted_width = wanted;
   array->is_written |= writes(value);
   array->has_integers |= access->type.kind != IR_F32 || fit < 4;
   /* A store in a loop, or of several pieces, counts as two. */
-  if (writes(value) && fit < 4) array->narrow_stores += 1 + (size > fit || is_in_loop(value));
+  if (writes(value) && fit < 4) array->narrow_stores += 1 + (size > fit || loops_around(value));
   uint32_t lane = ir_size(ir_lane_type(access->type));
   if (value->op != IR_STORE && lane > array->widest_lane) array->widest_lane = lane;
   array->fits |= fit;
@@ -124,6 +122,15 @@ static void choose_cells(Memory *m, Array *array) {
   array->is_atomic = false;
 }
 
+/* Loads from the same vec4 become one. The others choose a component as they run, which only a buffer that the shader
+ * does not write allows. */
+static void widen(Array *array) {
+  enum { LEAST_PLACED_LOADS = 3 };
+  if (array->kind != ARRAY_STORAGE || array->is_written || array->placed_loads < LEAST_PLACED_LOADS) return;
+  array->has_integers |= array->allowed_width < WIDEST_ELEMENT;
+  array->wanted_width = array->allowed_width = WIDEST_ELEMENT;
+}
+
 void choose_elements(Memory *m) {
   for (uint32_t i = 0; i < m->accesses.count; i++) {
     Region *regions[GROUP_COUNT];
@@ -132,6 +139,7 @@ void choose_elements(Memory *m) {
   }
   for (uint32_t i = 0; i < m->s->arrays.count; i++) {
     Array *array = m->s->arrays.items[i];
+    widen(array);
     /* What nobody writes needs no atomics to be read. */
     array->is_ordered &= array->is_written;
     array->is_atomic = array->is_ordered || (array->is_atomic && array->is_written);

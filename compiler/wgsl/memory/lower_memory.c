@@ -69,8 +69,9 @@ static IrValue *dispatch(const Memory *m, IrBuilder *b, const Access *access, Re
     IrValue *address = as_integer(b, access->instruction->operands[0]);
     branch = ir_begin_if(b, ir_binary(b, IR_ULE, lowest_address(m->s, b, *regions), address));
   }
-  Location location = locate(m, b, access, *regions);
-  IrValue *value = lower_access(m->s, b, access, &location);
+  const Access *form = access->unsplit && element_type((*regions)->array).lanes == 1 ? access->unsplit : access;
+  Location location = locate(m, b, form, *regions);
+  IrValue *value = lower_access(m->s, b, form, &location);
   if (!branch) return value;
   ir_break(b, branch, value != NULL, &value);
   ir_begin_else(b, branch);

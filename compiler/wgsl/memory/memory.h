@@ -55,6 +55,8 @@ typedef struct Access {
   /* The address is `remainder` more than a multiple of `modulus`, a power of two up to WIDEST_ELEMENT. */
   uint32_t modulus, remainder;
   IrType type;
+  /* The same with whole indices, where their parts are of use only in an array of vectors. */
+  const struct Access *unsplit;
 } Access;
 
 typedef struct Memory {
