@@ -5,8 +5,9 @@
  *                                          %y = load (slots + first item of the sub-group + %id)
  *                                          barrier
  *
- * In a reduction each work-item combines all of its sub-group's slots, which costs less than a tree's barriers.
- * Each also has a bit, which is set only while it takes part in a ballot or in a non-uniform reduction. */
+ * A reduction needs no more barriers than that: each work-item combines its sub-group's slots, or the subtotals that a
+ * quarter of them make between the barriers. Each also has a bit, which is set only while it takes part in a ballot or
+ * in a non-uniform reduction. */
 #include "compiler/kernel/sub_groups.h"
 
 #include <math.h>
@@ -15,8 +16,10 @@
 #include "compiler/ir/traits.h"
 #include "compiler/opt/opt.h"
 
+enum { SLOTS_IN_SUBTOTAL = 4, LEAST_WITH_SUBTOTALS = 16 };
+
 typedef struct Exchange {
-  IrValue *slots, *bits;
+  IrValue *slots, *subtotals, *bits;
   uint32_t slot_size, sub_group_size;
   Lanes lanes;
   /* The work-item's number in the group, that of the first in its sub-group, and how many the sub-group has. */
@@ -71,11 +74,6 @@ static void locate_item(Exchange *e, IrBuilder *b) {
   e->count = ir_select(b, are_whole, most, ir_binary(b, IR_UMIN, ir_binary(b, IR_SUB, total, e->first), most));
 }
 
-static IrValue *read_slot(const Exchange *e, IrBuilder *b, IrType type, IrValue *member) {
-  IrValue *slot = ir_offset(b, e->slots, ir_binary(b, IR_ADD, e->first, member), e->slot_size);
-  return ir_load(b, type, slot, e->slot_size);
-}
-
 static IrValue *word_of(const Exchange *e, IrBuilder *b, IrValue *item) {
   return ir_offset(b, e->bits, ir_binary_bits(b, IR_USHR, item, 5), 4);
 }
@@ -91,18 +89,27 @@ static void flip_bit(const Exchange *e, IrBuilder *b, IrValue *condition) {
   ir_emit(b, IR_ATOMIC_XOR, IR_TYPE_I32, 2, (IrValue *[]){word_of(e, b, e->item), bit});
 }
 
-/* Each run of `step` slots holds one share. */
-static IrValue *combine_slots(const Exchange *e, IrBuilder *b, const IrValue *reduction, uint32_t step) {
-  bool is_partial = reduction->immediate & REDUCE_NON_UNIFORM;
+static IrValue *slot_in(const Exchange *e, IrBuilder *b, IrValue *row, IrValue *index) {
+  return ir_offset(b, row, index, e->slot_size);
+}
+
+static IrValue *read_slot(const Exchange *e, IrBuilder *b, IrType type, IrValue *row, IrValue *index) {
+  return ir_load(b, type, slot_in(e, b, row, index), e->slot_size);
+}
+
+/* Combines every `step`th of the first `end` slots of the row. */
+static IrValue *combine_slots(const Exchange *e, IrBuilder *b, const IrValue *reduction, IrValue *row, uint32_t step,
+                              IrValue *end) {
+  bool is_partial = is_non_uniform(reduction);
   IrType type = reduction->type;
-  IrValue *start = is_partial ? reduction_identity(b, reduction, type) : read_slot(e, b, type, ir_i32(b, 0));
+  IrValue *first = is_partial ? reduction_identity(b, reduction, type) : read_slot(e, b, type, row, ir_i32(b, 0));
   IrValue *loop = ir_begin_loop(b);
   IrValue *member = ir_add_carried(b->function, loop, ir_i32(b, is_partial ? 0 : step));
-  IrValue *total = ir_add_carried(b->function, loop, start);
-  IrValue *done = ir_begin_if(b, ir_binary(b, IR_ULE, e->count, member));
+  IrValue *total = ir_add_carried(b->function, loop, first);
+  IrValue *done = ir_begin_if(b, ir_binary(b, IR_ULE, end, member));
   ir_break(b, loop, 1, &total);
   ir_end(b, done);
-  IrValue *next = ir_binary(b, reduction_arithmetic(reduction), total, read_slot(e, b, type, member));
+  IrValue *next = ir_binary(b, reduction_arithmetic(reduction), total, read_slot(e, b, type, row, member));
   if (is_partial)
     next =
         ir_select(b, ir_binary_bits(b, IR_NE, ir_binary_bits(b, IR_AND, read_bits(e, b, member), 1), 0), next, total);
@@ -113,6 +120,21 @@ static IrValue *combine_slots(const Exchange *e, IrBuilder *b, const IrValue *re
 
 static void wait_for_slots(IrBuilder *b) {
   ir_emit(b, IR_BARRIER, IR_TYPE_VOID, 1, (IrValue *[]){ir_i32(b, IR_FENCE_LOCAL)});
+}
+
+/* No barrier has to follow, as a later reduction passes one before it writes its subtotals. */
+static IrValue *combine_subtotals(const Exchange *e, IrBuilder *b, const IrValue *reduction, IrValue *row) {
+  uint32_t count = e->sub_group_size / SLOTS_IN_SUBTOTAL;
+  IrValue *subtotals = slot_in(e, b, e->subtotals, ir_binary_bits(b, IR_UDIV, e->first, SLOTS_IN_SUBTOTAL));
+  IrValue *member = ir_binary_bits(b, IR_AND, e->item, e->sub_group_size - 1);
+  IrValue *branch = ir_begin_if(b, ir_binary_bits(b, IR_ULT, member, count));
+  IrValue *left = ir_select(b, ir_binary_bits(b, IR_EQ, e->count, e->sub_group_size), e->count,
+                            ir_binary(b, IR_SUB, e->count, member));
+  IrValue *subtotal = combine_slots(e, b, reduction, slot_in(e, b, row, member), count, left);
+  ir_store(b, slot_in(e, b, subtotals, member), subtotal, e->slot_size);
+  ir_end(b, branch);
+  wait_for_slots(b);
+  return combine_slots(e, b, reduction, subtotals, 1, ir_binary_bits(b, IR_UMIN, e->count, count));
 }
 
 static bool fits_lanes(const Exchange *e, const IrValue *value) { return ir_lane_bits(value->type) <= e->lanes.bits; }
@@ -133,18 +155,21 @@ static IrValue *exchange(IrBuilder *b, IrValue *value, void *state) {
   IrValue *own = value->operands[0], *result = NULL;
   IrValue *takes_part = is_ballot ? ir_binary_bits(b, IR_NE, own, 0) : ir_bool(b, true);
   if (step > 1) own = ir_emit_immediate(b, value->op, value->type, value->immediate, 1, &own);
-  if (!is_ballot) ir_store(b, ir_offset(b, e->slots, e->item, e->slot_size), own, e->slot_size);
+  if (!is_ballot) ir_store(b, slot_in(e, b, e->slots, e->item), own, e->slot_size);
   /* Without real barriers, work-items that wait for a later one have already run all that comes before it. */
   if (is_non_uniform(value) && !traits_of(b->function->module)->has_shader_compiler) wait_for_slots(b);
   if (is_non_uniform(value)) flip_bit(e, b, takes_part);
   wait_for_slots(b);
+  IrValue *row = slot_in(e, b, e->slots, e->first);
+  if (reduces && !is_non_uniform(value) && step == 1 && size >= LEAST_WITH_SUBTOTALS)
+    return combine_subtotals(e, b, value, row);
   if (is_ballot)
     result = ir_binary_bits(b, IR_AND, read_bits(e, b, ir_i32(b, 32 * value->immediate)),
                             size < 32 ? (1U << size) - 1 : UINT32_MAX);
   else if (reduces)
-    result = combine_slots(e, b, value, step);
+    result = combine_slots(e, b, value, row, step, e->count);
   else
-    result = read_slot(e, b, value->type, ir_binary_bits(b, IR_AND, value->operands[1], size - 1));
+    result = read_slot(e, b, value->type, row, ir_binary_bits(b, IR_AND, value->operands[1], size - 1));
   wait_for_slots(b);
   if (is_non_uniform(value)) flip_bit(e, b, takes_part);
   return result;
@@ -168,6 +193,8 @@ void exchange_through_memory(IrFunction *entry, Lanes lanes) {
   IrBuilder b = ir_builder_before(entry, entry->body.first);
   locate_item(&e, &b);
   if (e.slot_size) e.slots = new_local_array(&b, "sub_group_slots", items, e.slot_size);
+  if (e.slot_size && e.sub_group_size >= LEAST_WITH_SUBTOTALS)
+    e.subtotals = new_local_array(&b, "sub_group_subtotals", items / SLOTS_IN_SUBTOTAL, e.slot_size);
   if (has_bits) {
     e.bits = new_local_array(&b, "sub_group_bits", (items + 31) / 32, 4);
     for (uint32_t member = 0; member < e.sub_group_size; member += 32)

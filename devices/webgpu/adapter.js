@@ -101,7 +101,7 @@ async function gpuTimestampStep(device) {
  */
 function gpuShaderFeatures({ features, limits, adapterInfo }) {
   const language = (globalThis.navigator?.gpu ?? gpuState.dawn)?.wgslLanguageFeatures;
-  const { subgroupMinSize: least = 0, subgroupMaxSize: most = 0 } = adapterInfo;
+  const [least, most] = [adapterInfo.subgroupMinSize ?? 0, adapterInfo.subgroupMaxSize ?? 0];
   const items = limits.maxComputeInvocationsPerWorkgroup;
   const hasRows = limits.maxComputeWorkgroupSizeX >= items && items % most === 0;
   const hasSubgroups = features.has('subgroups') && language?.has('subgroup_id') && hasRows;

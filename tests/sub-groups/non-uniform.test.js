@@ -141,6 +141,27 @@ describeInEachForm('non-uniform sub-group functions', (cl, form) => {
     const calls = [...ballots(size), ...(size <= 16 ? LOGICAL : []), ...arithmetic(TYPES.uint, 0)];
     it(`work among ${size}`, () => check(cl, fromSource, TYPES.uint, size, calls));
   }
+  it('stay in the iteration from which their work-items leave', async () => {
+    const { k } = await fromSource(
+      cl,
+      `__attribute__((intel_reqd_sub_group_size(${size}))) kernel void k(global uint *keys) {
+        uint key = keys[get_global_id(0)], equals;
+        for (;;) {
+          if (key == sub_group_broadcast_first(key)) {
+            equals = sub_group_non_uniform_reduce_add(1);
+            break;
+          }
+        }
+        keys[get_global_id(0)] = 1000 * sub_group_non_uniform_reduce_add(1) + equals;
+      }`,
+    );
+    const keys = new Random(1).bits(Uint32Array, 128).map((word) => word % 3);
+    const buffer = cl.buffer(keys);
+    await k({ global: 128, local: 64 }, buffer);
+    const mates = (id) => keys.subarray(id - (id % size), id - (id % size) + size);
+    const expected = keys.map((key, id) => 1000 * size + mates(id).filter((other) => other === key).length);
+    assert.deepEqual(await buffer.read(), expected);
+  });
   for (const [i, producer] of (form === 'portable gpu' ? [] : PRODUCERS).entries()) {
     it(`come from ${producer}`, async () => {
       for (const type of form === 'cpu' ? [TYPES.short, TYPES.float] : [])
