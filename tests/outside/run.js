@@ -8,9 +8,10 @@ const ownTests = readdirSync(inPackage('tests/outside'), { recursive: true })
   .filter((path) => path.endsWith('.test.js'))
   .map((path) => `tests/outside/${path}`);
 
-/** A software GPU and a second compiler are slow, so those runs take fixed samples. */
+/** A software GPU and a second compiler are slow, so those runs take fixed samples, as does that of the second ABI. */
 const ALL = [
   [PIGLIT, '--device', 'cpu'],
+  [PIGLIT, '--device', 'cpu', '--m32', '--every', '19'],
   [PIGLIT, '--device', 'gpu', '--every', '13'],
   [PIGLIT, '--device', 'cpu', '--via', 'clang', '--every', '11'],
   [PIGLIT, '--device', 'cpu', '--via', 'llvm-spirv', '--every', '17'],

@@ -5,8 +5,10 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { ISOLATION_HEADERS, openPage, serve } from '../support/browser.js';
 import { DEVICES } from '../support/devices.js';
+import { firefox, reportOfFirefox } from '../support/firefox.js';
 import { outputFolder } from '../support/paths.js';
 import { buildProgram } from '../support/programs.js';
+import { reportOfWebkit, webkit } from '../support/webkit.js';
 
 const root = outputFolder('porting-site');
 const FILES = {
@@ -15,6 +17,18 @@ const FILES = {
   'my app/include/answer.h': '#ifdef cl_khr_int64_base_atomics\n#define ANSWER 1\n#else\n#define ANSWER 2\n#endif',
   'data/größe 100%.txt': 'above',
   'etc/hosts': 'not the machine’s',
+  // For browsers that Playwright cannot drive: opens each page in turn, and posts what they showed.
+  'report.html': `<!doctype html><body><script type="module">
+    const query = new URLSearchParams(location.search);
+    const results = [];
+    for (const src of query.getAll('page')) {
+      const frame = document.body.appendChild(Object.assign(document.createElement('iframe'), { src }));
+      const text = (id) => frame.contentDocument.getElementById(id)?.textContent;
+      while (/^Running/.test(text('status') ?? 'Running')) await new Promise((done) => setTimeout(done, 100));
+      results.push({ status: text('status'), output: text('output') });
+    }
+    fetch(query.get('post'), { method: 'POST', body: JSON.stringify(results) });
+  </script>`,
 };
 for (const [path, text] of Object.entries(FILES)) {
   mkdirSync(dirname(join(root, path)), { recursive: true });
@@ -22,11 +36,15 @@ for (const [path, text] of Object.entries(FILES)) {
 }
 await buildProgram('porting-site/my app', ['tests/porting/programs/page.c'], 'app.html');
 
-async function run({ isolated, device, initScript }) {
-  const url = new URL('my app/app.html', await serve(root, isolated ? ISOLATION_HEADERS : {}));
+function addressOn(server, device) {
+  const url = new URL('my app/app.html', server);
   for (const path of ['../data/größe 100%.txt', 'missing.txt', '/etc/hosts']) url.searchParams.append('arg', path);
   if (device) url.searchParams.set('WASMCL_DEVICE', device);
-  const page = await openPage(url.href, { initScript });
+  return url.href;
+}
+
+async function run({ isolated, device, initScript }) {
+  const page = await openPage(addressOn(await serve(root, isolated ? ISOLATION_HEADERS : {}), device), { initScript });
   const status = await page.locator('#status', { hasNotText: 'Running' }).textContent();
   const result = { status, output: await page.textContent('#output'), notes: await page.textContent('#notes') };
   await page.close();
@@ -54,6 +72,25 @@ for (const isolated of [true, false]) {
     assert.match(result.notes, /the CPU stands in for the GPU/);
   });
 }
+
+async function runOnPlainServer(reportOf, devices) {
+  const server = await serve(root, {});
+  const query = new URLSearchParams(devices.map((device) => ['page', addressOn(server, device)]));
+  const results = await reportOf(`${server}report.html?${query}`);
+  assert.ifError(results.error);
+  return results;
+}
+
+test('Firefox runs it without isolation, on both devices', { skip: !firefox && 'no Firefox' }, async () => {
+  const [onCpu, onGpu] = await runOnPlainServer(reportOfFirefox, ['cpu', 'gpu']);
+  assertRan(onCpu, '1 on the cpu');
+  assertRan(onGpu, 'found a GPU\n2 on the gpu');
+});
+
+test('WebKitGTK runs it without isolation, on the CPU', { skip: !webkit && 'no WebKitGTK' }, async () => {
+  const [result] = await runOnPlainServer(reportOfWebkit, [undefined]);
+  assertRan(result, 'found a GPU\n1 on the gpu');
+});
 
 test('without isolation and JSPI, a program runs on the CPU', async () => {
   const initScript = () => {

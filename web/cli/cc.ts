@@ -1,12 +1,27 @@
 // `wasmcl cc` and `wasmcl c++`.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, statSync } from 'node:fs';
-import { compileFlags, isLp64, linkFlags, outputKind, outputOf } from './flags.js';
-import { forEmcc, joined } from './gcc.js';
+import { chmodSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { linkWithAdapters, type Outcome } from './adapters.js';
+import { compileFlags, isLp64, linkFlags, makesCommonSymbols, outputKind, outputOf, sharedFlags } from './flags.js';
+import { forEmcc, joined, withResponseFiles } from './gcc.js';
+import { asText, finishWithWeakSymbols, forLinker, objectsOf, withSourcesCompiled, type Workshop } from './objects.js';
 import { Failure } from './process.js';
 import { type Toolchain, userToolchain } from './toolchain.js';
 
 type Driver = 'emcc' | 'em++';
+
+interface Job {
+  driver: Driver;
+  toolchain: Toolchain;
+  /** The user's, joined. */
+  flags: string[];
+  /** A source on stdin, which may be compiled more than once. */
+  input: Buffer | undefined;
+  /** For temporary files. */
+  folder: string;
+}
 
 const STOPS_BEFORE_LINKING = /^(-c|-E|-S|-M|-MM|-r|-shared|-fsyntax-only|--version|--help|-dump\w+|--?print-.*)$/;
 /** These shape a page, or the script of a program with threads. */
@@ -14,12 +29,33 @@ const NOT_FOR_WORKER =
   /^(-o|-l?pthread$|--shell-file=|--extern-(pre|post)-js=|-s(USE_PTHREADS|PTHREAD_POOL_|PROXY_TO_PTHREAD|ENVIRONMENT|SINGLE_FILE))/;
 const MEBIBYTE = 2 ** 20;
 
-/** Gives the exit code, and the messages if they are to be held back. */
-function emcc(driver: Driver, { env }: Toolchain, args: string[], holdsMessages = false): [number, string] {
-  const stdio = ['inherit', 'inherit', holdsMessages ? 'pipe' : 'inherit'] as const;
-  const { status, stderr, error } = spawnSync(driver, args, { env, stdio: [...stdio], maxBuffer: Infinity });
-  if (error) throw new Failure(`${driver} could not be run (${error.message})`);
-  return [status ?? 1, holdsMessages ? stderr.toString() : ''];
+/** The messages are returned if they are to be held back. */
+function emcc({ driver, toolchain: { env }, input }: Job, args: string[], holdsMessages = false): Outcome {
+  const stdio = [input ? 'pipe' : 'inherit', 'inherit', holdsMessages ? 'pipe' : 'inherit'] as const;
+  const { status, stderr, error } = spawnSync(driver, args, { env, input, stdio: [...stdio], maxBuffer: Infinity });
+  if (error && status === null) throw new Failure(`${driver} could not be run (${error.message})`);
+  return { status: status ?? 1, messages: holdsMessages ? stderr.toString() : '' };
+}
+
+let fileCount = 0;
+
+/** Compiles without warnings where the user has seen them already. */
+function workshopFor(job: Job, hasThreads: boolean, showsWarnings: boolean): Workshop {
+  const workshop: Workshop = {
+    newPath: (name) => join(job.folder, `${fileCount++}-${name}`),
+    compile(source, object, own) {
+      const flags = own ? job.flags : sharedFlags(job.flags);
+      const args = [
+        ...asText(compileFlags(flags, hasThreads)),
+        ...(own ?? forEmcc(flags, false)),
+        ...[own && showsWarnings ? '-Wno-unused-command-line-argument' : '-w', '-c', source, `-o${object}`],
+      ];
+      const { status } = emcc(own ? job : { ...job, driver: 'emcc' }, args);
+      if (status) throw new Failure(`${source} could not be compiled`, status);
+      if (makesCommonSymbols(flags)) finishWithWeakSymbols(object, workshop);
+    },
+  };
+  return workshop;
 }
 
 /**
@@ -27,61 +63,86 @@ function emcc(driver: Driver, { env }: Toolchain, args: string[], holdsMessages 
  * from. emcc has one level for both, so Clang is given its own.
  */
 function levelFlags(flags: string[]): string[] {
-  const level = flags.findLast((flag) => /^-O/.test(flag)) ?? '';
+  const level = flags.findLast((flag) => /^-O/.test(flag))?.replace(/^-O(fast|[4-9])$/, '-O3') ?? '';
+  // emcc would take it for -O2.
+  if (level === '-O') return ['-O1'];
   const isDownload =
     outputKind(flags) === 'page' || flags.some((flag) => /^-sENVIRONMENT=|^-flto|^--closure/.test(flag));
   return /^-O[23]$/.test(level) && !isDownload ? ['-O1', '-Xclang', level, '-fvectorize', '-fslp-vectorize'] : [];
 }
 
-function link(
-  driver: Driver,
-  toolchain: Toolchain,
-  flags: string[],
-  passed: string[],
-  hasThreads: boolean,
-): [number, string] {
-  const ours = [...compileFlags(flags, hasThreads), ...linkFlags(toolchain, flags, hasThreads)];
+function link(job: Job, passed: string[], hasThreads: boolean): Outcome {
+  const { toolchain, flags } = job;
+  const all = [...compileFlags(flags, hasThreads), ...linkFlags(toolchain, flags, hasThreads)];
+  // The user's flags win by coming after ours, and the user's functions by coming before our archive's.
+  const ours = all.filter((flag) => !flag.endsWith('.a'));
+  const archives = all.filter((flag) => flag.endsWith('.a')).flatMap(forLinker);
   // The user's -Wall would turn this warning about our own flags back on.
-  const args = [...ours, ...forEmcc(passed, !isLp64(flags)), ...levelFlags(flags), '-Wno-pthreads-mem-growth'];
-  const first = emcc(driver, toolchain, args, true);
-  if (/wasm-validator error[^]*v128/.test(first[1]))
-    throw new Failure('the program uses SIMD instructions, which need 32-bit pointers: build all of it with -m32');
-  // Only the linker knows how much memory the program's static arrays take.
-  const needed = Number(/initial memory too small, (\d+) bytes needed/.exec(first[1])?.[1]);
-  if (!needed) return first;
-  return emcc(driver, toolchain, [...args, `-sINITIAL_MEMORY=${Math.ceil(needed / MEBIBYTE) + 16}MB`], true);
+  const last = [...archives, ...levelFlags(flags), '-Wno-pthreads-mem-growth'];
+
+  function linkOnce(args: string[]): Outcome {
+    const outcome = emcc(job, [...ours, ...args, ...last], true);
+    if (/wasm-validator error[^]*v128/.test(outcome.messages))
+      throw new Failure('the program uses SIMD instructions, which need 32-bit pointers: build all of it with -m32');
+    // Only the linker knows how much memory the program's static arrays take.
+    const needed = Number(/initial memory too small, (\d+) bytes needed/.exec(outcome.messages)?.[1]);
+    if (!needed) return outcome;
+    last.push(`-sINITIAL_MEMORY=${Math.ceil(needed / MEBIBYTE) + 16}MB`);
+    return emcc(job, [...ours, ...args, ...last], true);
+  }
+
+  const given = forEmcc(passed, !isLp64(flags));
+  const args = makesCommonSymbols(flags) ? withSourcesCompiled(given, workshopFor(job, hasThreads, hasThreads)) : given;
+  return linkWithAdapters(args, linkOnce, workshopFor(job, hasThreads, false));
 }
 
 /** Our page falls back on this script. A program that cannot be linked without threads still gets its page. */
-function linkWithoutThreads(driver: Driver, toolchain: Toolchain, flags: string[], page: string): void {
+function linkWithoutThreads(job: Job, page: string): void {
+  const { driver, flags } = job;
   const passed = [...flags.filter((flag) => !NOT_FOR_WORKER.test(flag)), `-o${page.replace(/html$/, 'unthreaded.js')}`];
   // On a first link this spares minutes of building the C++ library once more.
   const isPlainC = flags.every((flag) =>
     flag.startsWith('-') ? !/^-([xl]|fexceptions)/.test(flag) || /^-l(m|OpenCL)$/.test(flag) : flag.endsWith('.c'),
   );
   if (driver === 'emcc' && isPlainC) passed.push('-sDEFAULT_TO_CXX=0');
-  const [status, messages] = link(driver, toolchain, flags, passed, false);
+  const { status, messages } = link(job, passed, false);
   if (status) process.stderr.write(`${messages}wasmcl: warning: ${page} will run only where it has threads\n`);
+}
+
+function compileOnly(job: Job): number {
+  const { flags } = job;
+  const isFinishedHere = flags.includes('-c') && makesCommonSymbols(flags);
+  const ours = isFinishedHere ? asText(compileFlags(flags)) : compileFlags(flags);
+  const { status } = emcc(job, [...ours, ...forEmcc(flags, !isLp64(flags))]);
+  if (isFinishedHere && !status)
+    for (const path of objectsOf(flags)) finishWithWeakSymbols(path, workshopFor(job, true, false));
+  return status;
+}
+
+function buildProgram(job: Job): number {
+  const { flags } = job;
+  const output = outputOf(flags) ?? 'a.out';
+  if (!outputOf(flags)) flags.push(`-o${output}`);
+  const { status, messages } = link(job, flags, true);
+  process.stderr.write(messages);
+  if (status) return status;
+  const { mode } = statSync(output);
+  const kind = outputKind(flags);
+  if (kind === 'executable' && statSync(output).isFile()) chmodSync(output, mode | ((mode & 0o444) >> 2));
+  if (kind === 'page' && !flags.some((flag) => flag.startsWith('--shell-file'))) linkWithoutThreads(job, output);
+  return 0;
 }
 
 export function compileHostProgram(driver: Driver, args: string[]): void {
   if (!args.length) throw new Failure('name the source files and the output, as in `wasmcl cc host.c -o host`', 2);
-  const toolchain = userToolchain();
-  const flags = joined(args);
+  const flags = joined(withResponseFiles(args));
   const hasInput = flags.some((flag) => !flag.startsWith('-') || flag === '-');
-  if (!hasInput || flags.some((flag) => STOPS_BEFORE_LINKING.test(flag))) {
-    [process.exitCode] = emcc(driver, toolchain, [...compileFlags(flags), ...forEmcc(flags, !isLp64(flags))]);
-    return;
+  const links = hasInput && !flags.some((flag) => STOPS_BEFORE_LINKING.test(flag));
+  const input = links && flags.includes('-') ? readFileSync(0) : undefined;
+  const job = { driver, toolchain: userToolchain(), flags, input, folder: mkdtempSync(join(tmpdir(), 'wasmcl-')) };
+  try {
+    process.exitCode = links ? buildProgram(job) : compileOnly(job);
+  } finally {
+    rmSync(job.folder, { recursive: true });
   }
-  const output = outputOf(flags) ?? 'a.out';
-  if (!outputOf(flags)) flags.push(`-o${output}`);
-  const [status, messages] = link(driver, toolchain, flags, flags, true);
-  process.stderr.write(messages);
-  process.exitCode = status;
-  if (status) return;
-  const { mode } = statSync(output);
-  const kind = outputKind(flags);
-  if (kind === 'executable' && statSync(output).isFile()) chmodSync(output, mode | ((mode & 0o444) >> 2));
-  if (kind === 'page' && !flags.some((flag) => flag.startsWith('--shell-file')))
-    linkWithoutThreads(driver, toolchain, flags, output);
 }

@@ -74,21 +74,26 @@ const unthreadedFlags = (): string[] => [
   ...['-sMODULARIZE', '-sEXPORT_NAME=createProgram'],
 ];
 
-/**
- * For wasm64, Clang 21 makes OpenMP's locks common symbols, on which its back end crashes. As bitcode, they reach the
- * linker, which makes them internal.
- */
-function openMpFlags(flags: string[]): string[] {
-  const makesCode = !flags.some((flag) => /^(-E|-S|-M|-MM|-fsyntax-only)$/.test(flag));
-  const usesOpenMp = flags.some((flag) => /^-fopenmp(=|$)/.test(flag));
-  return usesOpenMp && makesCode && isLp64(flags) ? ['-Xclang', '-emit-llvm-bc'] : [];
+/** Clang 21's back end crashes on common symbols, which -fcommon makes, and which OpenMP's locks are for wasm64. */
+export function makesCommonSymbols(flags: string[]): boolean {
+  const makesCode = !flags.some((flag) => /^(-E|-S|-M|-MM|-fsyntax-only|-flto.*|-emit-llvm)$/.test(flag));
+  const hasLocks = flags.some((flag) => /^-fopenmp(=|$)/.test(flag)) && isLp64(flags);
+  return makesCode && (hasLocks || flags.findLast((flag) => /^-f(no-)?common$/.test(flag)) === '-fcommon');
 }
+
+/** As bitcode they reach the linker, which takes each from one file only. `wasmcl cc` makes them weak instead. */
+const commonSymbolFlags = (flags: string[]): string[] =>
+  makesCommonSymbols(flags) ? ['-Xclang', '-emit-llvm-bc'] : [];
+
+/** Those of the user's flags that every object file has to share. */
+export const sharedFlags = (flags: string[]): string[] =>
+  flags.filter((flag) => EXCEPTION_MODE.test(flag) || /^-(m32|m64|sMEMORY64.*|fno-exceptions|fPIC|O.*)$/.test(flag));
 
 export function compileFlags(userFlags: string[], hasThreads = true): string[] {
   const flags = joined(userFlags);
   return [
     ...(hasThreads ? ['-pthread'] : []),
-    ...[...abiFlags(flags), ...exceptionFlags(flags), ...openMpFlags(flags), ...LENIENCY, ...LINUX_MACROS],
+    ...[...abiFlags(flags), ...exceptionFlags(flags), ...commonSymbolFlags(flags), ...LENIENCY, ...LINUX_MACROS],
     ...[INCLUDE_FOLDER, inPorting('include')].map((folder) => `-isystem${folder}`),
   ];
 }

@@ -1,7 +1,8 @@
 // What a command line that was written for gcc on Linux means here.
+import { existsSync, readFileSync } from 'node:fs';
 
 /** Clang refuses these, and gcc 12 warns of them at most. */
-export const LENIENCY = [
+const TOLERATED = [
   'implicit-function-declaration',
   'implicit-int',
   'int-conversion',
@@ -10,7 +11,10 @@ export const LENIENCY = [
   'register',
   'c++11-narrowing',
   'reserved-user-defined-literal',
-].map((warning) => `-Wno-error=${warning}`);
+];
+
+/** Without the last, a C++ function that ends with no `return` traps, even where its result is not used. */
+export const LENIENCY = [...TOLERATED.map((warning) => `-Wno-error=${warning}`), '-fno-strict-return'];
 
 export const LINUX_MACROS = ['-D__linux__', '-D__linux'];
 
@@ -26,6 +30,19 @@ const WITHOUT_MEANING = [
   /^-(pg|rdynamic|no-pie|static-lib(gcc|stdc\+\+))$/,
   /^-Wl,(--?rpath[,=].*|--(no-)?as-needed|-z,(relro|now|noexecstack)|--(en|dis)able-new-dtags)$/,
 ];
+
+const WORD = /(?:[^\s'"\\]|\\[^]|'(?:[^'\\]|\\[^])*'|"(?:[^"\\]|\\[^])*")+/g;
+const unescaped = (text: string): string => text.replace(/\\([^])/g, '$1');
+const unquoted = (word: string): string =>
+  word.replace(/\\[^]|(['"])((?:\\[^]|[^])*?)\1/g, (all, _, inside?: string) => unescaped(inside ?? all));
+
+/** `@file` stands for the words in that file. CMake passes its objects so. */
+export const withResponseFiles = (args: string[]): string[] =>
+  args.flatMap((arg) =>
+    arg.startsWith('@') && existsSync(arg.slice(1))
+      ? (readFileSync(arg.slice(1), 'utf8').match(WORD) ?? []).map(unquoted)
+      : [arg],
+  );
 
 /** gcc takes these options with their values as one argument or as two, and emcc its settings too. */
 export function joined(args: string[]): string[] {

@@ -2,7 +2,7 @@
 # they may beside a native driver, so our objects are merged and their symbols hidden. Some stay apart: escape.c may be
 # replaced, proxying.c replaces a part of libc, and the rest are linked only into a program that needs them.
 set(porting ${CMAKE_CURRENT_LIST_DIR})
-set(apart "/(escape|proxying|dlfcn|openmp|served_files|without_threads)\\.c\\.")
+set(apart "/(escape|proxying|dlfcn|openmp|random|posix_random|served_files|without_threads)\\.c\\.")
 
 file(STRINGS ${WASMCL_OPENCL_HEADERS}/CL/cl.h core_functions REGEX "^ *cl[A-Za-z0-9]+\\(")
 string(REGEX MATCHALL "(^|;) *cl[A-Za-z0-9]+\\(" core_functions "${core_functions}")

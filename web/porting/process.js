@@ -34,6 +34,9 @@ if (!MODULARIZE) {
   extraLibraryFuncs.push('$endWithProgram');
 }
 
+// Only the first thread knows the program's name.
+addToLibrary({ _emscripten_get_progname__proxy: 'sync' });
+
 // /proc/self/exe is the program, not Node.
 if (NODERAWFS) {
   addToLibrary({

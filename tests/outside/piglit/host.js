@@ -15,9 +15,10 @@ const PATIENCE_MS = 300_000;
 export const bytesWord = (bytes) => (bytes ? `x${Buffer.from(bytes).toString('hex')}` : '-');
 
 /** How to start the host on a device of wasmcl's, or for 'pocl' natively: { command, env }. */
-export async function buildHost(device) {
+export async function buildHost(device, flags = []) {
   if (device === 'pocl') return { command: [await buildForPeer('piglit', [SOURCE])], env: peerEnvironment(device) };
-  return { command: [process.execPath, await buildProgram('piglit', [SOURCE])], env: { WASMCL_DEVICE: device } };
+  const program = await buildProgram(`piglit${flags}`, [SOURCE, ...flags]);
+  return { command: [process.execPath, program], env: { WASMCL_DEVICE: device } };
 }
 
 const scripts = temporaryFolder();

@@ -1,4 +1,4 @@
-// `npm run test:outside -- [--device cpu|gpu|pocl] [--via clang|llvm-spirv] [--every N] [--verbose] [PATTERN...]`
+// `npm run test:outside -- [--device cpu|gpu|pocl] [--via clang|llvm-spirv] [--m32] [--every N] [--verbose] [PATTERN...]`
 // runs the OpenCL program tests of Debian's piglit package, or those whose paths match a pattern.
 // --via builds each from the SPIR-V of that producer. --every takes a sample. Verdicts go to build/tests/piglit.
 // On PoCL it is the runner that is tested: each verdict has to be that of piglit's own.
@@ -22,6 +22,7 @@ const { values: flags, positionals: patterns } = parseArgs({
   options: {
     device: { type: 'string', default: process.env.WASMCL_DEVICE ?? 'cpu' },
     via: { type: 'string' },
+    m32: { type: 'boolean', default: false },
     every: { type: 'string', default: '1' },
     jobs: { type: 'string', default: `${availableParallelism()}` },
     verbose: { type: 'boolean', default: false },
@@ -80,7 +81,7 @@ function printCounts(results) {
 }
 
 const folder = piglitFolder();
-const host = await buildHost(flags.device);
+const host = await buildHost(flags.device, flags.m32 ? ['-m32'] : []);
 const device = await describeDevice(host);
 const waiting = chooseTests(folder);
 if (!waiting.length) throw new Error('no test matches');

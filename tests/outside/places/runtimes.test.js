@@ -7,8 +7,8 @@ import { checkTypes, PROJECTS, webgpuProject } from '../../package/types.js';
 import { serve } from '../../support/browser.js';
 import { cachedFolder } from '../../support/packages.js';
 import { execute, succeeded } from '../../support/programs.js';
+import { reportOfWebkit, webkit } from '../../support/webkit.js';
 import { run } from '../../../dist/cli/process.js';
-import { reportOfWebkit, webkit } from './webkit.js';
 
 const app = await installInto(await pack());
 

@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import which from 'which';
-import { temporaryFolder } from '../../support/paths.js';
+import { temporaryFolder } from './paths.js';
 
 /** The path of WebKitGTK's small browser, if there is a display to run it on too. */
 export const webkit =

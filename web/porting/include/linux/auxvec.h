@@ -1,0 +1,2 @@
+/* The AT_ constants. */
+#include <elf.h>
