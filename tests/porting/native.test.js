@@ -124,3 +124,12 @@ test("none of gcc's levels for speed has Binaryen optimize the library", async (
     assert.doesNotMatch(stderr.match(/wasm-opt .*/g).join(), / -O[1-4sz]/);
   }
 });
+
+test('a clean program links with debug information where warnings are errors', async () => {
+  const options = { cwd: temporaryFolder(), input: 'int main(void) { return 0; }\n' };
+  const { status, stderr } = await wasmcl(
+    ['cc', '-g', '-Wall', '-Wextra', '-pedantic', '-Werror', '-xc', '-'],
+    options,
+  );
+  assert.deepEqual({ status, stderr }, { status: 0, stderr: '' });
+});

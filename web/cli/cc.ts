@@ -77,8 +77,8 @@ function link(job: Job, passed: string[], hasThreads: boolean): Outcome {
   // The user's flags win by coming after ours, and the user's functions by coming before our archive's.
   const ours = all.filter((flag) => !flag.endsWith('.a'));
   const archives = all.filter((flag) => flag.endsWith('.a')).flatMap(forLinker);
-  // The user's -Wall would turn this warning about our own flags back on.
-  const last = [...archives, ...levelFlags(flags), '-Wno-pthreads-mem-growth'];
+  // The user's -Wall would turn these warnings about our own flags back on.
+  const last = [...archives, ...levelFlags(flags), ...all.filter((flag) => /^-Wno-(?!error=)/.test(flag))];
 
   function linkOnce(args: string[]): Outcome {
     const outcome = emcc(job, [...ours, ...args, ...last], true);

@@ -113,7 +113,7 @@ export function linkFlags(toolchain: Toolchain, userFlags: string[], hasThreads 
     `--js-library=${inPorting('process.js')}`,
     ...fileFlags(flags),
     ...(hasThreads ? threadedFlags(flags) : unthreadedFlags()),
-    ...(isLp64(flags) ? [`--js-library=${inPorting('lp64.js')}`] : []),
+    ...(isLp64(flags) ? [`--js-library=${inPorting('lp64.js')}`, '-Wno-limited-postlink-optimizations'] : []),
     ...['-sEXIT_RUNTIME', '-sSTACK_SIZE=8MB', '-sINITIAL_MEMORY=64MB'],
   ];
 }
