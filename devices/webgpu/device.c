@@ -90,8 +90,13 @@ static void open_device(HostTask *task) {
     report_found();
     return;
   }
+  int32_t large_launch = host_setting("WASMCL_GPU_LARGE_LAUNCH", LARGE_LAUNCH);
+  if (large_launch < 0) {
+    report_absent("WASMCL_GPU_LARGE_LAUNCH must be a number of work-items");
+    return;
+  }
+  gpu.large_launch = (uint32_t)large_launch;
   host_warm_up();
-  gpu.large_launch = (uint32_t)host_setting("WASMCL_GPU_LARGE_LAUNCH", LARGE_LAUNCH);
   wcl_gpu_open(host_setting("WASMCL_GPU_DEFAULT_LIMITS", 0) != 0, &gpu.facts, &opened, &lost);
 }
 

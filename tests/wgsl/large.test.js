@@ -61,3 +61,8 @@ test('a loop over bytes loads sixteen at once', async (t) => {
   assert.match(shader, /in: array<vec4u>/);
   assert.equal(count(shader, 'in['), 2);
 });
+
+test('a size that is no number is refused', async () => {
+  const opening = createContext({ device: 'gpu', environment: { WASMCL_GPU_LARGE_LAUNCH: 'all' } });
+  await assert.rejects(opening, /WASMCL_GPU_LARGE_LAUNCH must be a number/);
+});
