@@ -215,6 +215,9 @@ static const char *exact_float_text(const IrModule *module, const IrValue *value
   switch (value->op) {
   case IR_FEQ: return x == y ? "!is_nan($0)" : is_infinite(y) ? "bitcast<u32>($0) == bitcast<u32>($1)" : NULL;
   case IR_FNE: return x == y ? "is_nan($0)" : is_infinite(y) ? "bitcast<u32>($0) != bitcast<u32>($1)" : NULL;
+  /* Drivers take -(x - y) for y - x, whose zero has the other sign. */
+  case IR_FNEG:
+    return x->op == IR_FADD || x->op == IR_FSUB || x->op == IR_MAD || x->op == IR_FMA ? "-rounded($0)" : NULL;
   case IR_FMIN: return "float_min($0, $1)";
   case IR_FMAX: return "float_max($0, $1)";
   case IR_SELECT: return keeps_nan_by_order(value) ? "choose($2, $1, $0)" : NULL;
@@ -310,7 +313,7 @@ static int refused_operand(const Emitter *e, const IrValue *value) {
 }
 
 static void write_text_with(Emitter *e, const char *text, IrValue *const *values, int opaque) {
-  note_helpers(e, text + (*text == '!'), false);
+  note_helpers(e, text + (*text == '!' || *text == '-'), false);
   for (const char *at = text; *at; at++) {
     bool is_placeholder = strchr("$#@", *at) && at[1] >= '0' && at[1] <= '9';
     if (!is_placeholder) {
