@@ -41,7 +41,7 @@ static char *add_chunk(Compilation *c, Arena *arena, size_t size) {
 
 static void *hand_out(char *memory, size_t size) {
   ASAN_UNPOISON_MEMORY_REGION(memory, size);
-  if (GAP || size > SMALL_SIZE) return memset(memory, 0, size);
+  if (GAP > 0 || size > SMALL_SIZE) return memset(memory, 0, size);
   /* Engines leave wasm to run a memset, and the compiler would make one of a plain loop. */
   for (size_t i = 0; i < size; i += sizeof(uint64_t)) *(volatile uint64_t *)(memory + i) = 0;
   return memory;
