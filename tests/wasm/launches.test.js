@@ -141,3 +141,26 @@ describeAtEachWidth('a kernel that goes down columns', (cl) => {
     }
   });
 });
+
+describeAtEachWidth('local memory that is set up before a loop of barriers', (cl) => {
+  test('is ready in the loop without a barrier of its own, as on native drivers', async () => {
+    const { k } = await build(
+      cl,
+      `kernel void k(global int *out, int rounds, int way) {
+        local int tile[64];
+        int id = get_local_id(0), sum = 0;
+        for (int i = 0; i < 64; i++) tile[i] = 0;
+        #define ROUNDS(factor) for (int round = 0; round < rounds; round++) { \\
+          tile[id] += factor * id; barrier(CLK_LOCAL_MEM_FENCE); sum += tile[63 - id]; barrier(CLK_LOCAL_MEM_FENCE); }
+        if (way) ROUNDS(1) else ROUNDS(2)
+        out[id] = sum;
+      }`,
+    );
+    for (const way of [0, 1]) {
+      const out = cl.buffer(Int32Array, 64);
+      k({ global: 64, local: 64 }, out, 3, way);
+      const expected = Array.from({ length: 64 }, (_, id) => (1 + 2 + 3) * (2 - way) * (63 - id));
+      assertSame(await out.read(), expected);
+    }
+  });
+});

@@ -56,14 +56,40 @@ static void check_barrier(Finder *f, const IrValue *barrier) {
   for (uint32_t id = loop->id; id < ir_body(loop, 0)->last->id; id++) f->is_out_of_step[id] = true;
 }
 
+static void add_barrier_before(IrFunction *function, IrValue *value) {
+  IrBuilder b = ir_builder_before(function, value);
+  ir_emit(&b, IR_BARRIER, IR_TYPE_VOID, 1, (IrValue *[]){ir_i32(&b, 0)});
+}
+
+/* Native CPU drivers start a loop of barriers with one of their own, and programs count on that when they set up local
+ * memory before such a loop. `has_stored` tracks the stores to it since the last barrier. Returns whether the body has
+ * a barrier. */
+static bool finish_set_ups(const Divergence *in_group, const IrBody *body, bool *has_stored) {
+  bool has_barrier = false;
+  IR_EACH(value, body) {
+    if (value->op == IR_STORE && value->operands[0]->type.space == IR_LOCAL) *has_stored = true;
+    if (value->op == IR_BARRIER) *has_stored = false;
+    has_barrier |= value->op == IR_BARRIER;
+    bool before = *has_stored, after = false;
+    for (uint32_t i = 0; i < ir_body_count(value); i++) {
+      bool inside = before && value->op != IR_LOOP;
+      bool waits = finish_set_ups(in_group, ir_body(value, i), &inside);
+      if (waits && before && value->op == IR_LOOP && !may_be_missed(in_group, value, &(const IrValue *){NULL}))
+        add_barrier_before(in_group->function, value);
+      *has_stored = after |= inside || (before && !waits);
+      has_barrier |= waits;
+    }
+  }
+  return has_barrier;
+}
+
 /* Code is copied into the region of each barrier that leads to it. One more barrier, where all work-items pass anyway,
  * keeps those few. Takes and returns the number of regions that run on. */
 static uint32_t limit_copies(const Divergence *in_group, const IrBody *body, uint32_t regions) {
   IR_EACH(value, body) {
     const IrValue *loop = NULL;
     if (regions > MAX_COPIES && value->op != IR_BARRIER && !may_be_missed(in_group, value, &loop)) {
-      IrBuilder b = ir_builder_before(in_group->function, value);
-      ir_emit(&b, IR_BARRIER, IR_TYPE_VOID, 1, (IrValue *[]){ir_i32(&b, 0)});
+      add_barrier_before(in_group->function, value);
       regions = 1;
     }
     if (value->op == IR_BARRIER) regions = 1;
@@ -121,6 +147,7 @@ LiveValues find_live_values(Unit *unit) {
   Finder f = {.unit = unit};
   if (entry->has_barrier) {
     f.in_group = analyze_divergence(entry, SCOPE_GROUP, WASM_MAX_WIDTH, NULL);
+    finish_set_ups(&f.in_group, &entry->body, &(bool){false});
     limit_copies(&f.in_group, &entry->body, 1);
   }
   IR_WALK(value, entry) if (value->op == IR_BARRIER) SCRATCH_PUSH(c, f.found.barriers, value);
