@@ -138,6 +138,9 @@ const highPart = (x) => add(times(4097, x), -add(times(4097, x), -x));
 
 /** A driver that takes floats for real numbers gets each wrong for an infinity, a NaN or a zero's sign. */
 const IDENTITY_FORMULAS = {
+  '-(y - x)': (x, y) => -(y - x),
+  '-(y + 1.5f)': (x, y) => -add(y, 1.5),
+  '-mad(y, 2.0f, 3.0f)': (x, y) => -add(times(y, 2), 3),
   'x * 0.0f': (x) => x * 0,
   'x * -0.0f': (x) => x * -0,
   'x + 0.0f': (x) => x + 0,
