@@ -23,6 +23,13 @@ export default defineConfig(
       'no-undef': 'off',
       'no-redeclare': 'off',
       'no-global-assign': 'off',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'VariableDeclarator > .id :matches(AssignmentPattern, RestElement)',
+          message: "Emscripten's optimizer cannot read a default or a rest in a declaration, and fails the link.",
+        },
+      ],
       'no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
     },
   },

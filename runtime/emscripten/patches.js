@@ -6,7 +6,7 @@
 /** @param {string[]} paths Symbols of Emscripten's library, or members of one. */
 function requireInternals(...paths) {
   for (const path of paths) {
-    const [symbol = '', member] = path.split('.');
+    const [symbol, member] = /** @type {[string, string?]} */ (path.split('.'));
     const found = LibraryManager.library[symbol];
     if ((member ? found?.[member] : found) !== undefined) continue;
     error(

@@ -34,7 +34,7 @@ for (const [path, text] of Object.entries(FILES)) {
   mkdirSync(dirname(join(root, path)), { recursive: true });
   writeFileSync(join(root, path), text);
 }
-await buildProgram('porting-site/my app', ['tests/porting/programs/page.c'], 'app.html');
+await buildProgram('porting-site/my app', ['-O2', 'tests/porting/programs/page.c'], 'app.html');
 
 function addressOn(server, device) {
   const url = new URL('my app/app.html', server);

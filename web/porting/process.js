@@ -25,7 +25,7 @@ extraLibraryFuncs.push('$blockOnFullPipes');
 if (!MODULARIZE) {
   addToLibrary({
     $endWithProgram: () => {
-      const [, main = ''] = process.argv;
+      const main = process.argv[1] ?? '';
       if (require('node:path').isAbsolute(main) && require.resolve(main) === __filename)
         setTimeout(() => process.exit()).unref();
     },
