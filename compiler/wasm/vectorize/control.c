@@ -182,8 +182,19 @@ static void vectorize_if(Vectorizer *v, const IrValue *branch, Joins *joins) {
     return;
   }
   bool was_cold = v->is_cold;
-  if (v->mask || is_varying(variation(v, condition)) || !spend_on_copy(v, ir_body(branch, 1)->last->id - branch->id)) {
+  bool has_scalar_test = !v->mask && !is_varying(variation(v, condition));
+  bool is_guard = branch->flags & IR_LIKELY && joins->end.waits && !joins->end.has_mask;
+  if (!(has_scalar_test || is_guard) || !spend_on_copy(v, ir_body(branch, 1)->last->id - branch->id)) {
     open_scope(v, joins, ir_begin_block(b));
+  } else if (!has_scalar_test) {
+    /* While no lane fails a store's guard, the mask stays as it is. */
+    IrValue *mask = v->mask, *failing = among_active(v, ir_unary(b, IR_NOT, vector_of(v, condition)));
+    open_scope(v, joins, ir_begin_if(b, ir_unary(b, IR_NOT, test_lanes(v, IR_ANY, failing))));
+    joins->scope.construct->flags |= IR_LIKELY;
+    vectorize_path(v, ir_body(branch, 0)->first, mask);
+    ssa_begin_else(&v->ssa, &joins->scope);
+    v->is_cold = true;
+    v->mask = mask;
   } else {
     open_scope(v, joins, ir_begin_if(b, v->forms[condition->id].guard));
     joins->scope.construct->flags |= IR_LIKELY;
