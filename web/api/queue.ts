@@ -99,10 +99,11 @@ export class CommandQueue extends Resource implements Queue {
     queue.#owner = this;
     const gate = runtime.create('clCreateUserEvent', session.handle);
     let status = CL_OUT_OF_RESOURCES;
+    let settled: Promise<unknown> | undefined;
     try {
       const end = this.enqueue({ call: ['clEnqueueBarrierWithWaitList'], gate });
       // `work` reports their failures.
-      void Promise.allSettled([start, end]);
+      settled = Promise.allSettled([start, end]);
       const result = await work({ ...options, queue, after: [start] });
       status = CL_COMPLETE;
       return result;
@@ -110,6 +111,8 @@ export class CommandQueue extends Resource implements Queue {
       if (!runtime.ending) runtime.call('clSetUserEventStatus', gate, status);
       runtime.dispose('clReleaseEvent', gate);
       queue.release();
+      // Else the barrier's failure could reach a read that the caller enqueues next. Earlier commands are not waited for.
+      if (start.isSettled || options.signal?.aborted) await settled;
     }
   }
 
