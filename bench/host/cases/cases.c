@@ -22,8 +22,16 @@ cl_mem random_shorts(Bench *b, size_t count, int low, int high) {
   return upload(b, values, count * sizeof *values);
 }
 
+cl_mem random_doubles(Bench *b, size_t count) {
+  double *values = allocate(count * sizeof *values);
+  for (size_t i = 0; i < count; i++) values[i] = random_bits(b) / 3e9;
+  return upload(b, values, count * sizeof *values);
+}
+
 const Case *find_case(const char *name) {
-  const Case *const kinds[] = {algebra_cases, array_cases, aside_cases, integer_cases, media_cases, simulation_cases};
+  const Case *const kinds[] = {algebra_cases,      array_cases,           integer_cases,       media_cases,
+                               simulation_cases,   aside_algebra_cases,   aside_integer_cases, aside_media_cases,
+                               aside_search_cases, aside_simulation_cases};
   for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
     for (const Case *c = kinds[i]; c->name; c++)
       if (strcmp(c->name, name) == 0) return c;

@@ -5,7 +5,10 @@
 #include "../bench.h"
 
 /* Each ends with a NULL name. */
-extern const Case algebra_cases[], array_cases[], aside_cases[], integer_cases[], media_cases[], simulation_cases[];
+extern const Case algebra_cases[], array_cases[], integer_cases[], media_cases[], simulation_cases[];
+/* Do not read aside/ or bench/kernels/aside while you tune the compiler. */
+extern const Case aside_algebra_cases[], aside_integer_cases[], aside_media_cases[], aside_search_cases[],
+    aside_simulation_cases[];
 
 enum { GROUP = 256, TILE = 16 };
 
@@ -26,5 +29,7 @@ size_t chunk_count(const Bench *b);
 cl_mem result(Bench *b, size_t size, Element element);
 cl_mem random_buffer(Bench *b, size_t size);
 cl_mem random_shorts(Bench *b, size_t count, int low, int high);
+/* From 0 to about 1.4. */
+cl_mem random_doubles(Bench *b, size_t count);
 
 #endif

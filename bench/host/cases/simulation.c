@@ -13,12 +13,6 @@ static void stencil(Bench *b) {
   add_step(b, "diffuse", square(n), any, "mmzzf", in, result(b, n * n * sizeof(float), FLOATS), n, n, 0.2);
 }
 
-static cl_mem random_doubles(Bench *b, size_t count) {
-  double *values = allocate(count * sizeof *values);
-  for (size_t i = 0; i < count; i++) values[i] = random_bits(b) / 3e9;
-  return upload(b, values, count * sizeof *values);
-}
-
 static void stencil_double(Bench *b) {
   size_t n = 128 * b->side_scale, depth = 64, count = n * n * depth;
   cl_mem in = random_doubles(b, count), out = result(b, count * sizeof(double), DOUBLES);

@@ -1,0 +1,86 @@
+/* Kept aside: images, video and audio. */
+#include "../cases.h"
+
+static void motion_search(Bench *b) {
+  size_t n = 512 * b->side_scale, blocks = n / 8;
+  cl_mem frame = random_buffer(b, n * n), previous = random_buffer(b, n * n);
+  add_step(b, "search", square(blocks), any, "mmmzzi", frame, previous,
+           result(b, blocks * blocks * sizeof(cl_short2), INTS), n, n, 3);
+}
+
+static void resize(Bench *b) {
+  size_t from = 960 * b->side_scale, to = 1536 * b->side_scale;
+  cl_mem in = random_buffer(b, from * from);
+  add_step(b, "resize", square(to), any, "mzzmzf", in, from, from, result(b, to * to, BYTES), to,
+           (double)from / (double)to);
+}
+
+static void inverse_transform(Bench *b) {
+  size_t n = 2048 * b->side_scale;
+  cl_mem levels = random_shorts(b, n * n, -20, 20), steps = random_shorts(b, 16, 10, 30),
+         prediction = random_buffer(b, n * n);
+  add_step(b, "reconstruct", square(n / 4), any, "mmmmz", levels, steps, prediction, result(b, n * n, BYTES), n);
+}
+
+static void equalizer(Bench *b) {
+  size_t channels = b->scale << 12, frames = 256, bands = 4, n = channels * frames;
+  /* Coefficients below a half keep the filters stable. */
+  cl_mem in = random_buffer(b, n * sizeof(cl_short)), coefficients = random_floats(b, 5 * bands, -0.45F, 0.45F);
+  add_step(b, "equalize", line(channels), any, "mmmzz", in, coefficients, result(b, n * sizeof(float), FLOATS),
+           channels, frames);
+}
+
+static void feature_match(Bench *b) {
+  size_t n = b->scale << 13, count = 192, descriptor_size = 32;
+  cl_mem queries = random_buffer(b, n * descriptor_size), known = random_buffer(b, count * descriptor_size);
+  add_step(b, "match", line(n), any, "mmzm", queries, known, count, result(b, n * sizeof(cl_int), INTS));
+}
+
+static void median(Bench *b) {
+  size_t n = 1536 * b->side_scale;
+  cl_mem in = random_buffer(b, n * n);
+  add_step(b, "median3x3", square(n), tile_of_items, "mmzz", in, result(b, n * n, BYTES), n, n);
+}
+
+static void demosaic(Bench *b) {
+  size_t n = 1280 * b->side_scale, levels = 4096;
+  cl_uchar *tones = allocate(levels);
+  for (size_t i = 0; i < levels; i++) tones[i] = (cl_uchar)(i * (2 * levels - i) / (levels * levels / 256));
+  cl_mem curve = upload(b, tones, levels), raw = random_shorts(b, n * n, 0, (int)levels - 1);
+  add_step(b, "develop", square(n), any, "mmmzzii", raw, curve, result(b, 3 * n * n, BYTES), n, n, 410, 330);
+}
+
+static void yuv420(Bench *b) {
+  size_t n = 1536 * b->side_scale;
+  cl_mem frame = random_buffer(b, n * n * 3 / 2);
+  add_step(b, "i420_to_rgba", square(n / 2), any, "mmzz", frame, result(b, n * n * sizeof(cl_uchar4), BYTES), n, n);
+}
+
+static void box_blur(Bench *b) {
+  size_t n = 1024 * b->side_scale, size = n * n * sizeof(cl_uchar4), radius = 5, run = 32;
+  cl_mem in = random_buffer(b, size), rows = zeros(b, size);
+  add_step(b, "blur_rows", square(n), (Range){128, 1, 0}, "mmzz", in, rows, n, radius);
+  add_step(b, "blur_columns", (Range){n, n / run, 0}, any, "mmzzzzf", rows, result(b, size, BYTES), n, n, radius, run,
+           1.0 / (double)(2 * radius + 1));
+}
+
+static void bilateral(Bench *b) {
+  size_t n = 448 * b->side_scale, size = n * n * sizeof(cl_uchar4);
+  cl_mem in = upload_image(b, random_bytes(b, size), n, CL_MEM_READ_ONLY);
+  set_result(b, upload_image(b, allocate(size), n, CL_MEM_WRITE_ONLY), BYTES);
+  add_step(b, "bilateral", square(n), tile_of_items, "mmiff", in, b->result, 2, 2.0, 0.4);
+}
+
+const Case aside_media_cases[] = {
+    {"aside/motion-search", motion_search, 0, false},
+    {"aside/resize", resize, 1e-3, false},
+    {"aside/inverse-transform", inverse_transform, 0, false},
+    {"aside/equalizer", equalizer, 1e-5, false},
+    {"aside/feature-match", feature_match, 0, false},
+    {"aside/median", median, 0, false},
+    {"aside/demosaic", demosaic, 0, false},
+    {"aside/yuv420", yuv420, 0, false},
+    {"aside/box-blur", box_blur, 0, false},
+    {"aside/bilateral", bilateral, 1e-3, false},
+    {0},
+};
