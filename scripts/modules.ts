@@ -14,6 +14,8 @@ const WASM_NAMES: Record<Variant, string> = { threaded: 'wasmcl.wasm', unthreade
 /** CMake's targets, in the order of linking. */
 const TARGETS: Record<Variant, string[]> = { threaded: ['wasmcl_bridge', 'wasmcl'], unthreaded: ['wasmcl_unthreaded'] };
 const GLUE = inPackage('web/bridge/glue.js');
+/** Long functions and functions that are alike compress better when they are left as they are. */
+const SMALLER_GZIP = ['--one-caller-inline-max-function-size=100', '--skip-pass=merge-similar-functions', '-Oz'];
 
 export const archiveOf = (target: string): string => inPackage('build/threaded', `lib${target}.a`);
 
@@ -30,7 +32,7 @@ export function compileLibraries(toolchain: Toolchain, variants: Variant[]): voi
 
 function linkFlags(variant: Variant, dev: boolean): string[] {
   return [
-    ...(dev ? ['-O1', '--profiling-funcs'] : ['-Oz']),
+    ...(dev ? ['-O1', '--profiling-funcs'] : ['-Oz', `-sBINARYEN_EXTRA_PASSES=${SMALLER_GZIP.join()}`]),
     ...(variant === 'threaded' ? ['-pthread'] : []),
     ...libraryLinkFlags(),
     `--js-library=${GLUE}`,

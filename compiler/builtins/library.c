@@ -17,33 +17,11 @@ typedef struct Instance {
 /* A candidate's number holds the index of its entry, and below that its place among the entry's overloads. */
 enum { OVERLOAD_BITS = 12 };
 
-/* The index of the first entry that does not sort before `name`. */
-static uint32_t find_entry(const char *name) {
-  uint32_t low = 0;
-  uint32_t high = COUNT_OF(entries);
-  while (low < high) {
-    uint32_t middle = (low + high) / 2;
-    if (strcmp(words + entries[middle].name, name) < 0) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
-
-static bool entry_is(uint32_t index, const char *name) {
-  return index < COUNT_OF(entries) && strcmp(words + entries[index].name, name) == 0;
-}
-
-bool library_has(const char *name) { return entry_is(find_entry(name), name); }
-
 /* Returns false past the entry's last overload. */
 static bool find_instance(uint32_t candidate, Instance *instance) {
-  const Entry *entry = &entries[candidate >> OVERLOAD_BITS];
-  const Template *template = &templates[entry->template_index];
+  const Template *template = &templates[entry_templates[candidate >> OVERLOAD_BITS]];
   *instance = (Instance){.template = template};
-  uint32_t name_digits = entry->name_choices;
+  uint32_t name_digits = entry_choices[candidate >> OVERLOAD_BITS];
   uint32_t overload_digits = candidate % (1U << OVERLOAD_BITS);
   for (uint32_t i = template->variable_count; i-- > 0;) {
     uint32_t *digits = i < template->name_variable_count ? &name_digits : &overload_digits;
@@ -56,6 +34,46 @@ static bool find_instance(uint32_t candidate, Instance *instance) {
 static uint32_t selected(const Instance *instance, uint32_t selector) {
   return selector_values[selectors[selector].first + instance->choices[selectors[selector].variable]];
 }
+
+static const char *word_of(const Instance *instance, uint8_t mark) {
+  return words + selected(instance, placeholders[instance->template->placeholders + mark - MARK_PLACEHOLDER]);
+}
+
+static const char *spell_name(uint32_t entry, char name[NAME_SIZE]) {
+  Instance instance;
+  find_instance(entry << OVERLOAD_BITS, &instance);
+  char *end = name;
+  for (const char *next = sources + instance.template->text; *next; next++) {
+    if ((uint8_t)*next < MARK_PLACEHOLDER)
+      *end++ = *next;
+    else
+      for (const char *word = word_of(&instance, (uint8_t)*next); *word; word++) *end++ = *word;
+  }
+  *end = 0;
+  return name;
+}
+
+static int compare_entry(uint32_t entry, const char *name) {
+  char own[NAME_SIZE];
+  return entry < COUNT_OF(entry_templates) ? strcmp(spell_name(entry, own), name) : 1;
+}
+
+/* The first entry that does not sort before `name`. */
+static uint32_t find_entry(const char *name) {
+  uint32_t low = 0;
+  uint32_t high = COUNT_OF(entry_templates);
+  while (low < high) {
+    uint32_t middle = (low + high) / 2;
+    if (compare_entry(middle, name) < 0) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+bool library_has(const char *name) { return compare_entry(find_entry(name), name) == 0; }
 
 /* Place 0 is the result. */
 static LibraryType signature_type(const Instance *instance, uint32_t place) {
@@ -83,7 +101,8 @@ static void find_parameters(const Instance *instance, LibraryType *parameters) {
 static void describe(IrModule *module, uint32_t candidate, LibraryOverload *overload) {
   Instance instance;
   find_instance(candidate, &instance);
-  const char *name = words + entries[candidate >> OVERLOAD_BITS].name;
+  char name[NAME_SIZE];
+  spell_name(candidate >> OVERLOAD_BITS, name);
   overload->symbol = arena_format(module->c, "__%s_%x", name + strspn(name, "_"), candidate);
   overload->result = signature_type(&instance, 0);
   find_parameters(&instance, overload->parameters);
@@ -93,19 +112,19 @@ static void describe(IrModule *module, uint32_t candidate, LibraryOverload *over
 
 const char *library_next(IrModule *module, uint32_t *cursor, LibraryOverload *overload) {
   uint32_t entry = *cursor >> OVERLOAD_BITS;
-  if (entry == COUNT_OF(entries)) return NULL;
+  if (entry == COUNT_OF(entry_templates)) return NULL;
   describe(module, *cursor, overload);
   Instance next;
   if (!find_instance(++*cursor, &next)) *cursor = (entry + 1) << OVERLOAD_BITS;
-  return words + entries[entry].name;
+  return spell_name(entry, NEW_ARRAY(module->c, char, NAME_SIZE));
 }
 
 LibraryMatch library_resolve(IrModule *module, const char *name, const LibraryType *arguments, uint32_t count,
                              LibraryOverload *overload) {
   Ranking ranking = {.arguments = arguments, .argument_count = count};
   Instance instance;
-  for (uint32_t entry = find_entry(name); entry_is(entry, name); entry++) {
-    if (templates[entries[entry].template_index].parameter_count != count) continue;
+  for (uint32_t entry = find_entry(name); compare_entry(entry, name) == 0; entry++) {
+    if (templates[entry_templates[entry]].parameter_count != count) continue;
     for (uint32_t candidate = entry << OVERLOAD_BITS; find_instance(candidate, &instance); candidate++) {
       find_parameters(&instance, overload->parameters);
       ranking_offer(&ranking, candidate, overload->parameters);
@@ -120,7 +139,7 @@ LibraryMatch library_resolve(IrModule *module, const char *name, const LibraryTy
 const char *library_source(IrModule *module, const LibraryOverload *overload) {
   const Instance *instance = overload->instance;
   Buffer text = {.c = module->c};
-  const uint8_t *next = (const uint8_t *)sources + instance->template->source;
+  const uint8_t *next = (const uint8_t *)strchr(sources + instance->template->text, 0) + 1;
   const uint8_t *repeated = next;
   uint32_t lane = 0;
   while (*next) {
@@ -141,10 +160,10 @@ const char *library_source(IrModule *module, const LibraryOverload *overload) {
       next = repeated;
       break;
     default:
-      if (byte < MARK_SELECTOR) {
+      if (byte < MARK_PLACEHOLDER) {
         buffer_byte(&text, byte);
       } else {
-        buffer_text(&text, words + selected(instance, byte % MARK_SELECTOR * MARK_SELECTOR + *next++ % MARK_SELECTOR));
+        buffer_text(&text, word_of(instance, byte));
       }
     }
   }

@@ -26,7 +26,7 @@ typedef struct TypePattern {
   uint16_t selectors[MAX_TYPE_SELECTORS];
 } TypePattern;
 
-/* In `sources`. Two bytes with MARK_SELECTOR set hold a selector's index, seven bits each. */
+/* In `sources`. The bytes from MARK_PLACEHOLDER on number the template's placeholders. */
 enum {
   MARK_SYMBOL = 1,
   MARK_EACH_BEGIN,
@@ -35,13 +35,16 @@ enum {
   MARK_ON_GPU,
   MARK_HAS_FMA,
   MARK_RELAXED,
-  MARK_SELECTOR = 0x80
+  MARK_PLACEHOLDER = 0x80
 };
 
 typedef struct Template {
-  uint32_t source;
+  /* In `sources`: the name, and behind its NUL the definition. */
+  uint32_t text;
   /* In `signatures`: the result's pattern, then those of the parameters. */
   uint16_t signature;
+  /* In `placeholders`: a selector for each. */
+  uint16_t placeholders;
   uint16_t lanes_selector;
   uint8_t parameter_count;
   /* The first variables are those in the name. */
@@ -49,9 +52,7 @@ typedef struct Template {
   uint8_t choice_counts[MAX_VARIABLES];
 } Template;
 
-/* Sorted by name. `name_choices` holds the choices that spell it, as digits of one number. */
-typedef struct Entry {
-  uint16_t name, template_index, name_choices;
-} Entry;
+/* An entry is a template under one of its names. They are sorted by name, and are two arrays, which compress better
+ * than one: `entry_templates`, and `entry_choices`, the choices that spell the name, as digits of one number. */
 
 #endif

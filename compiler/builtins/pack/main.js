@@ -53,7 +53,10 @@ class Pool {
   }
 }
 
-const [words, values, selectors, types, signatures] = [new Pool(), new Pool(), new Pool(), new Pool(), new Pool()];
+const MARK_PLACEHOLDER = 0x80;
+
+const [words, values, selectors] = [new Pool(), new Pool(), new Pool()];
+const [types, signatures, placeholders] = [new Pool(), new Pool(), new Pool()];
 /** @type {string[]} */
 const records = [];
 /** @type {{ name: string, record: number, first: number }[]} */
@@ -91,16 +94,24 @@ function addTemplate({ name, result, parameters, source, lanes }) {
     ? addSelector(lanes, Number)
     : addSelector({ ...lanes, words: [lanes.words[0] ?? '1'] }, Number);
   const choices = [...counts.values()].join(',') || 0;
-  records.push(
-    `{${sources.length},${signature},${laneCount},${parameters.length},${nameVariables.size},${counts.size},{${choices}}}`,
-  );
 
-  const fixed = fixedPart(source);
-  source.forEach((piece, place) => {
-    const index = typeof piece === 'string' || piece.words.length === 1 ? -1 : addSelector(piece, wordPlace);
-    sources += index < 0 ? fixed[place] : String.fromCharCode(0x80 | (index >> 7), 0x80 | (index & 0x7f));
-  });
-  sources += '\0';
+  /** @type {string[]} */
+  const used = [];
+  /** @param {Selector} selector */
+  const markOf = (selector) => {
+    const index = String(addSelector(selector, wordPlace));
+    if (!used.includes(index)) used.push(index);
+    return String.fromCharCode(MARK_PLACEHOLDER + used.indexOf(index));
+  };
+  /** @param {Text} text */
+  const encode = (text) =>
+    text.map((piece) => (typeof piece === 'string' ? piece : piece.words.length > 1 ? markOf(piece) : piece.words[0]));
+  const start = sources.length;
+  // The definition numbers the placeholders, so that like definitions get like bytes.
+  const encodedSource = encode(source).join('');
+  sources += `${encode(name).join('')}\0${encodedSource}\0`;
+  const places = [start, signature, placeholders.add(...used), laneCount];
+  records.push(`{${places.join()},${parameters.length},${nameVariables.size},${counts.size},{${choices}}}`);
 
   let names = [name];
   for (const variable of nameVariables) {
@@ -127,9 +138,11 @@ selectors.add(`{NO_VARIABLE,${values.add('0')}}`);
 for (const file of files) readTemplates(readFileSync(file, 'utf8')).forEach(addTemplate);
 entries.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
 const tables = {
-  'Entry entries': entries.map(({ name, record, first }) => `{${wordPlace(name)},${record},${first}}`),
+  'uint16_t entry_templates': entries.map(({ record }) => record),
+  'uint16_t entry_choices': entries.map(({ first }) => first),
   'Template templates': records,
   'uint16_t signatures': signatures.items,
+  'uint16_t placeholders': placeholders.items,
   'TypePattern type_patterns': types.items,
   'Selector selectors': selectors.items,
   'uint32_t selector_values': values.items,
@@ -139,6 +152,7 @@ writeFileSync(
   output,
   [
     ...Object.entries(tables).map(([name, items]) => `static const ${name}[] = {\n${items.join(',\n')}};\n`),
+    `enum { NAME_SIZE = ${Math.max(...entries.map(({ name }) => name.length)) + 1} };\n`,
     `static const char words[] =\n${stringLiteral(words.items.join(''))};\n`,
     `static const char sources[] =\n${stringLiteral(sources)};\n`,
   ].join(''),

@@ -1,4 +1,5 @@
 // Reads a file of templates. See ../README.md.
+import { shortenNames } from './names.js';
 import { Scope } from './placeholders.js';
 
 /** @import { Selector } from './placeholders.js' */
@@ -168,7 +169,8 @@ export function readTemplates(file) {
     try {
       if (item.startsWith('@')) scope = new Scope(item.slice(1).split(/;|\n@/));
       else if (item.startsWith('#define')) macros.set(item.split(/\W+/)[2] ?? '', item);
-      else if (item) templates.push(...toTemplates(parseDefinition(item, macros), scope));
+      else if (item)
+        templates.push(...toTemplates(shortenNames(parseDefinition(item, macros), scope.declarations), scope));
     } catch (cause) {
       throw new Error(`in ${item.split('\n')[0]}`, { cause });
     }
