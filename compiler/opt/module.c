@@ -3,6 +3,7 @@
  * A build does only what pays for any launch, and never grows the program by much. The rest waits for a kernel's
  * launch, whose constants decide how large a callee really is. */
 #include "compiler/analysis/addresses.h"
+#include "compiler/ir/traits.h"
 #include "compiler/opt/cost.h"
 #include "compiler/opt/opt.h"
 
@@ -65,6 +66,13 @@ static bool is_worth_its_size(const Inliner *inliner, const IrValue *call) {
     takes_variable |= pointer_base(call->operands[i])->op == IR_ADDRESS;
   return callee_of(inliner, call)->extent.size <= (takes_variable ? POINTER_TAKING_CALLEE : SMALL_CALLEE) &&
          fits(inliner, call, takes_variable || is_in_loop(call) ? FULL_CALLER : ROOMY_CALLER);
+}
+
+/* Even unoptimized, each call keeps its own pointers, so that a stray store cannot reach those of another. */
+static bool is_worth_it_for_pointers(const Inliner *inliner, const IrValue *call) {
+  bool has_pointers = call->type.kind == IR_POINTER;
+  for (uint32_t i = 0; i < call->operand_count; i++) has_pointers |= call->operands[i]->type.kind == IR_POINTER;
+  return has_pointers && traits_of(inliner->caller->module)->has_flat_addresses && is_worth_its_size(inliner, call);
 }
 
 static void count_calls(Inliner *inliner, const IrFunction *function, uint32_t step) {
@@ -150,8 +158,8 @@ void opt_kernel(IrModule *module) {
   IrFunction **order = survey(&inliner, module, &count);
   for (uint32_t i = count; i--;) {
     if (!is_called(&inliner, order[i])) continue;
-    for (uint32_t round = 0; module->optimize && round < MAX_ROUNDS; round++) {
-      if (!inline_into(&inliner, order[i], is_worth_its_size)) break;
+    for (uint32_t round = 0; round < MAX_ROUNDS; round++) {
+      if (!inline_into(&inliner, order[i], module->optimize ? is_worth_its_size : is_worth_it_for_pointers)) break;
       run_counting(&inliner, order[i], opt_simplify);
     }
     run_counting(&inliner, order[i], opt_function);

@@ -26,6 +26,8 @@ void opt_clean(IrFunction *function);
 bool opt_inline_where(IrFunction *function, bool (*wanted)(IrValue *call, void *state), void *state);
 
 IrPass opt_promote_variables;
+/* Only the variables that hold a pointer. */
+IrPass opt_promote_pointers;
 IrPass opt_forward_copies;
 IrPass opt_fold;
 IrPass opt_simplify_control;

@@ -58,7 +58,10 @@ void opt_simplify(IrFunction *function) {
     opt_clean(function);
     for (uint32_t round = 1; round < MAX_PROMOTIONS && leave_memory(function); round++) opt_clean(function);
   } else {
+    /* Stores are kept inside the object that their pointer came from, and memory would hide which that is. */
     OPT_RUN(function, opt_remove_dead_code);
+    for (uint32_t round = 0; round < MAX_PROMOTIONS && OPT_RUN(function, opt_promote_pointers); round++)
+      OPT_RUN(function, opt_remove_dead_code);
   }
   summarize(function);
 }

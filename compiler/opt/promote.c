@@ -149,6 +149,21 @@ static bool mark_if_costly(const Promoter *p, uint32_t jumps, const uint32_t *ce
   return true;
 }
 
+static void leave_in_memory(const Promoter *p, const bool *stays) {
+  IR_WALK(value, p->function) {
+    CellAccess **access = &p->cells.accesses[value->id];
+    if (*access && stays[(*access)->variable]) *access = NULL;
+  }
+}
+
+static void leave_variables_without_pointers(const Promoter *p) {
+  bool *stays = SCRATCH_ARRAY(p->function->module->c, bool, p->function->variables.count);
+  for (uint32_t i = 0; i < p->function->variables.count; i++) stays[i] = true;
+  for (uint32_t i = 0; i < p->cells.cells.count; i++)
+    stays[p->cells.cells.items[i].variable->index] &= p->cells.cells.items[i].type.kind != IR_POINTER;
+  leave_in_memory(p, stays);
+}
+
 /* Returns whether there were any. */
 static bool leave_costly_variables(const Promoter *p) {
   bool *stays = SCRATCH_ARRAY(p->function->module->c, bool, p->function->variables.count);
@@ -158,10 +173,7 @@ static bool leave_costly_variables(const Promoter *p) {
     found |= mark_if_costly(p, changes->breaks, changes->results.items, changes->results.count, stays);
     found |= mark_if_costly(p, changes->continues, changes->written.items, changes->written.count, stays);
   }
-  IR_WALK(value, p->function) {
-    CellAccess **access = &p->cells.accesses[value->id];
-    if (*access && stays[(*access)->variable]) *access = NULL;
-  }
+  leave_in_memory(p, stays);
   return found;
 }
 
@@ -172,12 +184,13 @@ static bool has_accesses(const Promoter *p) {
   return false;
 }
 
-bool opt_promote_variables(IrFunction *function) {
+static bool promote(IrFunction *function, bool only_pointers) {
   if (!function->variables.count) return false;
   Compilation *c = function->module->c;
   Promoter p = {.function = function, .cells = cells_find(function)};
   uint32_t count = p.cells.cells.count;
-  if (!count) return false;
+  if (only_pointers) leave_variables_without_pointers(&p);
+  if (!count || !has_accesses(&p)) return false;
   p.lives = SCRATCH_ARRAY(c, Life, count);
   p.values = SCRATCH_ARRAY(c, IrValue *, count);
   note_accesses(&p);
@@ -190,3 +203,6 @@ bool opt_promote_variables(IrFunction *function) {
   promote_body(&p, &function->body);
   return true;
 }
+
+bool opt_promote_variables(IrFunction *function) { return promote(function, false); }
+bool opt_promote_pointers(IrFunction *function) { return promote(function, true); }

@@ -95,6 +95,41 @@ describe('on the CPU device', () => {
   const [, range, expected, what] = BUGS['vectors that are rounded up'];
   const folder = folderWith({ 'bug.cl': ROUNDED_UP });
 
+  // `out` is the first argument and `other` the second; `far` leads from `out` to `other`.
+  const AIMED = {
+    'an argument': 'out[far] = 1;',
+    'a variable': 'global int *p = out; for (int i = 0; i < 2; i++) p += i * far; *p = 1;',
+    'a generic variable': 'int *p = out, *q = other; p[far] = 1; q[1] = 0;',
+    'a pointer to a variable': 'global int *p = out, **q = &p; (*q)[far] = 1;',
+    'a function that gets each': 'put(out, far, 1); put(other, 1, 0);',
+    'a function that returns each': '*moved(out, far) = 1; *moved(other, 1) = 0;',
+    'a struct by address': 'Pair pair = { out, other }; put_first(&pair, far);',
+    'a struct by value': 'Pair pair = { out, other }, copy = pair; put_copy(copy, far);',
+    'an array': 'global int *both[] = { out, other }; both[0][far] = 1; both[1][1] = 0;',
+    'a built-in': 'vstore2((int2)1, 0, out + far); atomic_inc(out + far); vstore2((int2)0, 1, other);',
+  };
+  for (const options of ['', '-cl-opt-disable']) {
+    test(`a store that is aimed at another argument misses it (${options || 'optimized'})`, async () => {
+      const helpers = `typedef struct { global int *first, *second; } Pair;
+        void put(global int *p, int i, int value) { p[i] = value; }
+        global int *moved(global int *p, int i) { return p + i; }
+        void put_first(Pair *pair, int i) { put(pair->first, i, 1); pair->second[1] = 0; }
+        void put_copy(Pair pair, int i) { put_first(&pair, i); }`;
+      const reports = await withContext({}, async (cl) => {
+        const [out, other] = [0, 1].map(() => cl.buffer(new Int32Array(64)));
+        for (const [name, statements] of Object.entries(AIMED)) {
+          const source = `${helpers}
+            kernel void bug(global int *out, global int *other) { int far = other - out; ${statements} }`;
+          const { kernels } = await cl.build(source, { options: `-cl-std=CL3.0 -wasmcl-validate ${options}` });
+          kernels.bug({ global: 1 }, out, other);
+          assert.deepEqual(await other.read(), new Int32Array(64), name);
+        }
+      });
+      assert.equal(reports.length, Object.keys(AIMED).length);
+      for (const report of reports) assert.match(report, /outside its argument 'out'/);
+    });
+  }
+
   test('SPIR-V is contained', async () => {
     const { code } = await produceSpirv('clang', join(folder, 'bug.cl'));
     assertReportedOnce(await withContext({}, (cl) => runBug(cl, code, range, expected)), /outside its argument/);
