@@ -29,6 +29,9 @@ const CALLS = [
   ['"%d and %d %n %q %", one', '1 and %d %n %q %'],
   ['"%s %d", 12345 * one, 2, 3', '(null) 2'],
   ['"%ld %f %lu", -one, 2, 3u', '-1 2.000000 3'],
+  ['"%ld %d %lli %zd %lx %s", 4000000000u * one, 7, -2, 3000000000u, -1, "end"', '4000000000 7 -2 3000000000 ffffffff end'],
+  ['"%d %d %u %x %s", -5L * one, 7, sizeof(int), (1L << 32) + 10, "end"', '-5 7 4 a end'],
+  ['"%v2ld %v2hld %d", (uint2)(4000000000u, one), (long2)(-1, 2), 7', '4000000000,1 -1,2 7'],
 ];
 
 for (const device of DEVICES) {

@@ -113,20 +113,30 @@ static bool takes_argument(const Conversion *conversion) {
   return conversion->letter && strchr("diouxXfFeEgGaAcsp", conversion->letter);
 }
 
-bool printf_takes_text(const char *format, uint32_t index, int *precision) {
+static bool find_conversion(const char *format, uint32_t index, Conversion *conversion) {
   Printer without_arguments = {0};
   uint32_t taken = 0;
   for (const char *percent = NULL; taken <= index && (percent = strchr(format, '%')); format += *format != 0) {
-    Conversion conversion;
-    format = read_conversion(&without_arguments, percent + 1, &conversion);
-    *precision = conversion.precision;
+    format = read_conversion(&without_arguments, percent + 1, conversion);
     for (const char *p = percent; p < format; p++) {
       taken += *p == '*';
-      if (*p == '*' && p[-1] == '.') *precision = PRINTF_PRECISION_BEFORE;
+      if (*p == '*' && p[-1] == '.') conversion->precision = PRINTF_PRECISION_BEFORE;
     }
-    if (takes_argument(&conversion) && taken++ == index) return conversion.letter == 's';
+    if (takes_argument(conversion) && taken++ == index) return true;
   }
   return false;
+}
+
+bool printf_takes_text(const char *format, uint32_t index, int *precision) {
+  Conversion conversion;
+  if (!find_conversion(format, index, &conversion)) return false;
+  *precision = conversion.precision;
+  return conversion.letter == 's';
+}
+
+bool printf_takes_long(const char *format, uint32_t index) {
+  Conversion conversion;
+  return find_conversion(format, index, &conversion) && conversion.kind == IR_I64;
 }
 
 static void print_lane(Printer *p, const Conversion *conversion, const Argument *argument, uint32_t lane) {

@@ -21,6 +21,7 @@ static inline uint32_t printf_lane_size(IrType type) { return ir_lane_bits(type)
  * PRINTF_NO_PRECISION, or PRINTF_PRECISION_BEFORE when that is the argument before. */
 enum { PRINTF_NO_PRECISION = -1, PRINTF_PRECISION_BEFORE = -2 };
 bool printf_takes_text(const char *format, uint32_t index, int *precision);
+bool printf_takes_long(const char *format, uint32_t index);
 
 /* The first argument is the format, and `format` its text, or NULL when that is not known. Gives printf's result: 0, or
  * -1 when the buffer is full. */

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "compiler/front/printf/printf.h"
 #include "compiler/front/sema/sema.h"
 
 typedef struct Intrinsic Intrinsic;
@@ -20,11 +21,15 @@ static Expr *call_printf(Front *f, const Intrinsic *intrinsic, const ExprList *a
   Type *format = type_pointer(f, type_qualify(f, type_of(f, TYPE_CHAR, 1), qualifiers));
   Expr *call = expr_new(f, EXPR_PRINTF, type_of(f, TYPE_INT, 1), arguments->count, arguments->items);
   call->operands[0] = expr_implicit(f, call->operands[0], format, FOR_ARGUMENT);
+  const char *text = data_text(call->operands[0]);
   for (uint32_t i = 1; i < arguments->count; i++) {
     const Type *type = call->operands[i]->type;
     if (!type_has_numbers(type) && type->kind != TYPE_POINTER)
       return expr_error(f, "printf cannot print a value of type '%s'", type_text(f, type));
     call->operands[i] = expr_promote(f, call->operands[i]);
+    /* A record has no signs, so %ld would take the top bit for one. */
+    if (type->kind == TYPE_UINT && text && printf_takes_long(text, i - 1))
+      call->operands[i] = expr_convert(f, call->operands[i], type_of(f, TYPE_ULONG, type->lanes));
   }
   return call;
 }
