@@ -1,6 +1,7 @@
 #include "devices/code_cache.h"
 
-#include <pthread.h>
+#include "runtime/host.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,7 +18,7 @@ typedef struct CodeCache {
   Variants kernels[];
 } CodeCache;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static HostLock lock;
 
 static Variants *variants_of(const DeviceLaunch *launch) {
   CodeCache *cache = launch->program->state;
@@ -36,7 +37,7 @@ static bool are_equal(CodeKey a, CodeKey b) {
 }
 
 CachedCode *code_cache_find(const DeviceLaunch *launch, CodeKey key) {
-  pthread_mutex_lock(&lock);
+  host_lock(&lock);
   Variants *variants = variants_of(launch);
   CachedCode *code = NULL;
   if (variants) {
@@ -50,7 +51,7 @@ CachedCode *code_cache_find(const DeviceLaunch *launch, CodeKey key) {
       code->references++;
     }
   }
-  pthread_mutex_unlock(&lock);
+  host_unlock(&lock);
   return code;
 }
 
@@ -69,7 +70,7 @@ void code_cache_add(const DeviceLaunch *launch, CodeKey key, CachedCode *code) {
   if (!code->key.words) return;
   memcpy(code->key.words, key.words, key.count * sizeof *key.words);
   CachedCode *evicted = NULL;
-  pthread_mutex_lock(&lock);
+  host_lock(&lock);
   Variants *variants = variants_of(launch);
   if (variants) {
     code->references++;
@@ -77,15 +78,15 @@ void code_cache_add(const DeviceLaunch *launch, CodeKey key, CachedCode *code) {
     variants->most_recent = code;
     if (++variants->count > MAX_VARIANTS) evicted = remove_oldest(variants);
   }
-  pthread_mutex_unlock(&lock);
+  host_unlock(&lock);
   code_release(evicted);
 }
 
 uint32_t code_cache_variants(const DeviceLaunch *launch) {
-  pthread_mutex_lock(&lock);
+  host_lock(&lock);
   const Variants *variants = variants_of(launch);
   uint32_t count = variants ? variants->count : 0;
-  pthread_mutex_unlock(&lock);
+  host_unlock(&lock);
   return count;
 }
 

@@ -139,6 +139,8 @@ struct DeviceCommand {
   int priority;
   /* The submitter is about to wait, and will call `help`: waking a worker for a small command would be a waste. */
   bool caller_will_help;
+  /* The submitter is the call that enqueued the command, and can spare a few microseconds to run it. */
+  bool caller_may_run;
   /* Asks for the two times, in nanoseconds of host_now. They may be equal, on a coarse clock. */
   bool timed;
   uint64_t start_time, end_time;

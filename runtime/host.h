@@ -14,6 +14,12 @@ enum { HOST_HAS_THREADS = true };
 enum { HOST_HAS_THREADS = false };
 #endif
 
+/* A mutex for short stretches, which is free when it is zero. Sleeping and waking take longer than such a stretch, so a
+ * thread that finds it taken tries again for a while. */
+typedef _Atomic uint32_t HostLock;
+void host_lock(HostLock *lock);
+void host_unlock(HostLock *lock);
+
 /* Embed one in what it works on; posting it allocates nothing. It may be posted again once `run` has begun. */
 typedef struct HostTask {
   void (*run)(struct HostTask *task);

@@ -63,7 +63,7 @@ size_t store_proof_size(const StoreProof *proof) {
 }
 
 bool store_proof_holds(const StoreProof *proof, const WclKernel *kernel, const LaunchFacts *launch) {
-  Range few[32];
+  Range few[128];
   Range *ranges = proof->step_count <= COUNT_OF(few) ? few : malloc(proof->step_count * sizeof *ranges);
   if (!ranges) return false;
   /* Most launches repeat the first, and then only their inputs take any work. */

@@ -14,9 +14,17 @@ typedef struct Job {
   /* Empty if a function came out too large. */
   Buffer bytes;
   WasmNeeds needs;
+  bool is_straight;
   const StoreProof *proof;
   const char *report;
 } Job;
+
+static bool is_straight(const IrFunction *function) {
+  IR_WALK(value, function) {
+    if (value->op == IR_LOOP || value->op == IR_CALL) return false;
+  }
+  return true;
+}
 
 static void list_callees(Unit *unit) {
   Arena mark = scratch_begin(unit->c);
@@ -99,6 +107,7 @@ static void generate(Compilation *c, void *data) {
   Unit unit = {.c = c, .options = &job->options, .frames_start = STATE_HEADER_BYTES};
   unit.entry = extract_kernel(c, job->module, job->kernel_index, &job->options.known);
   unit.module = unit.entry->module;
+  job->is_straight = is_straight(unit.entry);
   job->proof = contain_stores(unit.entry, job->options.launch);
   list_callees(&unit);
   OPT_RUN(unit.entry, lower_copies);
@@ -158,6 +167,7 @@ WasmCode wasm_generate(const IrModule *module, uint32_t kernel_index, const Wasm
     code.bytes = duplicate(job.bytes.bytes, job.bytes.length, &code);
     code.size = job.bytes.length;
     code.needs = job.needs;
+    code.is_straight = job.is_straight;
     if (job.proof) code.proof = duplicate(job.proof, store_proof_size(job.proof), &code);
     if (job.report) code.report = duplicate(job.report, strlen(job.report) + 1, &code);
   }

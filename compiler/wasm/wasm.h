@@ -56,6 +56,8 @@ typedef struct WasmCode {
   uint8_t *bytes;
   size_t size;
   WasmNeeds needs;
+  /* The kernel has no loops or calls, so no data can make a work-item take long. */
+  bool is_straight;
   /* The code may run only launches for which this holds. Only with WasmOptions.launch. */
   StoreProof *proof;
   char *log;

@@ -62,7 +62,8 @@ static Code *add_code(const DeviceLaunch *launch, CodeKey key, WasmCode made) {
     free(made.proof);
     return NULL;
   }
-  *code = (Code){{.destroy = destroy}, engine_new_id(), made.bytes, made.size, made.needs, made.proof, -1, 0};
+  *code = (Code){{.destroy = destroy}, engine_new_id(), made.bytes, made.size, made.needs,
+                 made.is_straight,     made.proof,      -1,         0};
   code_cache_add(launch, key, &code->cached);
   return code;
 }

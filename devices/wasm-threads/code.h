@@ -13,6 +13,7 @@ typedef struct Code {
   uint8_t *bytes;
   size_t size;
   WasmNeeds needs;
+  bool is_straight;
   /* May be NULL. */
   StoreProof *proof;
   /* From its last launch, or negative. */

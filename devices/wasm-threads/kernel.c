@@ -123,6 +123,7 @@ static void bind(KernelJob *k) {
   k->launch.scratch_size = (uint32_t)k->scratch_size;
   float per_item = k->code->nanoseconds_per_item;
   k->job.is_unmeasured = per_item < 0;
+  k->job.is_predictable = k->code->is_straight;
   /* A few groups may each be long, and so are shared out at once. */
   float units = (float)k->job.units;
   float first_groups = (float)min_u64(k->job.units, 2ULL * scheduler_workers());

@@ -3,7 +3,6 @@
 #include "devices/launch.h"
 #include "runtime/host.h"
 
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -15,6 +14,8 @@ enum {
   CHUNK_TIME = 100000,
   /* Less work than this does not pay for another thread. */
   SHARE_TIME = 15000,
+  /* Less work than this is quicker done at once than handed to another thread. */
+  HANDOVER_TIME = 10000,
   /* After this long a thread looks at the queue again, for priorities and for a helper's own wait. */
   SLICE_TIME = 1000000,
   /* How long the main thread computes, where it has to, before the page gets a turn. */
@@ -26,7 +27,7 @@ enum {
 enum { CHUNK_GROWTH = 8, MAX_CHUNK = 1 << 24, RECRUITS_AT_ONCE = 3, KEPT_SCRATCH_BYTES = 1 << 20 };
 
 static struct {
-  pthread_mutex_t lock;
+  HostLock lock;
   uint32_t workers;
   /* Jobs with unclaimed units, the most urgent first. */
   Job *first, *last;
@@ -36,7 +37,7 @@ static struct {
   uint32_t busy_slots, posted;
   /* `changes` counts submissions and completions. */
   _Atomic uint32_t unfinished, changes;
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} pool;
 
 static _Thread_local WorkerSlot *own_slot;
 
@@ -89,7 +90,7 @@ static void unlock_and_recruit(uint32_t count) {
     tasks = task;
     pool.posted++;
   }
-  pthread_mutex_unlock(&pool.lock);
+  host_unlock(&pool.lock);
   while (tasks) {
     HostTask *task = tasks;
     tasks = task->next;
@@ -106,7 +107,7 @@ static void share(Job *job, uint64_t remaining, float nanoseconds_per_unit) {
   uint32_t count = (uint32_t)wanted - 1 - recruited;
   if (time_left < SLICE_TIME && count > RECRUITS_AT_ONCE) count = RECRUITS_AT_ONCE;
   if (!atomic_compare_exchange_strong(&job->recruited, &recruited, recruited + count)) return;
-  pthread_mutex_lock(&pool.lock);
+  host_lock(&pool.lock);
   unlock_and_recruit(count);
 }
 
@@ -118,11 +119,12 @@ typedef struct Pace {
 
 /* Even a measured time may be far too low for other arguments, so the first chunk is a small part of the whole. */
 static Pace first_pace(const Job *job) {
+  if (job->is_predictable && job_is_short(job)) return (Pace){job->nanoseconds_per_unit, job->units};
   return (Pace){job->nanoseconds_per_unit, job->is_unmeasured ? 1 : divide_up(job->units, 4ULL * pool.workers)};
 }
 
-/* Runs chunks until none is left or the deadline passes, and returns how long they took. */
-static uint64_t run_chunks(Job *job, Pace *pace, uint64_t deadline) {
+/* Runs chunks until none is left or the slice is over, and returns how long they took. */
+static uint64_t run_chunks(Job *job, Pace *pace) {
   uint64_t start = host_now(), now = start;
   for (uint64_t claimed = job->claimed; claimed < job->units; claimed = job->claimed) {
     if (job->command->cancelled) {
@@ -142,7 +144,7 @@ static uint64_t run_chunks(Job *job, Pace *pace, uint64_t deadline) {
     uint64_t before = now;
     now = host_now();
     *pace = (Pace){(float)(now - before) / (float)count, count * CHUNK_GROWTH};
-    if (now >= deadline) break;
+    if (now - start >= SLICE_TIME) break;
   }
   return now - start;
 }
@@ -195,19 +197,19 @@ static void take_part(Job *job) {
   job->participants++;
   job->started = true;
   Pace pace = first_pace(job);
-  pthread_mutex_unlock(&pool.lock);
+  host_unlock(&pool.lock);
   if (!prepared) prepared = job->kind->prepare(job);
   if (starts) start(job);
   if (prepared && !job->prepared) {
-    pthread_mutex_lock(&pool.lock);
+    host_lock(&pool.lock);
     job->prepared = true;
     pace = first_pace(job);
-    pthread_mutex_unlock(&pool.lock);
+    host_unlock(&pool.lock);
   }
   bool joined = prepared && (!job->kind->join || job->kind->join(job, own_slot));
-  uint64_t busy = joined ? run_chunks(job, &pace, host_now() + SLICE_TIME) : 0;
+  uint64_t busy = joined ? run_chunks(job, &pace) : 0;
 
-  pthread_mutex_lock(&pool.lock);
+  host_lock(&pool.lock);
   job->busy_nanoseconds += busy;
   if (busy) {
     job->nanoseconds_per_unit = pace.nanoseconds_per_unit;
@@ -217,9 +219,9 @@ static void take_part(Job *job) {
   if (job->claimed < job->units) return;
   dequeue(job);
   if (job->participants) return;
-  pthread_mutex_unlock(&pool.lock);
+  host_unlock(&pool.lock);
   finish(job);
-  pthread_mutex_lock(&pool.lock);
+  host_lock(&pool.lock);
 }
 
 static void take_slot(void) {
@@ -259,7 +261,7 @@ static bool run_jobs(bool may_prepare, uint64_t time) {
 }
 
 static void run_runner(HostTask *task) {
-  pthread_mutex_lock(&pool.lock);
+  host_lock(&pool.lock);
   task->next = pool.free_runners;
   pool.free_runners = task;
   pool.posted--;
@@ -269,7 +271,7 @@ static void run_runner(HostTask *task) {
 bool scheduler_help(void) {
   uint32_t changes = pool.changes;
   if (!pool.unfinished) return false;
-  pthread_mutex_lock(&pool.lock);
+  host_lock(&pool.lock);
   if (run_jobs(!HOST_HAS_THREADS, SLICE_TIME)) return true;
   if (!host_may_sleep()) return false;
   uint64_t deadline = host_now() + WATCH_TIME;
@@ -277,9 +279,32 @@ bool scheduler_help(void) {
   return pool.changes != changes;
 }
 
+static bool suits_caller(const Job *job) {
+  return job->command->caller_may_run && job->is_predictable && job_is_short(job) &&
+         (float)job->units * job->nanoseconds_per_unit < HANDOVER_TIME && !own_slot && host_may_sleep();
+}
+
+/* Takes the lock held, and releases it. */
+static void run_at_once(Job *job) {
+  take_slot();
+  host_unlock(&pool.lock);
+  start(job);
+  uint64_t began = host_now(), now = began;
+  job_run_alone(job, own_slot, &now);
+  job->busy_nanoseconds = now - began;
+  host_lock(&pool.lock);
+  leave_slot();
+  unlock_and_recruit(next_job(true) ? 1 : 0);
+  finish(job);
+}
+
 void scheduler_submit(Job *job) {
   pool.unfinished++;
-  pthread_mutex_lock(&pool.lock);
+  host_lock(&pool.lock);
+  if (!pool.first && pool.free_slots && suits_caller(job)) {
+    run_at_once(job);
+    return;
+  }
   /* A thread that submits from a completion, or is about to help, comes to the job next unless others are waiting. */
   bool is_taken = !pool.first && (own_slot || (job->command->caller_will_help && job->prepared));
   enqueue(job);
@@ -289,11 +314,11 @@ void scheduler_submit(Job *job) {
 
 void scheduler_drop_cancelled(void) {
   for (;;) {
-    pthread_mutex_lock(&pool.lock);
+    host_lock(&pool.lock);
     Job *job = pool.first;
     while (job && (job->participants || !job->command->cancelled)) job = job->next;
     if (job) dequeue(job);
-    pthread_mutex_unlock(&pool.lock);
+    host_unlock(&pool.lock);
     if (!job) return;
     job_fail(job, DEVICE_CANCELLED, "the command was cancelled");
     finish(job);
@@ -301,7 +326,7 @@ void scheduler_drop_cancelled(void) {
 }
 
 void scheduler_set_workers(uint32_t count) {
-  pthread_mutex_lock(&pool.lock);
+  host_lock(&pool.lock);
   if (!pool.workers) {
     pool.workers = count;
     for (uint32_t i = 0; i < count; i++) {
@@ -311,7 +336,7 @@ void scheduler_set_workers(uint32_t count) {
       pool.free_runners = &pool.runners[i];
     }
   }
-  pthread_mutex_unlock(&pool.lock);
+  host_unlock(&pool.lock);
 }
 
 uint32_t scheduler_workers(void) { return pool.workers; }

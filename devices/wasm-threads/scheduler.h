@@ -39,6 +39,8 @@ struct Job {
   float nanoseconds_per_unit;
   /* Nothing like it has run yet, so the guess may be far off. */
   bool is_unmeasured;
+  /* A measurement holds, roughly, whatever the data. */
+  bool is_predictable;
   bool prepared;
   /* It holds what may be out of date by the next replay. */
   bool is_single_use;

@@ -39,7 +39,7 @@ typedef struct IdleThread {
 } IdleThread;
 
 static struct {
-  pthread_mutex_t lock;
+  HostLock lock;
   TaskQueue main, background;
   /* A stack, so that the thread with the warmest caches goes first. */
   IdleThread *idle;
@@ -51,7 +51,7 @@ static struct {
   /* Of a host program without threads. While it waits, the tasks that run may not. */
   const HostEventLoop *event_loop;
   bool program_waits;
-} host = {.lock = PTHREAD_MUTEX_INITIALIZER, .start_failed = !HOST_HAS_THREADS};
+} host = {.start_failed = !HOST_HAS_THREADS};
 
 static void push(TaskQueue *queue, HostTask *task) {
   task->next = NULL;
@@ -78,7 +78,7 @@ static bool main_has_work(void) {
 static void unlock_and_wake_main(void) {
   bool wake = !host.main_is_woken && main_has_work();
   host.main_is_woken |= wake;
-  pthread_mutex_unlock(&host.lock);
+  host_unlock(&host.lock);
   if (wake) wcl_host_js_wake_main();
 }
 
@@ -94,7 +94,7 @@ static void count_task(void) {
 static void run_unlocked(HostTask *task) {
   unlock_and_wake_main();
   task->run(task);
-  pthread_mutex_lock(&host.lock);
+  host_lock(&host.lock);
   host.unfinished--;
 }
 
@@ -114,7 +114,7 @@ static void wait_for_call(IdleThread *self) {
 static void *run_thread(void *unused) {
   (void)unused;
   IdleThread self;
-  pthread_mutex_lock(&host.lock);
+  host_lock(&host.lock);
   host.starting--;
   host.threads++;
   for (;;) {
@@ -125,7 +125,7 @@ static void *run_thread(void *unused) {
     unlock_and_wake_main();
     wait_for_call(&self);
     self.task->run(self.task);
-    pthread_mutex_lock(&host.lock);
+    host_lock(&host.lock);
     host.unfinished--;
   }
   return NULL;
@@ -151,7 +151,7 @@ static bool create_thread(void) {
 
 bool wcl_host_worker_loaded(bool loaded) {
   if (loaded && create_thread()) return true;
-  pthread_mutex_lock(&host.lock);
+  host_lock(&host.lock);
   host.starting--;
   host.start_failed = true;
   unlock_and_wake_main();
@@ -159,7 +159,7 @@ bool wcl_host_worker_loaded(bool loaded) {
 }
 
 void wcl_host_drain_main(void) {
-  pthread_mutex_lock(&host.lock);
+  host_lock(&host.lock);
   for (HostTask *task = pop(&host.main); task; task = pop(&host.main)) run_unlocked(task);
   for (; host.to_load; host.to_load--) wcl_host_js_load_worker();
   if (host.waiting && main_runs_background() && !host.step_is_due) {
@@ -171,18 +171,18 @@ void wcl_host_drain_main(void) {
     wcl_host_js_keep_alive(false);
   }
   host.main_is_woken = false;
-  pthread_mutex_unlock(&host.lock);
+  host_unlock(&host.lock);
 }
 
 void wcl_host_step_background(void) {
-  pthread_mutex_lock(&host.lock);
+  host_lock(&host.lock);
   if (host.waiting) run_unlocked(pop_background());
   host.step_is_due = false;
   unlock_and_wake_main();
 }
 
 void host_run_in_background(HostTask *task) {
-  pthread_mutex_lock(&host.lock);
+  host_lock(&host.lock);
   count_task();
   IdleThread *thread = host.idle;
   if (thread) {
@@ -198,14 +198,14 @@ void host_run_in_background(HostTask *task) {
 }
 
 void host_run_on_main(HostTask *task) {
-  pthread_mutex_lock(&host.lock);
+  host_lock(&host.lock);
   count_task();
   push(&host.main, task);
   unlock_and_wake_main();
 }
 
 void host_warm_up(void) {
-  pthread_mutex_lock(&host.lock);
+  host_lock(&host.lock);
   if (!host.threads && !host.starting) request_thread();
   unlock_and_wake_main();
 }
@@ -231,10 +231,10 @@ static bool program_may_wait(void) { return !HOST_HAS_THREADS && host.event_loop
 
 /* Returns false when there was none. */
 static bool run_pending_task(void) {
-  pthread_mutex_lock(&host.lock);
+  host_lock(&host.lock);
   HostTask *task = host.main.first ? pop(&host.main) : pop_background();
   if (task) run_unlocked(task);
-  pthread_mutex_unlock(&host.lock);
+  host_unlock(&host.lock);
   return task;
 }
 

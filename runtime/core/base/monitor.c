@@ -2,19 +2,18 @@
 
 #include "runtime/host.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static HostLock lock;
 static _Atomic uint32_t wake_count, sleeper_count;
 
 static _Thread_local DeferredCall *first_deferred, *last_deferred;
 static _Thread_local uint32_t deferred_depth;
 
-void monitor_lock(void) { pthread_mutex_lock(&lock); }
+void monitor_lock(void) { host_lock(&lock); }
 
-void monitor_unlock(void) { pthread_mutex_unlock(&lock); }
+void monitor_unlock(void) { host_unlock(&lock); }
 
 void monitor_leave(void) {
   if (!deferred_depth) monitor_run_deferred();

@@ -215,6 +215,8 @@ cl_int command_enqueue(Command *command, const Request *request) {
     return fail_out_of_memory();
   }
   link_into_graph(command, request);
+  /* Not a callback, which could go on enqueuing for ever. */
+  command->work.caller_may_run = !command->blockers && !monitor_in_deferred();
   cl_int status = CL_SUCCESS;
   if (request->is_blocking) {
     command->work.caller_will_help = !command->blockers && !request->queue->device->commands_in_flight;
@@ -267,7 +269,7 @@ void command_note_start(Command *command) {
 
 void command_park(Command *command, WaitQueue *waiters) {
   /* Another thread will take the next step. */
-  command->work.caller_will_help = false;
+  command->work.caller_will_help = command->work.caller_may_run = false;
   command->parked_in = waiters;
   command->next_parked = NULL;
   *(waiters->first ? &waiters->last->next_parked : &waiters->first) = command;

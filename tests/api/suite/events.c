@@ -332,3 +332,53 @@ TEST_ON(CPU_DEVICE, a_free_worker_takes_the_most_urgent_queue_first) {
   keys = workers;
   OK(clFinish(loose));
 }
+
+/* The device may run a launch that has been quick at once, in the call that enqueues it. */
+static void launch_until_quick(cl_kernel kernel) {
+  for (int i = 0; i < 500; i++) {
+    run_kernel(queue, kernel, 1);
+    OK(clFinish(queue));
+  }
+}
+
+OWN_TEST_ON(CPU_DEVICE, a_kernel_that_has_been_quick_may_still_wait_for_the_host) {
+  atomic_int *flag = clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, sizeof *flag, 0);
+  cl_kernel kernel =
+      new_kernel("kernel void k(global int *flag) { while (!atomic_or(flag, 0)) {} atomic_inc(flag); }", NULL);
+  OK(clSetKernelArgSVMPointer(kernel, 0, flag));
+  *flag = 1;
+  launch_until_quick(kernel);
+  *flag = 0;
+  run_kernel(queue, kernel, 1);
+  *flag = 7;
+  OK(clFinish(queue));
+  EQUAL(*flag, 8);
+  clSVMFree(context, flag);
+}
+
+TEST_ON(CPU_DEVICE, quick_launches_keep_their_order_and_their_times) {
+  cl_kernel kernel = new_kernel("kernel void k(global uint *p, uint x) { *p = *p * 3 + x; }", NULL);
+  cl_mem buffer = new_buffer(4, &(cl_uint){0});
+  SET_ARG(kernel, 0, cl_mem, buffer);
+  SET_ARG(kernel, 1, cl_uint, 0);
+  launch_until_quick(kernel);
+  cl_command_queue timed = new_queue(CL_QUEUE_PROFILING_ENABLE);
+  cl_event gate = new_user_event(), events[100];
+  cl_uint expected = 0;
+  for (cl_uint i = 0; i < COUNT_OF(events); i++) {
+    bool waits = i == COUNT_OF(events) / 2;
+    SET_ARG(kernel, 1, cl_uint, i);
+    OK(clEnqueueNDRangeKernel(timed, kernel, 1, NULL, SIZES(1), NULL, waits, waits ? &gate : NULL, &events[i]));
+    expected = expected * 3 + i;
+  }
+  CHECK(status_of(events[COUNT_OF(events) - 1]) > CL_RUNNING);
+  OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  OK(clFinish(timed));
+  EQUAL((cl_uint)read_int(buffer, 0), expected);
+  cl_ulong ended = 0;
+  for (size_t i = 0; i < COUNT_OF(events); i++) {
+    CHECK(INFO(cl_ulong, clGetEventProfilingInfo, events[i], CL_PROFILING_COMMAND_START) >= ended);
+    ended = INFO(cl_ulong, clGetEventProfilingInfo, events[i], CL_PROFILING_COMMAND_END);
+    OK(clReleaseEvent(events[i]));
+  }
+}
