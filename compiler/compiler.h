@@ -10,6 +10,9 @@
 typedef enum WclBackEnd { WCL_WASM, WCL_WGSL } WclBackEnd;
 
 /* The language's extensions and features follow from the back end: see wcl_extensions. */
+/* The most work-items that wasm code serves in one group. */
+enum { WCL_MAX_CPU_GROUP_SIZE = 4096 };
+
 typedef struct WclTarget {
   WclBackEnd back_end;
   /* The device's multiply-add is known to be fused, on f32 and for wasm on f64 too. */

@@ -189,7 +189,8 @@ void exchange_through_memory(IrFunction *entry, Lanes lanes) {
     has_bits |= is_non_uniform(value);
   }
   uint32_t items = local_size[0] * local_size[1] * local_size[2];
-  items = items ? align_up(items, e.sub_group_size) : MAX_EXCHANGING_ITEMS;
+  if (!items) items = traits_of(entry->module)->has_shader_compiler ? MAX_EXCHANGING_ITEMS : WCL_MAX_CPU_GROUP_SIZE;
+  items = align_up(items, e.sub_group_size);
   IrBuilder b = ir_builder_before(entry, entry->body.first);
   locate_item(&e, &b);
   if (e.slot_size) e.slots = new_local_array(&b, "sub_group_slots", items, e.slot_size);

@@ -4,7 +4,7 @@
 
 #include "compiler/ir/builder.h"
 
-/* Code that does not know its local size has room for this many work-items, at 10 bytes and a bit each. */
+/* A shader that does not know its local size has room for this many work-items, at 10 bytes and a bit each. */
 enum { MAX_EXCHANGING_ITEMS = 1024, MAX_EXCHANGE_BYTES = 10 * MAX_EXCHANGING_ITEMS + MAX_EXCHANGING_ITEMS / 8 };
 
 /* The `immediate` of an IR_SUB_GROUP_REDUCE: an operation and flags. The built-in library repeats these numbers. */

@@ -12,6 +12,7 @@
 
 enum {
   GROUPS_PER_WORKER = 8,
+  MAX_CHOSEN_GROUP_SIZE = 1024,
   LOCAL_ARGUMENT_ALIGN = 16,
   /* Work-items that are worth a call of their own. */
   LONG_ROW = 64,
@@ -45,7 +46,7 @@ void kernel_choose_local_size(const WclKernel *kernel, uint32_t dimensions, cons
   (void)dimensions;
   double share = items_for_each_worker(global_size);
   uint32_t room = share >= WASM_MAX_WIDTH ? WASM_MAX_WIDTH : share >= 8 ? 8 : share >= 4 ? 4 : 1;
-  while (room < KERNEL_MAX_GROUP_SIZE && room * 2 * GROUPS_PER_WORKER <= share) room *= 2;
+  while (room < MAX_CHOSEN_GROUP_SIZE && room * 2 * GROUPS_PER_WORKER <= share) room *= 2;
   for (int i = 0; i < 3; i++) {
     local_size[i] = choose_extent(kernel, global_size[i], room, i ? 1 : WASM_MAX_WIDTH);
     room /= local_size[i];

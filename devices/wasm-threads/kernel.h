@@ -4,8 +4,6 @@
 
 #include "devices/wasm-threads/scheduler.h"
 
-enum { KERNEL_MAX_GROUP_SIZE = 1024 };
-
 void kernel_choose_local_size(const WclKernel *kernel, uint32_t dimensions, const uint32_t global_size[3],
                               uint32_t local_size[3]);
 /* NULL when memory runs out. */

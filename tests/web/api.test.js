@@ -107,6 +107,18 @@ describeOnEachDevice('programs', (cl, device) => {
     assert.deepEqual([...(await out.read())], [52, 51, 54, 53, 62, 61, 64, 63]);
   });
 
+  test('local memory may be empty', async () => {
+    const { kernels } = await cl.build(`kernel void last(global int *out, local int *unused, local int *row, int n) {
+      for (int i = 0; i < n; i++) row[i] = i + 5;
+      *out += n ? row[n - 1] : 1;
+    }`);
+    const out = cl.buffer(new Int32Array(1));
+    kernels.last({ global: 1 }, out, cl.local(0), cl.local(Int32Array, 0), 0);
+    kernels.last({ global: 1 }, out, cl.local(0), cl.local(Int32Array, 3), 3);
+    assert.deepEqual([...(await out.read())], [8]);
+    assert.throws(() => cl.local(-1), RangeError);
+  });
+
   test('printf arrives before the event', async (t) => {
     let text = '';
     const own = await createContext({ device, onPrintf: (more) => (text += more) });

@@ -107,7 +107,7 @@ export class ComputeContext implements Api.Context {
 
   local(type: Api.ElementType | number, length?: number): Api.LocalMemory {
     return {
-      localByteLength: typeof type === 'number' ? wholeNumber('the size', type, 1) : byteLengthOf(type, length),
+      localByteLength: typeof type === 'number' ? wholeNumber('the size', type, 0) : byteLengthOf(type, length, 0),
     };
   }
 

@@ -68,7 +68,7 @@ function convert(session: Session, { name, kind, size, layout }: Parameter, valu
     case 'local': {
       const byteLength = (value as LocalMemory | undefined)?.localByteLength;
       if (byteLength === undefined) throw wrongType(name, 'from cl.local()', value);
-      return [wholeNumber(name, byteLength, 1), 0];
+      return [wholeNumber(name, byteLength, 0), 0];
     }
     case 'image':
       return handleOf(expectInstance(name, value, ImageObject, 'an image from cl.image()'));

@@ -63,8 +63,8 @@ export function elementSize(type: ElementType): number {
   throw wrongType('the type', "a typed array constructor, such as Float32Array, or one of a program's types", type);
 }
 
-export const byteLengthOf = (type: ElementType, length: unknown): number =>
-  wholeNumber('the length', length, 1, Math.floor(MAX_SIZE / elementSize(type))) * elementSize(type);
+export const byteLengthOf = (type: ElementType, length: unknown, least = 1): number =>
+  wholeNumber('the length', length, least, Math.floor(MAX_SIZE / elementSize(type))) * elementSize(type);
 
 export function lengthAs(type: ElementType, byteLength: number): number {
   const length = byteLength / elementSize(type);

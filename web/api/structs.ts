@@ -50,7 +50,7 @@ export class StructArray<Value = Struct, Input = Value> implements Iterable<Valu
     }
     const length = values?.length ?? contents;
     this.type = type as StructType<Value, Input>;
-    this.bytes = shared ?? new Uint8Array(length === 0 ? 0 : byteLengthOf(type, length));
+    this.bytes = shared ?? new Uint8Array(byteLengthOf(type, length, 0));
     this.length = lengthAs(type, this.bytes.length);
     this.#view = new DataView(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length);
     this.#codec = codecOf(type);

@@ -52,6 +52,14 @@ static const char *hiding_setting(const Search *search) {
 
 bool cpu_is_gpu(void) { return is_switched_on("WASMCL_CPU_AS_GPU"); }
 
+/* Programs for GPUs take the device's largest group, and count on it to be no larger than this. */
+enum { GPU_GROUP_SIZE = 1024 };
+
+static void limit_groups(DeviceInfo *info, uint32_t size) {
+  info->max_group_size = size;
+  for (int i = 0; i < 3; i++) info->max_group_dimensions[i] = size;
+}
+
 static cl_device_type resolve_default(cl_device_type types) {
   if (cpu_is_gpu() && types & (CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU))
     return CL_DEVICE_TYPE_CPU;
@@ -92,6 +100,7 @@ static Device *new_device(const Search *search, const DeviceInfo *info) {
     return NULL;
   }
   device->info = *info;
+  if (!info->is_gpu && cpu_is_gpu()) limit_groups(&device->info, GPU_GROUP_SIZE);
   device->info.target.is_lp64 = sizeof(void *) == 8;
   device->info.target.checks_all = is_switched_on("WASMCL_CHECK");
   device->info.target.profiles_all = !info->is_gpu && is_switched_on("WASMCL_PROFILE");
