@@ -39,6 +39,14 @@ const OPERATIONS = [
   ['x / y', (x, y, t) => (cannotDivide(x, y, t) ? undefined : x / y)],
   ['x % y', (x, y, t) => (cannotDivide(x, y, t) ? undefined : x % y)],
   ['mul_hi(x, y)', (x, y, t) => (x * y) >> t.bits],
+  [
+    'as_T((U)((U)(as_U(x) & (U)((1UL << BITS / 2) - 1)) * (U)(as_U(y) >> (U)(BITS / 2))))',
+    (x, y, t) => (x & ((1n << (t.bits / 2n)) - 1n)) * (t.raw(y) >> (t.bits / 2n)),
+  ],
+  [
+    'as_T((U)((U)(as_U(x) >> (U)(BITS / 2 + 1)) * (U)(as_U(y) & (U)99)))',
+    (x, y, t) => (t.raw(x) >> (t.bits / 2n + 1n)) * (y & 99n),
+  ],
   ['x << (y & (T)(BITS - 1))', (x, y, t) => x << (y & (t.bits - 1n))],
   ['x >> (y & (T)(BITS - 1))', (x, y, t) => x >> (y & (t.bits - 1n))],
   ['rotate(x, y)', rotated],

@@ -38,6 +38,17 @@ static Local unextended_part(Emitter *e, const IrValue *operand, IrOp extension,
                              : code_splat(e->code, half_size, local_of(e, extended->operands[0]));
 }
 
+/* The low words of the four 64-bit lanes around `part`. The shuffle does the work of a mask or a shift by 32. */
+static Local packed_words(Emitter *e, const IrValue *operand, uint32_t part) {
+  Local unextended = unextended_part(e, operand, IR_ZEXT, part);
+  if (unextended) return unextended;
+  uint32_t high = operand->op == IR_USHR && ir_is_bits(operand->operands[1], 32);
+  if (high || (operand->op == IR_AND && ir_is_bits(operand->operands[1], UINT32_MAX))) operand = operand->operands[0];
+  Local first = v128_of(e, operand, part & ~1U);
+  Local second = operand->type.lanes > 2 ? v128_of(e, operand, part | 1) : first;
+  return code_shuffle(e->code, first, second, high, high + 2, high + 4, high + 6);
+}
+
 Local emit_product(Emitter *e, const IrValue *value, uint32_t part) {
   uint32_t size = lane_size(value->type);
   IrOp extension = value->operands[common_scalar(value->operands[0]) != NULL]->op;
@@ -46,8 +57,11 @@ Local emit_product(Emitter *e, const IrValue *value, uint32_t part) {
     Local y = x ? unextended_part(e, value->operands[1], extension, part) : 0;
     if (y) return widening_product(e, size / 2, extension == IR_SEXT, part % 2, x, y);
   }
-  if (!ir_is_constant(value->operands[1])) return 0;
-  return multiply_by_shifts(e, v128_of(e, value->operands[0], part), value->operands[1]->bits, size);
+  const IrValue *x = value->operands[0], *y = value->operands[1];
+  Local shifted = ir_is_constant(y) ? multiply_by_shifts(e, v128_of(e, x, part), y->bits, size) : 0;
+  if (shifted || size < 8 || !fits_in_word(x) || !fits_in_word(y)) return shifted;
+  Local left = packed_words(e, x, part);
+  return widening_product(e, 4, false, part % 2, left, packed_words(e, y, part));
 }
 
 static Local multiply_high(Emitter *e, bool is_signed, Local x, Local y) {
@@ -56,6 +70,7 @@ static Local multiply_high(Emitter *e, bool is_signed, Local x, Local y) {
 }
 
 Local emit_high_product(Emitter *e, const IrValue *value, uint32_t part) {
+  if (is_long_high_product(value)) return 0;
   bool is_signed = value->op == IR_SMUL_HIGH;
   Local x = v128_of(e, value->operands[0], part);
   Local y = v128_of(e, value->operands[1], part);

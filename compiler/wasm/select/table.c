@@ -18,8 +18,8 @@ static const Selection SELECTIONS[IR_OP_COUNT] = {
   [IR_ADD]         = {{I32_ADD, 1},     INTEGERS(ADD)},
   [IR_SUB]         = {{I32_SUB, 1},     INTEGERS(SUB)},
   [IR_MUL]         = {{I32_MUL, 1},     {NONE, {I16X8_MUL, 1}, {I32X4_MUL, 1}, {I64X2_MUL, 8}}, emit_product},
-  [IR_UMUL_HIGH]   = {SEQUENCE(2),      {NONE, SEQUENCE(7), SEQUENCE(6), LANES(60)}, emit_high_product},
-  [IR_SMUL_HIGH]   = {SEQUENCE(2),      {NONE, SEQUENCE(7), SEQUENCE(6), LANES(60)}, emit_high_product},
+  [IR_UMUL_HIGH]   = {SEQUENCE(2),      {NONE, SEQUENCE(7), SEQUENCE(6), SEQUENCE(22)}, emit_high_product},
+  [IR_SMUL_HIGH]   = {SEQUENCE(2),      {NONE, SEQUENCE(7), SEQUENCE(6), SEQUENCE(28)}, emit_high_product},
   [IR_UDIV]        = {{I32_DIV_U, 8},   WORDS(16, LANES(30)), emit_division},
   [IR_SDIV]        = {{I32_DIV_S, 8},   WORDS(16, LANES(30)), emit_division},
   [IR_UREM]        = {{I32_REM_U, 8},   WORDS(16, LANES(30)), emit_division},
@@ -97,6 +97,9 @@ static const Selection COMMON_SHIFTS[] = {
 static const Selection TO_LONG = {SEQUENCE(1), {NONE, NONE, NONE, LANES(6)}, NULL};
 /* clang-format on */
 
+/* Four products, which one unit takes in turn, and ten other instructions. */
+enum { LONG_HIGH_PRODUCT_COST = 18 };
+
 const Selection *selection_of(IrOp op, bool is_second_common) {
   return is_second_common && op >= IR_SHL && op <= IR_ROTL ? &COMMON_SHIFTS[op - IR_SHL] : &SELECTIONS[op];
 }
@@ -129,9 +132,11 @@ bool is_done_by_lane(const IrValue *value) {
   return choice_for(selection_for(value), widest_lane(value)).opcode == BY_LANE;
 }
 
-uint32_t scalar_cost(const IrValue *value) { return SELECTIONS[value->op].scalar.cost; }
+uint32_t scalar_cost(const IrValue *value) {
+  return is_long_high_product(value) ? LONG_HIGH_PRODUCT_COST : SELECTIONS[value->op].scalar.cost;
+}
 
-static bool fits_in_word(const IrValue *value) {
+bool fits_in_word(const IrValue *value) {
   static const IrModule unspecialized;
   return range_fits_unsigned(range_of_expression(&unspecialized, value), 32);
 }

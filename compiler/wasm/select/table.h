@@ -42,8 +42,15 @@ const Selection *selection_for(const IrValue *value);
 bool is_done_by_lane(const IrValue *value);
 
 /* Of a lanewise operation: on one scalar, and on one v128 of its widest lanes, taken as `lane_size` bytes each. */
+/* Whether a 64-bit integer is sure to be below 2^32. */
+bool fits_in_word(const IrValue *value);
 uint32_t scalar_cost(const IrValue *value);
 uint32_t vector_cost(const IrValue *value, uint32_t lane_size, bool is_second_common);
+
+/* lower_long_high_products makes products of 32 bits of these. */
+static inline bool is_long_high_product(const IrValue *value) {
+  return (value->op == IR_UMUL_HIGH || value->op == IR_SMUL_HIGH) && value->type.kind == IR_I64;
+}
 
 /* Whether a factor is the sum or the difference of two powers of two, or is one. */
 static inline bool has_two_terms(uint64_t factor) {

@@ -1,4 +1,5 @@
 /* The high half of a 64-bit product, from four products of 32 bits. Wasm has no instruction for it. */
+#include "compiler/wasm/select/table.h"
 #include "compiler/wasm/unit.h"
 
 static IrValue *low_half(IrBuilder *b, IrValue *x) { return ir_binary_bits(b, IR_AND, x, UINT32_MAX); }
@@ -20,10 +21,7 @@ static IrValue *multiply_high64(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
 
 static IrValue *lower(IrBuilder *b, IrValue *value, void *state) {
   (void)state;
-  bool is_high_product = value->op == IR_UMUL_HIGH || value->op == IR_SMUL_HIGH;
-  return is_high_product && value->type.kind == IR_I64
-             ? multiply_high64(b, value->op, value->operands[0], value->operands[1])
-             : NULL;
+  return is_long_high_product(value) ? multiply_high64(b, value->op, value->operands[0], value->operands[1]) : NULL;
 }
 
 bool lower_long_high_products(IrFunction *function) { return ir_rewrite(function, lower, NULL); }

@@ -189,6 +189,23 @@ static Narrowing as_ordering(const Planner *p, const IrValue *value, IrKind kind
   return are_narrow(p, x, kind, false) ? planned(kind, false, op, x[0], x[1]) : (Narrowing){0};
 }
 
+static const IrValue *loop_around(const IrValue *value) {
+  do value = value->parent ? value->parent->owner : NULL;
+  while (value && value->op != IR_LOOP);
+  return value;
+}
+
+/* Four work-items' words are one v128. Where a loop has them at no cost, a narrow mask would only have to be widened.
+ */
+static bool is_best_wide(const Planner *p, const IrValue *comparison) {
+  bool is_best = p->divergence->function->width == 4;
+  for (uint32_t i = 0; is_best && i < 2; i++) {
+    const IrValue *x = comparison->operands[i];
+    is_best = ir_same_type(x->type, IR_TYPE_I32) && (is_common(p, x) || loop_around(x) != loop_around(comparison));
+  }
+  return is_best;
+}
+
 static Narrowing as_result(const Planner *p, const IrValue *result, IrKind kind) {
   IrValueList brought = {0};
   for (const IrValue *jump = p->breaks[result->target->id]; jump; jump = p->breaks[jump->id])
@@ -201,7 +218,7 @@ static Narrowing as_result(const Planner *p, const IrValue *result, IrKind kind)
 static Narrowing plan_in(const Planner *p, IrValue *value, IrKind kind) {
   IrValue *const *x = value->operands;
   Narrowing none = {0}, plan = none;
-  if (ir_ops[value->op].shape == IR_SHAPE_COMPARE) return as_ordering(p, value, kind);
+  if (ir_ops[value->op].shape == IR_SHAPE_COMPARE) return is_best_wide(p, value) ? none : as_ordering(p, value, kind);
   if (absolute_of(value)) return as_absolute(p, absolute_of(value), kind);
   bool keeps_result = p->demanded[value->id] <= bits_of(kind) || fits_either_way(p, value, kind);
   bool is_signed = !fits(p, value, kind, false);
