@@ -5,8 +5,18 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { linkWithAdapters, type Outcome } from './adapters.js';
 import { compileFlags, isLp64, linkFlags, makesCommonSymbols, outputKind, outputOf, sharedFlags } from './flags.js';
+import { hidesFormatWarnings, warnsOfFormats } from './formats.js';
 import { forEmcc, joined, withResponseFiles } from './gcc.js';
-import { asText, finishWithWeakSymbols, forLinker, objectsOf, withSourcesCompiled, type Workshop } from './objects.js';
+import {
+  asText,
+  finishWithWeakSymbols,
+  forLinker,
+  mendObjects,
+  objectsOf,
+  withSourcesCompiled,
+  withSourcesMended,
+  type Workshop,
+} from './objects.js';
 import { Failure } from './process.js';
 import { type Toolchain, userToolchain } from './toolchain.js';
 
@@ -24,6 +34,7 @@ interface Job {
 }
 
 const STOPS_BEFORE_LINKING = /^(-c|-E|-S|-M|-MM|-r|-shared|-fsyntax-only|--version|--help|-dump\w+|--?print-.*)$/;
+const MAKES_NO_OBJECT = /^(-E|-S|-M|-MM|-fsyntax-only)$/;
 /** These shape a page, or the script of a program with threads. */
 const NOT_FOR_WORKER =
   /^(-o|-l?pthread$|--shell-file=|--extern-(pre|post)-js=|-s(USE_PTHREADS|PTHREAD_POOL_|PROXY_TO_PTHREAD|ENVIRONMENT|SINGLE_FILE))/;
@@ -54,9 +65,20 @@ function workshopFor(job: Job, hasThreads: boolean, showsWarnings: boolean): Wor
       if (status) throw new Failure(`${source} could not be compiled`, status);
       if (makesCommonSymbols(flags)) finishWithWeakSymbols(object, workshop);
     },
+    translate(source, own) {
+      const output = workshop.newPath('translated.ll');
+      const asWritten = ['-Xclang', '-emit-llvm', '-Xclang', '-disable-llvm-passes'];
+      const args = [...compileFlags(job.flags, hasThreads), ...own, ...asWritten, '-w', '-c', source, `-o${output}`];
+      // The source's own compilation reports its errors.
+      return emcc(job, args, true).status ? '' : readFileSync(output, 'utf8');
+    },
   };
   return workshop;
 }
+
+/** Where there are common symbols, every source is mended on its way. */
+const mendsFormatsApart = (flags: string[]): boolean =>
+  isLp64(flags) && !makesCommonSymbols(flags) && !flags.some((flag) => /^(-flto.*|-emit-llvm)$/.test(flag));
 
 /**
  * Binaryen would take most of the link's time to make the whole library a little smaller, which only a download gains
@@ -93,7 +115,13 @@ function link(job: Job, passed: string[], hasThreads: boolean): Outcome {
 
   const given = forEmcc(passed, !isLp64(flags));
   const args = makesCommonSymbols(flags) ? withSourcesCompiled(given, workshopFor(job, hasThreads, hasThreads)) : given;
-  return linkWithAdapters(args, linkOnce, workshopFor(job, hasThreads, false));
+  const workshop = workshopFor(job, hasThreads, false);
+  const linkMended = (): Outcome => linkWithAdapters(withSourcesMended(args, workshop), linkOnce, workshop);
+  if (mendsFormatsApart(flags) && hidesFormatWarnings(flags)) return linkMended();
+  const first = linkWithAdapters(args, linkOnce, workshop);
+  if (first.status || !mendsFormatsApart(flags) || !warnsOfFormats(first.messages)) return first;
+  const second = linkMended();
+  return second.status ? second : first;
 }
 
 /** Our page falls back on this script. A program that cannot be linked without threads still gets its page. */
@@ -113,10 +141,16 @@ function compileOnly(job: Job): number {
   const { flags } = job;
   const isFinishedHere = flags.includes('-c') && makesCommonSymbols(flags);
   const ours = isFinishedHere ? asText(compileFlags(flags)) : compileFlags(flags);
-  const { status } = emcc(job, [...ours, ...forEmcc(flags, !isLp64(flags))]);
-  if (isFinishedHere && !status)
-    for (const path of objectsOf(flags)) finishWithWeakSymbols(path, workshopFor(job, true, false));
-  return status;
+  const given = forEmcc(flags, !isLp64(flags));
+  const mends = flags.includes('-c') && mendsFormatsApart(flags) && !flags.some((flag) => MAKES_NO_OBJECT.test(flag));
+  const colors = mends && process.stderr.isTTY ? ['-fcolor-diagnostics'] : [];
+  const { status, messages } = emcc(job, [...ours, ...colors, ...given], mends);
+  process.stderr.write(messages);
+  if (status) return status;
+  const workshop = workshopFor(job, true, false);
+  if (isFinishedHere) for (const path of objectsOf(flags)) finishWithWeakSymbols(path, workshop);
+  if (mends && (hidesFormatWarnings(flags) || warnsOfFormats(messages))) mendObjects(given, workshop);
+  return 0;
 }
 
 function buildProgram(job: Job): number {

@@ -2,6 +2,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, parse } from 'node:path';
 import { outputOf } from './flags.js';
+import { withFormatsMended } from './formats.js';
 
 const SOURCE = /^[^-].*\.(c|cc|cp|cpp|cxx|c\+\+|C|i|ii)$/;
 const LINKABLE = /^[^-].*\.(o|obj|lo|a|so[.\d]*)$/;
@@ -12,6 +13,8 @@ export interface Workshop {
   newPath(name: string): string;
   /** With the user's flags, or else with only those that pick the ABI and the level. */
   compile(source: string, object: string, flags?: string[]): void;
+  /** LLVM's text for the source, unoptimized. */
+  translate(source: string, flags: string[]): string;
 }
 
 const isFile = (args: string[], index: number, kind: RegExp): boolean =>
@@ -22,16 +25,55 @@ export const isLinkable = (args: string[], index: number): boolean => isFile(arg
 /** Given as a plain argument, it would be taken for a source after -x. */
 export const forLinker = (path: string): string[] => ['-Xlinker', path];
 
-/** A link's arguments, with an object file in the place of each source. */
-export function withSourcesCompiled(args: string[], workshop: Workshop): string[] {
+function withoutFiles(args: string[]): string[] {
   const isForLinker = (index: number): boolean =>
     isLinkable(args, index) || args[index - 1] === '-Xlinker' || /^-(o.+|Xlinker|)$/.test(args[index] ?? '');
-  const flags = args.filter((_, index) => !isFile(args, index, SOURCE) && !isForLinker(index));
+  return args.filter((_, index) => !isFile(args, index, SOURCE) && !isForLinker(index));
+}
+
+/** A link's arguments, with an object file in the place of each source. */
+export function withSourcesCompiled(args: string[], workshop: Workshop): string[] {
+  const flags = withoutFiles(args);
   return args.flatMap((arg, index) => {
     if (!isFile(args, index, SOURCE)) return [arg];
     const object = workshop.newPath(`${basename(arg)}.o`);
     workshop.compile(arg, object, flags);
     return forLinker(object);
+  });
+}
+
+function compileText(text: string, object: string, workshop: Workshop): void {
+  const source = workshop.newPath(`${basename(object)}.ll`);
+  writeFileSync(source, text);
+  workshop.compile(source, object);
+}
+
+/** Writes the object file only if the source has a call of printf to mend, and says whether it has. */
+function compileMended(source: string, object: string, args: string[], workshop: Workshop): boolean {
+  const flags = withoutFiles(args).filter(
+    (flag, i, all) => !/^-M|^-Wp,-M/.test(flag) && !/^-M[FTQ]$/.test(all[i - 1] ?? ''),
+  );
+  const text = workshop.translate(source, flags);
+  const mended = withFormatsMended(text);
+  if (mended !== text) compileText(mended, object, workshop);
+  return mended !== text;
+}
+
+/** A link's arguments, with an object file in the place of each source that needs it. */
+export const withSourcesMended = (args: string[], workshop: Workshop): string[] =>
+  args.flatMap((arg, index) => {
+    if (!isFile(args, index, SOURCE)) return [arg];
+    const object = workshop.newPath(`${basename(arg)}.o`);
+    return compileMended(arg, object, args, workshop) ? forLinker(object) : [arg];
+  });
+
+/** After -c. */
+export function mendObjects(args: string[], workshop: Workshop): void {
+  const sources = args.filter((_, index) => isFile(args, index, SOURCE));
+  objectsOf(args).forEach((object, index) => {
+    const source = sources[index];
+    if (source && statSync(object, { throwIfNoEntry: false })?.isFile() && readFileSync(object).includes('printf'))
+      compileMended(source, object, args, workshop);
   });
 }
 
@@ -51,7 +93,6 @@ export function finishWithWeakSymbols(object: string, workshop: Workshop): void 
   const text = statSync(object).isFile() ? readFileSync(object, 'utf8') : '';
   // The source may have been assembly, or the output /dev/null.
   if (!text.startsWith('; ModuleID')) return;
-  const source = workshop.newPath(`${basename(object)}.ll`);
-  writeFileSync(source, text.replace(/^(@\S+ = )common /gm, '$1weak '));
-  workshop.compile(source, object);
+  const weakened = text.replace(/^(@\S+ = )common /gm, '$1weak ');
+  compileText(/^target triple = "wasm64/m.test(text) ? withFormatsMended(weakened) : weakened, object, workshop);
 }
