@@ -71,6 +71,22 @@ static void half_residual(Bench *b) {
   add_step(b, "residual", line(n), any, "mmmf", input, skip, result(b, n * sizeof(cl_half), BYTES), 0.1);
 }
 
+static void conv_layer(Bench *b) {
+  size_t n = 64 * b->side_scale, side = 2 * n, channels = 16, filters = 32;
+  cl_mem in = random_floats(b, side * side * channels, 0, 1), weights = random_floats(b, 9 * channels * filters, -1, 1);
+  cl_mem biases = random_floats(b, filters, -1, 1), out = result(b, n * n * filters * sizeof(float), FLOATS);
+  add_step(b, "layer", (Range){n, n, filters}, any, "mmmmzz", in, weights, biases, out, side, channels);
+}
+
+static void cholesky(Bench *b) {
+  size_t systems = b->scale << 9, n = 32, rows = systems * n;
+  /* Only the lower triangles count, and a heavy diagonal makes them positive definite. */
+  double *entries = allocate(rows * n * sizeof *entries);
+  for (size_t i = 0; i < rows * n; i++) entries[i] = random_float(b, -1, 1) / 3.0 + (i / n % n == i % n ? 12 : 0);
+  cl_mem matrices = upload(b, entries, rows * n * sizeof *entries), right_sides = random_doubles(b, rows);
+  add_step(b, "solve", line(rows), line(n), "mmm", matrices, right_sides, result(b, rows * sizeof(double), DOUBLES));
+}
+
 const Case algebra_cases[] = {
     {"triad", triad, 1e-6, false},
     {"matmul", matmul, 1e-5, false},
@@ -80,5 +96,7 @@ const Case algebra_cases[] = {
     {"fourier-sum", fourier_sum, 1e-4, false},
     {"byte-dot", byte_dot, 0, false},
     {"half-residual", half_residual, 0, false},
+    {"conv-layer", conv_layer, 1e-5, false},
+    {"cholesky", cholesky, 1e-12, true},
     {0},
 };

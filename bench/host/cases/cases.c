@@ -29,9 +29,9 @@ cl_mem random_doubles(Bench *b, size_t count) {
 }
 
 const Case *find_case(const char *name) {
-  const Case *const kinds[] = {algebra_cases,      array_cases,           integer_cases,       media_cases,
-                               simulation_cases,   aside_algebra_cases,   aside_integer_cases, aside_media_cases,
-                               aside_search_cases, aside_simulation_cases};
+  const Case *const kinds[] = {algebra_cases,     array_cases,        integer_cases,         media_cases,
+                               search_cases,      simulation_cases,   aside_algebra_cases,   aside_integer_cases,
+                               aside_media_cases, aside_search_cases, aside_simulation_cases};
   for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
     for (const Case *c = kinds[i]; c->name; c++)
       if (strcmp(c->name, name) == 0) return c;

@@ -5,7 +5,7 @@
 #include "../bench.h"
 
 /* Each ends with a NULL name. */
-extern const Case algebra_cases[], array_cases[], integer_cases[], media_cases[], simulation_cases[];
+extern const Case algebra_cases[], array_cases[], integer_cases[], media_cases[], search_cases[], simulation_cases[];
 /* Do not read aside/ or bench/kernels/aside while you tune the compiler. */
 extern const Case aside_algebra_cases[], aside_integer_cases[], aside_media_cases[], aside_search_cases[],
     aside_simulation_cases[];

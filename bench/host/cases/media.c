@@ -69,6 +69,28 @@ static void fir(Bench *b) {
   add_step(b, "fir", line(n), any, "mmmz", samples, taps, result(b, n * sizeof(cl_short), BYTES), tap_count);
 }
 
+static void motion_search(Bench *b) {
+  size_t n = 512 * b->side_scale, blocks = n / 8;
+  cl_mem frame = random_buffer(b, n * n), previous = random_buffer(b, n * n);
+  add_step(b, "search", square(blocks), any, "mmmzzi", frame, previous,
+           result(b, blocks * blocks * sizeof(cl_short2), INTS), n, n, 3);
+}
+
+static void bilateral(Bench *b) {
+  size_t n = 448 * b->side_scale, size = n * n * sizeof(cl_uchar4);
+  cl_mem in = upload_image(b, random_bytes(b, size), n, CL_MEM_READ_ONLY);
+  set_result(b, upload_image(b, allocate(size), n, CL_MEM_WRITE_ONLY), BYTES);
+  add_step(b, "bilateral", square(n), tile_of_items, "mmiff", in, b->result, 2, 2.0, 0.4);
+}
+
+static void box_blur(Bench *b) {
+  size_t n = 1024 * b->side_scale, size = n * n * sizeof(cl_uchar4), radius = 5, run = 32;
+  cl_mem in = random_buffer(b, size), rows = zeros(b, size);
+  add_step(b, "blur_rows", square(n), (Range){128, 1, 0}, "mmzz", in, rows, n, radius);
+  add_step(b, "blur_columns", (Range){n, n / run, 0}, any, "mmzzzzf", rows, result(b, size, BYTES), n, n, radius, run,
+           1.0 / (double)(2 * radius + 1));
+}
+
 const Case media_cases[] = {
     {"convolution", convolution, 1e-3, false},
     {"image-rotate", image_rotate, 1e-2, false},
@@ -81,5 +103,8 @@ const Case media_cases[] = {
     {"chunk-error", chunk_error, 0, false},
     {"chunk-mix", chunk_mix, 1e-6, false},
     {"fir", fir, 0, false},
+    {"motion-search", motion_search, 0, false},
+    {"bilateral", bilateral, 1e-3, false},
+    {"box-blur", box_blur, 0, false},
     {0},
 };

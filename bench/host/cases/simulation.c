@@ -69,6 +69,20 @@ static void raytracer(Bench *b) {
   add_step(b, "render", square(n), tile_of_items, "mzmzz", scene, count, pixels, n, n);
 }
 
+static void rigid_bodies(Bench *b) {
+  size_t n = 98304 * b->scale, body_floats = 16, obstacle_count = 12;
+  cl_mem before = random_floats(b, n * body_floats, 0.5F, 4), after = zeros(b, n * body_floats * sizeof(float));
+  cl_mem obstacles = random_floats(b, 4 * obstacle_count, 0.5F, 2.5F);
+  add_step(b, "advance", line(n), any, "mmmzf", before, after, obstacles, obstacle_count, 0.02);
+  add_step(b, "to_vertices", line(n), any, "mm", after, result(b, 3 * n * sizeof(float), FLOATS));
+}
+
+static void runge_kutta(Bench *b) {
+  size_t n = b->scale << 14;
+  cl_mem start = random_doubles(b, 3 * n);
+  add_step(b, "integrate", line(n), any, "mmzi", start, result(b, 3 * n * sizeof(double), DOUBLES), n, 100);
+}
+
 const Case simulation_cases[] = {
     {"particles", particles, 1e-6, false},
     {"stencil", stencil, 1e-6, false},
@@ -80,5 +94,7 @@ const Case simulation_cases[] = {
     {"haversine", haversine, 1e-5, false},
     {"mandelbrot", mandelbrot, 5e-2, false},
     {"raytracer", raytracer, 1e-2, false},
+    {"rigid-bodies", rigid_bodies, 1e-5, false},
+    {"runge-kutta", runge_kutta, 1e-10, true},
     {0},
 };

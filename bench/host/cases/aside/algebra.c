@@ -8,13 +8,6 @@ static void softmax(Bench *b) {
            result(b, rows * length * sizeof(float), FLOATS), length, items * sizeof(float));
 }
 
-static void conv_layer(Bench *b) {
-  size_t n = 64 * b->side_scale, side = 2 * n, channels = 16, filters = 32;
-  cl_mem in = random_floats(b, side * side * channels, 0, 1), weights = random_floats(b, 9 * channels * filters, -1, 1);
-  cl_mem biases = random_floats(b, filters, -1, 1), out = result(b, n * n * filters * sizeof(float), FLOATS);
-  add_step(b, "layer", (Range){n, n, filters}, any, "mmmmzz", in, weights, biases, out, side, channels);
-}
-
 static void quantized_matvec(Bench *b) {
   enum { BLOCK_WEIGHTS = 32, BLOCK_HALVES = 9, HALF_OF_A_64TH = 0x2400, HALF_FRACTION = 0x3ff };
   size_t rows = b->scale << 11, columns = 4096, items = 64, halves = rows * columns / BLOCK_WEIGHTS * BLOCK_HALVES;
@@ -40,21 +33,10 @@ static void unfold(Bench *b) {
            result(b, count * sizeof(float), FLOATS));
 }
 
-static void cholesky(Bench *b) {
-  size_t systems = b->scale << 9, n = 32, rows = systems * n;
-  /* Only the lower triangles count, and a heavy diagonal makes them positive definite. */
-  double *entries = allocate(rows * n * sizeof *entries);
-  for (size_t i = 0; i < rows * n; i++) entries[i] = random_float(b, -1, 1) / 3.0 + (i / n % n == i % n ? 12 : 0);
-  cl_mem matrices = upload(b, entries, rows * n * sizeof *entries), right_sides = random_doubles(b, rows);
-  add_step(b, "solve", line(rows), line(n), "mmm", matrices, right_sides, result(b, rows * sizeof(double), DOUBLES));
-}
-
 const Case aside_algebra_cases[] = {
     {"aside/softmax", softmax, 1e-5, false},
-    {"aside/conv-layer", conv_layer, 1e-5, false},
     {"aside/quantized-matvec", quantized_matvec, 1e-5, false},
     {"aside/gemm-blocked", gemm_blocked, 1e-5, false},
     {"aside/unfold", unfold, 0, false},
-    {"aside/cholesky", cholesky, 1e-12, true},
     {0},
 };

@@ -1,8 +1,6 @@
 /* Kept aside: text, ciphers and number theory. */
 #include "../cases.h"
 
-#include <string.h>
-
 static void crc32(Bench *b) {
   size_t n = b->scale << 15, length = 128, entries = 256;
   cl_uint *remainders = allocate(entries * sizeof *remainders);
@@ -12,23 +10,6 @@ static void crc32(Bench *b) {
   }
   cl_mem table = upload(b, remainders, entries * sizeof *remainders), packets = random_buffer(b, n * length);
   add_step(b, "checksum", line(n), any, "mzmm", packets, length, table, result(b, n * sizeof(cl_uint), INTS));
-}
-
-static void text_search(Bench *b) {
-  static const char words[][16] = {"the", "nation", "else", "roast"}, letters[] = "eeettaaooiinnsshhrrdlcu     TESN";
-  size_t lines = b->scale << 13, longest = 100, word_count = sizeof words / sizeof *words, at = 0;
-  char *characters = allocate(lines * longest);
-  cl_uint *starts = allocate(lines * sizeof *starts);
-  for (size_t i = 0; i < lines; i++) {
-    starts[i] = (cl_uint)at;
-    for (size_t left = longest - 1 - random_bits(b) % 60; left; left--)
-      characters[at++] = letters[random_bits(b) % (sizeof letters - 1)];
-    characters[at++] = '\n';
-  }
-  cl_mem text = upload(b, characters, lines * longest), line_starts = upload(b, starts, lines * sizeof *starts);
-  cl_mem wanted = upload(b, memcpy(allocate(sizeof words), words, sizeof words), sizeof words);
-  add_step(b, "count_words", line(lines), any, "mmzmzm", text, line_starts, lines, wanted, word_count,
-           result(b, lines * word_count * sizeof(cl_ushort), BYTES));
 }
 
 /* In AES's field. */
@@ -65,6 +46,9 @@ static void primality(Bench *b) {
 }
 
 const Case aside_integer_cases[] = {
-    {"aside/crc32", crc32, 0, false},     {"aside/text-search", text_search, 0, false}, {"aside/aes", aes, 0, false},
-    {"aside/reversi", reversi, 0, false}, {"aside/primality", primality, 0, false},     {0},
+    {"aside/crc32", crc32, 0, false},
+    {"aside/aes", aes, 0, false},
+    {"aside/reversi", reversi, 0, false},
+    {"aside/primality", primality, 0, false},
+    {0},
 };

@@ -1,13 +1,6 @@
 /* Kept aside: images, video and audio. */
 #include "../cases.h"
 
-static void motion_search(Bench *b) {
-  size_t n = 512 * b->side_scale, blocks = n / 8;
-  cl_mem frame = random_buffer(b, n * n), previous = random_buffer(b, n * n);
-  add_step(b, "search", square(blocks), any, "mmmzzi", frame, previous,
-           result(b, blocks * blocks * sizeof(cl_short2), INTS), n, n, 3);
-}
-
 static void resize(Bench *b) {
   size_t from = 960 * b->side_scale, to = 1536 * b->side_scale;
   cl_mem in = random_buffer(b, from * from);
@@ -56,31 +49,9 @@ static void yuv420(Bench *b) {
   add_step(b, "i420_to_rgba", square(n / 2), any, "mmzz", frame, result(b, n * n * sizeof(cl_uchar4), BYTES), n, n);
 }
 
-static void box_blur(Bench *b) {
-  size_t n = 1024 * b->side_scale, size = n * n * sizeof(cl_uchar4), radius = 5, run = 32;
-  cl_mem in = random_buffer(b, size), rows = zeros(b, size);
-  add_step(b, "blur_rows", square(n), (Range){128, 1, 0}, "mmzz", in, rows, n, radius);
-  add_step(b, "blur_columns", (Range){n, n / run, 0}, any, "mmzzzzf", rows, result(b, size, BYTES), n, n, radius, run,
-           1.0 / (double)(2 * radius + 1));
-}
-
-static void bilateral(Bench *b) {
-  size_t n = 448 * b->side_scale, size = n * n * sizeof(cl_uchar4);
-  cl_mem in = upload_image(b, random_bytes(b, size), n, CL_MEM_READ_ONLY);
-  set_result(b, upload_image(b, allocate(size), n, CL_MEM_WRITE_ONLY), BYTES);
-  add_step(b, "bilateral", square(n), tile_of_items, "mmiff", in, b->result, 2, 2.0, 0.4);
-}
-
 const Case aside_media_cases[] = {
-    {"aside/motion-search", motion_search, 0, false},
-    {"aside/resize", resize, 1e-3, false},
-    {"aside/inverse-transform", inverse_transform, 0, false},
-    {"aside/equalizer", equalizer, 1e-5, false},
-    {"aside/feature-match", feature_match, 0, false},
-    {"aside/median", median, 0, false},
-    {"aside/demosaic", demosaic, 0, false},
-    {"aside/yuv420", yuv420, 0, false},
-    {"aside/box-blur", box_blur, 0, false},
-    {"aside/bilateral", bilateral, 1e-3, false},
-    {0},
+    {"aside/resize", resize, 1e-3, false},       {"aside/inverse-transform", inverse_transform, 0, false},
+    {"aside/equalizer", equalizer, 1e-5, false}, {"aside/feature-match", feature_match, 0, false},
+    {"aside/median", median, 0, false},          {"aside/demosaic", demosaic, 0, false},
+    {"aside/yuv420", yuv420, 0, false},          {0},
 };

@@ -41,16 +41,6 @@ static void nearest_point(Bench *b) {
   add_step(b, "nearest", line(n), any, "mmm", tree, queries, result(b, n * sizeof(float), FLOATS));
 }
 
-static void hash_table(Bench *b) {
-  size_t n = b->scale << 18, capacity = n * 3 / 4;
-  cl_uint *values = allocate(n * sizeof *values);
-  for (size_t i = 0; i < n; i++) values[i] = 37 * (random_bits(b) % (cl_uint)(n / 2));
-  cl_mem keys = upload(b, values, n * sizeof *values), table = zeros(b, capacity * sizeof(cl_uint2));
-  add_step(b, "reset", line(capacity), any, "m", table);
-  add_step(b, "insert", line(n), any, "mzm", table, capacity, keys);
-  add_step(b, "look_up", line(n), any, "mzmm", table, capacity, keys, result(b, n * sizeof(cl_uint), INTS));
-}
-
 static void breadth_first(Bench *b) {
   size_t n = b->scale << 16, most_edges = 12, depth = 6, size = n * sizeof(cl_int);
   cl_int *starts = allocate(size + sizeof *starts), *targets = allocate(most_edges * size);
@@ -73,19 +63,10 @@ static void radix_pass(Bench *b) {
   add_step(b, "sort_tiles", line(tiles * items), line(items), "mmmi", keys, result(b, size, INTS), digit_starts, 8);
 }
 
-static void time_warping(Bench *b) {
-  size_t count = b->scale << 8, length = 128, size = length * sizeof(float);
-  cl_mem series = random_floats(b, count * length, -1, 1), query = random_floats(b, length, -1, 1);
-  add_step(b, "warp", line(count * length), line(length), "mmmll", series, query,
-           result(b, count * sizeof(float), FLOATS), 3 * size, size);
-}
-
 const Case aside_search_cases[] = {
     {"aside/shortest-paths", shortest_paths, 0, false},
     {"aside/nearest-point", nearest_point, 1e-5, false},
-    {"aside/hash-table", hash_table, 0, false},
     {"aside/breadth-first", breadth_first, 0, false},
     {"aside/radix-pass", radix_pass, 0, false},
-    {"aside/time-warping", time_warping, 1e-6, false},
     {0},
 };
