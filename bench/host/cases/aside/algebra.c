@@ -33,10 +33,16 @@ static void unfold(Bench *b) {
            result(b, count * sizeof(float), FLOATS));
 }
 
+static void attention(Bench *b) {
+  size_t heads = 48 * b->scale, length = 192, width = 32, count = heads * length * width;
+  cl_mem queries = random_floats(b, count, -2, 2), keys = random_floats(b, count, -2, 2);
+  cl_mem values = random_floats(b, count, -1, 1);
+  add_step(b, "attend", (Range){length, heads, 0}, (Range){64, 1, 0}, "mmmmzf", queries, keys, values,
+           result(b, count * sizeof(float), FLOATS), length, 0.177);
+}
+
 const Case aside_algebra_cases[] = {
-    {"aside/softmax", softmax, 1e-5, false},
-    {"aside/quantized-matvec", quantized_matvec, 1e-5, false},
-    {"aside/gemm-blocked", gemm_blocked, 1e-5, false},
-    {"aside/unfold", unfold, 0, false},
-    {0},
+    {"aside/softmax", softmax, 1e-5, false},           {"aside/quantized-matvec", quantized_matvec, 1e-5, false},
+    {"aside/gemm-blocked", gemm_blocked, 1e-5, false}, {"aside/unfold", unfold, 0, false},
+    {"aside/attention", attention, 1e-5, false},       {0},
 };

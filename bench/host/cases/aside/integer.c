@@ -1,4 +1,4 @@
-/* Kept aside: text, ciphers and number theory. */
+/* Kept aside: codes, ciphers, sequences and number theory. */
 #include "../cases.h"
 
 static void crc32(Bench *b) {
@@ -45,10 +45,69 @@ static void primality(Bench *b) {
   add_step(b, "test_odd_numbers", line(n), any, "zm", (size_t)3000000001U, result(b, n, BYTES));
 }
 
+static void lattice_product(Bench *b) {
+  enum { DEGREE = 256, MODULUS = 3329, ROOTS = DEGREE / 2, FIRST_ROOT = 17 };
+  /* Its powers in Montgomery's form, in bit-reversed order. */
+  cl_short *powers = allocate(ROOTS * sizeof *powers);
+  for (int i = 0, power = 65536 % MODULUS; i < ROOTS; i++, power = power * FIRST_ROOT % MODULUS) {
+    int reversed = 0;
+    for (int bit = 1; bit < ROOTS; bit *= 2) reversed = 2 * reversed + ((i & bit) != 0);
+    powers[reversed] = (cl_short)power;
+  }
+  size_t n = b->scale * 4096 * DEGREE;
+  cl_mem roots = upload(b, powers, ROOTS * sizeof *powers), polynomials = random_shorts(b, n, 0, MODULUS - 1);
+  cl_mem key = random_shorts(b, DEGREE, 0, MODULUS - 1);
+  add_step(b, "transform_multiply", line(n / 2), line(DEGREE / 2), "mmmm", polynomials, key, roots,
+           result(b, n * sizeof(cl_short), BYTES));
+}
+
+static void minimizers(Bench *b) {
+  size_t n = b->scale << 13, length = 150, most_seeds = 32;
+  char *bases = allocate(n * length);
+  for (size_t i = 0; i < n * length; i++) bases[i] = "ACGTN"[random_bits(b) % 500 ? random_bits(b) >> 30 : 4];
+  cl_mem reads = upload(b, bases, n * length), counts = zeros(b, n * sizeof(cl_int));
+  add_step(b, "sketch", line(n), any, "mzimzm", reads, length, 21, result(b, n * most_seeds * sizeof(cl_ulong), INTS),
+           most_seeds, counts);
+}
+
+/* Writes an LZ4 block that unpacks to `size` bytes, and gives its end. */
+static cl_uchar *random_block(Bench *b, cl_uchar *out, size_t size) {
+  enum { LONG = 15, SHORTEST_MATCH = 4, TAIL = 56 };
+  for (size_t done = 0; done < size;) {
+    bool is_last = size - done <= TAIL;
+    size_t literals = is_last ? size - done : !done + random_bits(b) % 8, extra = is_last ? 0 : random_bits(b) % 20;
+    *out++ = (cl_uchar)((literals < LONG ? literals : LONG) << 4 | (extra < LONG ? extra : LONG));
+    if (literals >= LONG) *out++ = (cl_uchar)(literals - LONG);
+    for (size_t i = 0; i < literals; i++) *out++ = (cl_uchar)random_bits(b);
+    if (is_last) break;
+    done += literals;
+    size_t distance = 1 + random_bits(b) % done;
+    *out++ = (cl_uchar)distance;
+    *out++ = (cl_uchar)(distance >> 8);
+    if (extra >= LONG) *out++ = (cl_uchar)(extra - LONG);
+    done += SHORTEST_MATCH + extra;
+  }
+  return out;
+}
+
+static void lz4_decode(Bench *b) {
+  size_t n = b->scale << 13, page_size = 256;
+  cl_uchar *blocks = allocate(2 * n * page_size);
+  cl_uint *starts = allocate((n + 1) * sizeof *starts);
+  for (size_t i = 0; i < n; i++) starts[i + 1] = (cl_uint)(random_block(b, blocks + starts[i], page_size) - blocks);
+  cl_mem packed = upload(b, blocks, starts[n]), offsets = upload(b, starts, (n + 1) * sizeof *starts);
+  cl_mem sizes = zeros(b, n * sizeof(cl_int));
+  add_step(b, "unpack_pages", line(n), line(64), "mmmzm", packed, offsets, result(b, n * page_size, BYTES), page_size,
+           sizes);
+}
+
 const Case aside_integer_cases[] = {
     {"aside/crc32", crc32, 0, false},
     {"aside/aes", aes, 0, false},
     {"aside/reversi", reversi, 0, false},
     {"aside/primality", primality, 0, false},
+    {"aside/lattice-product", lattice_product, 0, false},
+    {"aside/minimizers", minimizers, 0, false},
+    {"aside/lz4-decode", lz4_decode, 0, false},
     {0},
 };

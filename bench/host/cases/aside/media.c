@@ -1,5 +1,7 @@
-/* Kept aside: images, video and audio. */
+/* Kept aside: images, video, audio and geometry. */
 #include "../cases.h"
+
+#include <math.h>
 
 static void resize(Bench *b) {
   size_t from = 960 * b->side_scale, to = 1536 * b->side_scale;
@@ -49,9 +51,59 @@ static void yuv420(Bench *b) {
   add_step(b, "i420_to_rgba", square(n / 2), any, "mmzz", frame, result(b, n * n * sizeof(cl_uchar4), BYTES), n, n);
 }
 
+static void backprojection(Bench *b) {
+  size_t n = 320 * b->side_scale, views = 96, bins = 512;
+  cl_float2 *angles = allocate(views * sizeof *angles);
+  for (size_t i = 0; i < views; i++) {
+    double angle = 2 * CL_M_PI * (double)i / (double)views;
+    angles[i] = (cl_float2){{(float)cos(angle), (float)sin(angle)}};
+  }
+  cl_mem directions = upload(b, angles, views * sizeof *angles), sinogram = random_floats(b, views * bins, 0, 1);
+  add_step(b, "backproject", square(n), tile_of_items, "mmmzzzf", sinogram, directions,
+           result(b, n * n * sizeof(float), FLOATS), n, views, bins, 3.0);
+}
+
+static void adpcm(Bench *b) {
+  size_t blocks = b->scale * 12288, samples = blocks * 129, block_size = 68;
+  /* Noise through a low-pass filter. */
+  cl_short *sound = allocate(samples * sizeof *sound);
+  for (size_t i = 1; i < samples; i++)
+    sound[i] = (cl_short)(sound[i - 1] * 15 / 16 + (int)(random_bits(b) >> 21) - 1024);
+  cl_mem pcm = upload(b, sound, samples * sizeof *sound);
+  add_step(b, "encode", line(blocks), any, "mm", pcm, result(b, blocks * block_size, BYTES));
+}
+
+static void distance_field(Bench *b) {
+  enum { SIDE = 5, VERTICES = SIDE * SIDE, TRIANGLES = 2 * (SIDE - 1) * (SIDE - 1) };
+  /* A rough terrain. */
+  float(*points)[3] = allocate(VERTICES * sizeof *points);
+  cl_ushort *corners = allocate(sizeof *corners * 3 * TRIANGLES), *next = corners;
+  for (int v = 0; v < VERTICES; v++) {
+    int column = v % SIDE, row = v / SIDE;
+    points[v][0] = ((float)column + random_float(b, 0.3F, 0.7F)) / SIDE;
+    points[v][1] = ((float)row + random_float(b, 0.3F, 0.7F)) / SIDE;
+    points[v][2] = random_float(b, 0.35F, 0.65F);
+    if (!column || !row) continue;
+    const int back[] = {0, 1, SIDE, SIDE, 1, SIDE + 1};
+    for (int i = 0; i < 6; i++) *next++ = (cl_ushort)(v - back[i]);
+  }
+  size_t n = 32 * b->side_scale, depth = 32;
+  cl_mem vertices = upload(b, points, VERTICES * sizeof *points);
+  cl_mem indices = upload(b, corners, sizeof *corners * 3 * TRIANGLES);
+  add_step(b, "bake", (Range){n, n, depth}, (Range){8, 4, 4}, "mmim", vertices, indices, TRIANGLES,
+           result(b, n * n * depth * sizeof(float), FLOATS));
+}
+
 const Case aside_media_cases[] = {
-    {"aside/resize", resize, 1e-3, false},       {"aside/inverse-transform", inverse_transform, 0, false},
-    {"aside/equalizer", equalizer, 1e-5, false}, {"aside/feature-match", feature_match, 0, false},
-    {"aside/median", median, 0, false},          {"aside/demosaic", demosaic, 0, false},
-    {"aside/yuv420", yuv420, 0, false},          {0},
+    {"aside/resize", resize, 1e-3, false},
+    {"aside/inverse-transform", inverse_transform, 0, false},
+    {"aside/equalizer", equalizer, 1e-5, false},
+    {"aside/feature-match", feature_match, 0, false},
+    {"aside/median", median, 0, false},
+    {"aside/demosaic", demosaic, 0, false},
+    {"aside/yuv420", yuv420, 0, false},
+    {"aside/backprojection", backprojection, 1e-4, false},
+    {"aside/adpcm", adpcm, 0, false},
+    {"aside/distance-field", distance_field, 1e-5, false},
+    {0},
 };

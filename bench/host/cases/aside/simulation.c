@@ -18,8 +18,58 @@ static void monte_carlo(Bench *b) {
            0.03, 0.8, 0.7);
 }
 
+static void fluid_density(Bench *b) {
+  size_t side = 28 * b->side_scale, depth = 16, cells = side * side * depth, fullest = 6;
+  cl_uint *starts = allocate((cells + 1) * sizeof *starts);
+  cl_float4 *points = allocate(cells * fullest * sizeof *points);
+  for (size_t c = 0; c < cells; c++) {
+    const size_t corner[] = {c % side, c / side % side, c / side / side};
+    starts[c + 1] = starts[c] + (cl_uint)(fullest - random_bits(b) % 5);
+    for (size_t i = starts[c]; i < starts[c + 1]; i++) {
+      for (int axis = 0; axis < 3; axis++) points[i].s[axis] = (float)corner[axis] + random_float(b, 0, 0.999F);
+      points[i].s[3] = random_float(b, 0.9F, 1.1F);
+    }
+  }
+  size_t n = starts[cells], padded = (n + GROUP - 1) / GROUP * GROUP;
+  cl_mem particles = upload(b, points, n * sizeof *points);
+  cl_mem cell_starts = upload(b, starts, (cells + 1) * sizeof *starts);
+  add_step(b, "computeDensity", line(padded), row_of_items, "mmmzzzff", particles, cell_starts,
+           result(b, n * sizeof(cl_float2), FLOATS), n, side, depth, 5.0, 0.5);
+}
+
+static void gas_dynamics(Bench *b) {
+  size_t n = 416 * b->side_scale, size = n * n * sizeof(cl_double4);
+  double *cells = allocate(size);
+  const float lowest[] = {0.8F, -1, -1, 2}, highest[] = {1.6F, 1, 1, 3};
+  for (size_t i = 0; i < 4 * n * n; i++) cells[i] = random_float(b, lowest[i % 4], highest[i % 4]) / 3.0;
+  cl_mem before = upload(b, cells, size);
+  add_step(b, "advance", square(n), (Range){32, 4, 0}, "mmzzf", before, result(b, size, DOUBLES), n, n, 0.1);
+}
+
+typedef struct Bond {
+  double price, coupon_rate, years_to_next_coupon;
+  cl_int coupons_left, coupons_per_year;
+} Bond;
+
+static void bond_yield(Bench *b) {
+  size_t n = b->scale << 14;
+  Bond *book = allocate(n * sizeof *book);
+  for (Bond *bond = book; bond < book + n; bond++) {
+    bond->coupons_per_year = 1 << random_bits(b) % 3;
+    bond->coupons_left = 4 + (cl_int)(random_bits(b) % 33);
+    bond->years_to_next_coupon = (1 + random_bits(b) % 360) / 360.0 / bond->coupons_per_year;
+    bond->coupon_rate = (16 + random_bits(b) % 48) / 800.0;
+    bond->price = 85 + random_bits(b) % 2000 / 100.0;
+  }
+  cl_mem bonds = upload(b, book, n * sizeof *book);
+  add_step(b, "solveYields", line(n), line(128), "mmz", bonds, result(b, n * sizeof(cl_double2), DOUBLES), n);
+}
+
 const Case aside_simulation_cases[] = {
     {"aside/lattice-boltzmann", lattice_boltzmann, 1e-5, false},
     {"aside/monte-carlo", monte_carlo, 1e-4, false},
+    {"aside/fluid-density", fluid_density, 1e-5, false},
+    {"aside/gas-dynamics", gas_dynamics, 1e-13, true},
+    {"aside/bond-yield", bond_yield, 1e-9, true},
     {0},
 };
