@@ -50,6 +50,8 @@ typedef union __attribute__((transparent_union)) IrType {
 #define IR_TYPE_I64 ((IrType){.kind = IR_I64, .lanes = 1})
 #define IR_TYPE_F32 ((IrType){.kind = IR_F32, .lanes = 1})
 #define IR_TYPE_F64 ((IrType){.kind = IR_F64, .lanes = 1})
+/* What IR_UNPACK gives. */
+#define IR_TYPE_PARTS ((IrType){.kind = IR_I32, .lanes = 3})
 
 static inline IrType ir_type(IrKind kind, uint32_t lanes) {
   return (IrType){.kind = (uint8_t)kind, .lanes = (uint8_t)lanes};

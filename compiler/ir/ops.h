@@ -99,6 +99,10 @@ OP(NATIVE_COS, native_cos, 1, FLOAT, IR_PURE)
 OP(UDOT_BYTES, udot_bytes, 2, INTEGER, IR_PURE | IR_COMMUTES)
 OP(SDOT_BYTES, sdot_bytes, 2, INTEGER, IR_PURE | IR_COMMUTES)
 
+/* From an f64 to the three i32 that the GPU computes it in, and back: see builtins/soft/parts.cl. Only for WGSL. */
+OP(UNPACK, unpack, 1, OTHER, IR_PURE)
+OP(PACK, pack, 1, OTHER, IR_PURE)
+
 /* Comparisons give booleans. EQ, NE, ULT and ULE also take pointers; EQ and NE also booleans. */
 OP(EQ, eq, 2, COMPARE, IR_PURE | IR_COMMUTES)
 OP(NE, ne, 2, COMPARE, IR_PURE | IR_COMMUTES)

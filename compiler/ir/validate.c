@@ -106,6 +106,8 @@ static bool other_fits(const Validator *v, const IrValue *value, IrType type, Ir
   case IR_SELECT:
     return first.kind == IR_BOOL && (first.lanes == 1 || first.lanes == type.lanes) && operands_are(value, 1, type);
   case IR_BITCAST: return is_number(type) && is_number(first) && ir_size(type) == ir_size(first);
+  case IR_UNPACK: return ir_same_type(first, IR_TYPE_F64) && ir_same_type(type, IR_TYPE_PARTS);
+  case IR_PACK: return ir_same_type(first, IR_TYPE_PARTS) && ir_same_type(type, IR_TYPE_F64);
   case IR_VECTOR:
     return type.lanes > 1 && value->operand_count == type.lanes && operands_are(value, 0, ir_lane_type(type));
   case IR_EXTRACT: return first.lanes > 1 && value->immediate < first.lanes && ir_same_type(type, ir_lane_type(first));

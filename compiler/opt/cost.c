@@ -1,4 +1,5 @@
 #include "compiler/opt/cost.h"
+#include "compiler/ir/builder.h"
 #include "compiler/ir/traits.h"
 
 static uint32_t size_of(const IrValue *value) {
@@ -16,12 +17,15 @@ bool computes_soft_doubles(const IrModule *module, const IrValue *value) {
 }
 
 uint32_t cost_to_run(const IrModule *module, const IrValue *value) {
-  enum { SLOW = 8, EMULATED = 40, LONG_PRODUCT = 16 };
+  enum { SLOW = 8, EMULATED = 40, LONG_PRODUCT = 16, LONG_SHIFT = 8 };
   bool is_slow = ir_op_is(value->op, IR_SLOW);
   if (is_slow && !ir_is_float(value->type)) return size_of(value) * EMULATED;
   if (has_soft_doubles(module, value)) return size_of(value) * EMULATED;
-  bool is_long_product = value->type.kind == IR_I64 && value->op >= IR_MUL && value->op <= IR_SMUL_HIGH;
-  if (is_long_product && !traits_of(module)->divides_64_bits) return size_of(value) * LONG_PRODUCT;
+  if (value->type.kind == IR_I64 && !traits_of(module)->divides_64_bits) {
+    if (value->op >= IR_MUL && value->op <= IR_SMUL_HIGH) return size_of(value) * LONG_PRODUCT;
+    if (value->op >= IR_SHL && value->op <= IR_CTZ && !ir_is_constant(value->operands[value->operand_count - 1]))
+      return size_of(value) * LONG_SHIFT;
+  }
   return size_of(value) * (is_slow ? SLOW : 1);
 }
 

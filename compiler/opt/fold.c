@@ -74,6 +74,14 @@ static IrValue *fold_extract(IrBuilder *b, const IrValue *value) {
   return vector->op == IR_VECTOR ? vector->operands[value->immediate] : NULL;
 }
 
+static IrValue *fold_unpack(IrBuilder *b, const IrValue *number) {
+  if (!ir_is_constant(number)) return NULL;
+  uint32_t exponent = number->bits >> 52 & 0x7ff, sign = number->bits >> 63 ? UINT32_MAX : 1;
+  if (exponent == 0 || exponent == 0x7ff) return NULL;
+  uint32_t low = number->bits << 3 & 0xfffffff, high = (number->bits >> 25 & 0x7ffffff) | 1 << 27;
+  return ir_vector(b, 3, (IrValue *[]){ir_i32(b, low * sign), ir_i32(b, high * sign), ir_i32(b, exponent)});
+}
+
 static IrValue *apply_rules(IrBuilder *b, IrValue *value) {
   if (value->op == IR_SELECT) return fold_select(b, value);
   if (value->op == IR_BITCAST) return fold_bitcast(b, value);
@@ -81,6 +89,7 @@ static IrValue *apply_rules(IrBuilder *b, IrValue *value) {
   if (value->op == IR_SPLAT)
     return ir_is_constant(value->operands[0]) ? ir_constant(b, value->type, value->operands[0]->bits) : NULL;
   if (value->op == IR_EXTRACT) return fold_extract(b, value);
+  if (value->op == IR_UNPACK) return fold_unpack(b, value->operands[0]);
   if (ir_op_is(value->op, IR_READS) || ir_op_is(value->op, IR_WRITES)) return fold_access(b, value);
   if (!ir_op_is_lanewise(value->op)) return fold_pointer(b, value);
   IrValue *constant = evaluate(b, value);

@@ -63,8 +63,8 @@ static IrValue *fold_multiply(IrBuilder *b, IrValue *x, IrValue *y) {
   if (y->bits <= 1) return y->bits ? x : y;
   if (y->bits == ir_lane_mask(y->type)) return fold_binary(b, IR_SUB, ir_constant(b, x->type, 0), x);
   if (has_constant(x, IR_SHL)) return fold_with_bits(b, IR_MUL, x->operands[0], y->bits << x->operands[1]->bits);
-  /* Shaders keep the product, which reads better and costs the same. */
-  if (is_power_of_two(y->bits) && fold_traits(b)->prefers_shifts)
+  /* Shaders keep a product of words, which reads better and costs the same. */
+  if (is_power_of_two(y->bits) && (fold_traits(b)->prefers_shifts || y->type.kind == IR_I64))
     return fold_with_bits(b, IR_SHL, x, (uint64_t)__builtin_ctzll(y->bits));
   return merge_constants(b, IR_MUL, x, y);
 }

@@ -112,9 +112,39 @@ const DOUBLE_FORMULAS = {
   'fmax(x, y) + 0': (x, y) => fmax(x, y) + 0,
   '(float)x': Math.fround,
   '(float)(x * 0x1p-130)': (x) => Math.fround(x * 2 ** -130),
+  '(double)as_float((uint)as_ulong(x))': (x) => new Float32Array(Float64Array.of(x).buffer)[0],
   'fabs(x) < 0x1p63 ? (long)x : 0': (x) => (Math.abs(x) < 2 ** 63 ? Math.trunc(x) + 0 : 0),
   'fabs(x) < 0x1p32 ? (uint)fabs(x) : 0': (x) => (Math.abs(x) < 2 ** 32 ? Math.trunc(Math.abs(x)) : 0),
 };
+
+const ONE_MORE = 1 + 2 ** -52;
+
+/** A result that goes straight into another operation never takes the form that it has in memory. */
+const CHAINED_FORMULAS = {
+  '(x + y) - z': (x, y, z) => x + y - z,
+  '(x - y) + (x - y)': (x, y) => x - y + (x - y),
+  '-(x * y) + x * z': (x, y, z) => -(x * y) + x * z,
+  'x * y * z': (x, y, z) => x * y * z,
+  '(x + z) / (y * 0x1.0000000000001p0)': (x, y, z) => (x + z) / (y * ONE_MORE),
+  'x / y * y': (x, y) => (x / y) * y,
+  'sqrt(x - y) * sqrt(fabs(x / z))': (x, y, z) => Math.sqrt(x - y) * Math.sqrt(Math.abs(x / z)),
+  '(x + y < z) + 2 * (x * y <= z) + 4 * (x + y == x) + 8 * (x - y != -y)': (x, y, z) =>
+    (x + y < z) + 2 * (x * y <= z) + 4 * (x + y === x) + 8 * (x - y !== -y),
+  'fmin(x * y, z) + fmax(x, y - z) + 0': (x, y, z) => fmin(x * y, z) + fmax(x, y - z) + 0,
+  'x < y ? x * z : y': (x, y, z) => (x < y ? x * z : y),
+  'horner(x, y, z, 3)': (x, y, z) => ((x * y + z) * y + z) * y + z,
+  'as_ulong(x < y ? x + y : as_double(0xfff4000000000000 | as_ulong(z) >> 15)) >> 32': (x, y, z) => {
+    const high = (number) => new Uint32Array(Float64Array.of(number).buffer)[1];
+    return x < y && !Number.isNaN(x + y) ? high(x + y) : x < y ? 0x7ff80000 : (0xfff40000 | (high(z) >>> 15)) >>> 0;
+  },
+};
+
+const CHAINED_HELPERS = `#pragma OPENCL FP_CONTRACT OFF
+  __attribute__((noinline)) double horner(double x, double y, double z, int n) {
+    #pragma unroll 1
+    while (n--) x = x * y + z;
+    return x;
+  }`;
 
 const FLOAT_FORMULAS = {
   ...COMPARISONS,
@@ -315,6 +345,13 @@ export const FLOAT_CASES = [
 
 export const numberChecks = [
   { name: 'doubles are correctly rounded', type: 'double', makeOperands: doubles, formulas: DOUBLE_FORMULAS },
+  {
+    name: 'doubles stay exact from one operation to the next',
+    type: 'double',
+    makeOperands: doubles,
+    formulas: CHAINED_FORMULAS,
+    preamble: CHAINED_HELPERS,
+  },
   ...FLOAT_CASES,
   {
     name: 'division and square roots of floats are correctly rounded on request',

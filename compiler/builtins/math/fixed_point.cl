@@ -1,12 +1,13 @@
 /* The steps of SMALL_POLYNOMIAL. On the CPU they are plain arithmetic. On the GPU, where an operation on doubles costs
- * some seventy on integers, they work in fixed point, below 2 and in units of 2^-56. Such a number travels in a double's
+ * some fifty on integers, they work in fixed point, below 2 and in units of 2^-56. Such a number travels in a double's
  * bits as four limbs: three of 14 bits and a signed one on top, so that the sums of their products fit a word. */
 #define LIMB 0x3fff
 
 @ T: double
 always_inline T __to_fixed(T x) {
 #if ON_GPU
-  long n = (long)as_T(as_U(x) + (56ul << 52));
+  int3 parts = __ir(UNPACK, int3, x);
+  long n = ((long)parts.y << 28) + parts.x << 1 >> clamp(1023 - parts.z, 0, 63);
   return as_T((short4)(n & LIMB, n >> 14 & LIMB, n >> 28 & LIMB, n >> 42));
 #else
   return x;
@@ -31,8 +32,10 @@ always_inline T __fixed_mad(T x, T y, T z) {
 always_inline T __from_fixed(T value, T x) {
 #if ON_GPU
   int4 a = convert_int4(as_short4(value));
-  T whole = (T)((long)(a.s3 << 14 | a.s2) << 28 | (uint)(a.s1 << 14 | a.s0));
-  return isfinite(x) ? as_T(as_U(whole) - (56ul << 52)) : x;
+  int high = a.s3 << 14 | a.s2, low = a.s1 << 14 | a.s0, shift = clz(high ^ high >> 31) - 3;
+  int3 parts = __ir(UNPACK, int3, x), whole = (int3)((((high << 28 | low) << shift >> 1) & 0xfffffff) + 4 & -8,
+                                                     (high << shift | low >> 28 - shift) >> 1, 1023 - shift);
+  return __ir(PACK, T, parts.z > 2046 ? parts : whole);
 #else
   return value;
 #endif

@@ -1,27 +1,17 @@
-/* Conversions between soft doubles, floats and 64-bit integers. A float is the uint with its bits. */
+/* Conversions of 64-bit integers to and from the encodings of doubles and floats. A float is the uint with its bits. */
 #define SIGN 0x8000000000000000ul
-#define MAGNITUDE 0x7ffffffffffffffful
-#define INFINITE 0x7ff0000000000000ul
 
-/* The float nearest to significand * 2^(exponent - 127 - 62). Bit 62 of the significand is its top bit. */
-uint __soft_round_float(int exponent, ulong significand) {
-  if (exponent >= 255) return 0x7f800000;
-  uint kept = (uint)__soft_shift_sticky(significand, 32 + max(1 - exponent, 0));
-  return ((uint)max(exponent - 1, 0) << 23) + ((kept + 0x3f + (kept >> 7 & 1)) >> 7);
-}
-
-ulong __soft_widen(uint x) {
-  uint magnitude = x & 0x7fffffff, shift = sub_sat(clz(magnitude), 8u);
-  uint bias = magnitude == 0 ? 0 : magnitude >= 0x7f800000 ? 2047 - 255 : 1023 - 127 - shift;
-  return ((ulong)(magnitude << shift) << 29) + ((ulong)((x & 0x80000000) | bias << 20) << 32);
-}
-
-uint __soft_narrow(ulong x) {
-  uint sign = (uint)(x >> 32) & 0x80000000;
-  x &= MAGNITUDE;
-  if (x > INFINITE) return sign | 0x7fc00000;
-  /* A subnormal double rounds to zero with a hidden bit as without. */
-  return sign | __soft_round_float((int)(x >> 52) - (1023 - 127), (x << 11 | SIGN) >> 1);
+/* The float nearest to significand * 2^(exponent - 127 - 30). Bit 30 of the significand is its top bit, and bit 0 is
+ * set if any below it would be. */
+uint __soft_round_float(int exponent, uint significand) {
+  uint field = exponent - 1;
+  if (field >= 254) {
+    if (exponent > 0) return 0x7f800000;
+    uint shift = min(-field, 31u);
+    significand = significand >> shift | (significand << -shift != 0);
+    field = 0;
+  }
+  return (field << 23) + (significand + 0x3f + (significand >> 7 & 1) >> 7);
 }
 
 /* With the top bit moved to bit 62. */
@@ -34,7 +24,10 @@ ulong __soft_ulong_to_double(ulong x) {
   return x == 0 ? 0 : __soft_round(0, 1023 + 63 - (int)clz(x), __soft_normalize(x));
 }
 
-uint __soft_ulong_to_float(ulong x) { return x == 0 ? 0 : __soft_round_float(127 + 63 - (int)clz(x), __soft_normalize(x)); }
+uint __soft_ulong_to_float(ulong x) {
+  ulong significand = __soft_normalize(x);
+  return x == 0 ? 0 : __soft_round_float(127 + 63 - (int)clz(x), (uint)(significand >> 32) | ((uint)significand != 0));
+}
 
 ulong __soft_long_to_double(ulong x) { return (x & SIGN) | __soft_ulong_to_double(abs((long)x)); }
 uint __soft_long_to_float(ulong x) { return (uint)((x & SIGN) >> 32) | __soft_ulong_to_float(abs((long)x)); }
@@ -46,4 +39,4 @@ ulong __soft_to_integer(ulong x) {
   return (long)x < 0 ? -whole : whole;
 }
 
-ulong __soft_to_integer(uint x) { return __soft_to_integer(__soft_widen(x)); }
+ulong __soft_to_integer(uint x) { return __soft_to_integer(__soft_pack(__soft_widen(x))); }

@@ -22,7 +22,7 @@ uint __soft_fdiv(uint x, uint y) {
   /* 32 less than the guess is surely not too large. */
   uint quotient = (uint)(native_divide((float)(int)dividend, (float)(int)divisor) * 0x1p25f) - 32;
   uint rest = (dividend << 25) - quotient * divisor, more = rest / divisor;
-  ulong significand = (ulong)(quotient + more) << 37 | (rest != more * divisor);
+  uint significand = (quotient + more) << 5 | (rest != more * divisor);
   return sign | __soft_round_float(__soft_exponent(x) - __soft_exponent(y) + 127 - is_small, significand);
 }
 
@@ -36,5 +36,5 @@ uint __soft_sqrt(uint x) {
   /* One step of Newton's method, rounded, gives the root's whole part or one more. */
   root += (int)rint((float)(int)((square << 25) - root * root) * inverse * 0.5f);
   int rest = (square << 25) - root * root;
-  return __soft_round_float((exponent >> 1) + 127, (ulong)(root - (rest < 0)) << 38 | (rest != 0));
+  return __soft_round_float((exponent >> 1) + 127, (root - (rest < 0)) << 6 | (rest != 0));
 }
