@@ -15,7 +15,8 @@
 #include "compiler/opt/opt.h"
 
 /* Sizes of the unrolled code. */
-enum { PLAIN_BUDGET = 256, ARRAY_BUDGET = 5000, HINTED_BUDGET = 12000, SHADER_BUDGET = 1000, FUNCTION_BUDGET = 30000 };
+enum { PLAIN_BUDGET = 256, ARRAY_BUDGET = 5000, HINTED_BUDGET = 12000, FUNCTION_BUDGET = 30000 };
+enum { SHADER_BUDGET = 1000, SOFT_BUDGET = 160 };
 enum { MAX_ITERATIONS = 256, MAX_EXPRESSION_DEPTH = 6 };
 
 typedef struct Choice {
@@ -71,8 +72,8 @@ static uint32_t budget_for(const IrModule *module, const Loop *described) {
     holds_loop |= value->op == IR_BARRIER && (!is_shader || value->parent->owner != loop);
     is_soft |= computes_soft_doubles(module, value);
   }
-  /* Shader compilers inline every call, so each copy would cost much time to compile and save none to run. */
-  if (is_soft) return 1;
+  /* Shader compilers inline every call, so each copy costs much time to compile. Only freeing an array repays that. */
+  if (is_soft) return budget == ARRAY_BUDGET ? SOFT_BUDGET : 1;
   if (hint == IR_UNROLL_FULLY)
     return is_shader && budget == PLAIN_BUDGET && !reads_table ? SHADER_BUDGET : HINTED_BUDGET;
   return holds_loop && budget == PLAIN_BUDGET ? 0 : budget;
