@@ -73,8 +73,8 @@ static const Pass passes[] = {
     /* Decide which work-items an invocation runs, and how many turns of a loop at once. */
     ON_SHADER(coarsen),
     ON_SHADER(unroll_counted_loops),
-    /* Bound the copies of builtins/soft that a driver will make. The batches' values live in private memory. */
-    ON_SHADER(batch_soft_doubles),
+    /* Leave arithmetic on doubles to builtins/soft, and bound the copies of that which a driver will make. */
+    ON_SHADER(split_doubles),
     /* Leave no memory and no launch but WGSL's arrays and inputs. Pointers are only numbers afterwards. */
     ON_SHADER(lower_memory),
     ON_EACH_FUNCTION(lower_fences),

@@ -5,7 +5,15 @@
 #include "compiler/ir/builder.h"
 #include "compiler/wgsl/launch.h"
 
-typedef enum ArrayKind { ARRAY_STORAGE, ARRAY_UNIFORM, ARRAY_WORKGROUP, ARRAY_PRIVATE, ARRAY_TABLE } ArrayKind;
+typedef enum ArrayKind {
+  ARRAY_STORAGE,
+  ARRAY_UNIFORM,
+  ARRAY_WORKGROUP,
+  ARRAY_PRIVATE,
+  ARRAY_TABLE,
+  /* Of one function, and declared as late as can be, since WGSL zeroes it then. */
+  ARRAY_TEMPORARY
+} ArrayKind;
 
 /* A WGSL variable that stands for some of the kernel's memory. */
 typedef struct Array {
@@ -16,6 +24,8 @@ typedef struct Array {
   /* In bytes; 0 for storage, and where an override gives it. */
   uint32_t size;
   const char *size_override;
+  /* Of a temporary, for the emitter: the instruction that it is declared before. */
+  const IrValue *first_user;
   /* Of a table. */
   const uint32_t *words;
   /* The name of its function for INTRINSIC_COMPARE_EXCHANGE; NULL while it needs none. */
@@ -147,7 +157,7 @@ bool keeps_subgroups_together(const Shader *s);
 void lower_sub_groups(Shader *s);
 void coarsen(Shader *s);
 void unroll_counted_loops(Shader *s);
-void batch_soft_doubles(Shader *s);
+void split_doubles(Shader *s);
 void lower_memory(Shader *s);
 void combine_stores(Shader *s);
 void lower_fences(Shader *s, IrFunction *function);

@@ -22,22 +22,37 @@ T __exp_near_zero(T r) {
 }
 
 /* e^(x + low) * 2^shift, for a tiny `low`. */
-T __exp_of_sum(T x, T low, T shift) {
+T __exp_of_sum(T x, T low, int shift) {
+#if ON_GPU && T_BITS == 64
+  /* All in fixed point. */
+  int3 parts = __ir(UNPACK, int3, x);
+  /* From 2048 on, any argument gives the same. */
+  int exponent = clamp(parts.z, 900, 1023 + 11);
+  int k = __soft_whole(rint((float)parts.y * as_float(exponent - (1023 + 27 - 127) << 23) * M_LOG2E_F));
+  /* The whole part of x wraps around, and so does k * log(2). */
+  long r = __soft_significand(parts) << max(exponent - 1022, 0) >> clamp(1022 - exponent, 0, 63);
+  r += __fixed_units(low) - k * 0xb17217f7d1cf79L - (k * 0xabca >> 16);
+  int3 power = __fixed_parts(FIXED_POLYNOMIAL(__fixed_limbs(r), 1, 1, 0.5000000000000011, 0.16666666666666408,
+      0.041666666666528046, 0.008333333333496921, 0.0013888888944265378, 0.0001984126950319318, 2.480149237147141e-05,
+      2.7557587737533733e-06, 2.7630529415487647e-07, 2.500013798382803e-08));
+  return __ir(PACK, double, __soft_finish(power.x, power.y, isnan(x) ? parts.z : k + shift + 1022, power.z));
+#else
   x = __bounded(x, BY_TYPE(-105.0f, -747.0), BY_TYPE(91.0f, 712.0));
   T biased = __rounded(mad(x, (T)M_LOG2E, ROUNDER)), k = __rounded(biased - ROUNDER);
   T r = mad(k, -LN2_LOW, __rounded(mad(k, -LN2_HIGH, x))) + low;
-  return __scaled(__exp_near_zero(r), biased + shift);
+  return __scaled(__exp_near_zero(r), shift ? biased + shift : biased);
+#endif
 }
 
 /* `low` may be anything, even NaN, where the result overflows or underflows. */
-T __exp_of_pair(S2 x) { return __exp_of_sum(x.x, fabs(x.y) < 0x1p-10f ? x.y : 0, -(T)0); }
+T __exp_of_pair(S2 x) { return __exp_of_sum(x.x, fabs(x.y) < 0x1p-10f ? x.y : 0, 0); }
 
 @ T: floats; N: each
 T exp(T x) {
 #if RELAXED && ON_GPU && T_BITS == 32
   return native_exp(x);
 #else
-  return __exp_of_sum(x, -(T)0, -(T)0);
+  return __exp_of_sum(x, -(T)0, 0);
 #endif
 }
 
@@ -78,12 +93,12 @@ T expm1(T x) {
 }
 
 T cosh(T x) {
-  T rising = __exp_of_sum(fabs(x), -(T)0, (T)-1);
+  T rising = __exp_of_sum(fabs(x), -(T)0, -1);
   return rising + 0.25f / rising;
 }
 
 T sinh(T x) {
-  T a = fabs(x), z = x * x, rising = __exp_of_sum(a, -(T)0, (T)-1);
+  T a = fabs(x), z = x * x, rising = __exp_of_sum(a, -(T)0, -1);
   T small = mad(a * z, BY_TYPE(POLYNOMIAL(z, 0.16666718f, 0.008330223f, 0.00020376632f),
       SMALL_POLYNOMIAL(z, 0.16666666666666669, 0.008333333333332915, 0.00019841269841589247, 2.7557319108484548e-06,
           2.5052130675437486e-08, 1.6056687147597565e-10, 7.775688525031439e-13)), a);
@@ -96,6 +111,6 @@ T tanh(T x) {
       SMALL_POLYNOMIAL(z, -0.33333333333332876, 0.1333333333326468, -0.05396825393237169, 0.021869487599415875,
           -0.008863221285727611, 0.003591991299275116, -0.001454969078091557, 0.000586347890313411,
           -0.00022862391742665318, 7.720853114968417e-05, -1.6102313718358934e-05)), a);
-  T large = 1 - 2 / (__exp_of_sum(2 * a, -(T)0, -(T)0) + 1);
+  T large = 1 - 2 / (__exp_of_sum(2 * a, -(T)0, 0) + 1);
   return __times_sign(a < 0.625f ? small : large, x);
 }

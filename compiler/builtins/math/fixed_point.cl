@@ -2,17 +2,21 @@
  * some fifty on integers, they work in fixed point, below 2 and in units of 2^-56. Such a number travels in a double's
  * bits as four limbs: three of 14 bits and a signed one on top, so that the sums of their products fit a word. */
 #define LIMB 0x3fff
+#define LOW 0xfffffff
 
 @ T: double
-always_inline T __to_fixed(T x) {
+always_inline long __fixed_units(T x) {
 #if ON_GPU
   int3 parts = __ir(UNPACK, int3, x);
-  long n = ((long)parts.y << 28) + parts.x << 1 >> clamp(1023 - parts.z, 0, 63);
-  return as_T((short4)(n & LIMB, n >> 14 & LIMB, n >> 28 & LIMB, n >> 42));
+  return ((long)parts.y << 28) + parts.x << 1 >> clamp(1023 - parts.z, 0, 63);
 #else
-  return x;
+  return (long)(x * 0x1p56);
 #endif
 }
+
+always_inline double __fixed_limbs(long n) { return as_double((short4)(n & LIMB, n >> 14 & LIMB, n >> 28 & LIMB, n >> 42)); }
+
+always_inline T __to_fixed(T x) { return ON_GPU ? __fixed_limbs(__fixed_units(x)) : x; }
 
 always_inline T __fixed_mad(T x, T y, T z) {
 #if ON_GPU
@@ -28,14 +32,19 @@ always_inline T __fixed_mad(T x, T y, T z) {
 #endif
 }
 
+/* The low and the high part of a double with the exponent of 1, and the bit below them. */
+always_inline int3 __fixed_parts(T value) {
+  int4 a = convert_int4(as_short4(value));
+  return (int3)((a.s2 & 1) << 27 | a.s1 << 13 | a.s0 >> 1, a.s3 << 13 | a.s2 >> 1, a.s0 & 1);
+}
+
 /* A polynomial's value, which is not zero, at x. */
 always_inline T __from_fixed(T value, T x) {
 #if ON_GPU
-  int4 a = convert_int4(as_short4(value));
-  int high = a.s3 << 14 | a.s2, low = a.s1 << 14 | a.s0, shift = clz(high ^ high >> 31) - 3;
-  int3 parts = __ir(UNPACK, int3, x), whole = (int3)((((high << 28 | low) << shift >> 1) & 0xfffffff) + 4 & -8,
-                                                     (high << shift | low >> 28 - shift) >> 1, 1023 - shift);
-  return __ir(PACK, T, parts.z > 2046 ? parts : whole);
+  int3 parts = __fixed_parts(value), argument = __ir(UNPACK, int3, x);
+  int shift = clz(parts.y ^ parts.y >> 31) - 4, low = (parts.x << 1 | parts.z) << shift >> 1 & LOW;
+  parts = (int3)(low + 4 & -8, parts.y << shift | parts.x >> 28 - shift, 1023 - shift);
+  return __ir(PACK, T, argument.z > 2046 ? argument : parts);
 #else
   return value;
 #endif

@@ -58,10 +58,14 @@ function compact(text) {
 /** @param {string} text */
 function expandForms(text) {
   text = text.replace(/\bFUSED\b/g, '(HAS_FMA||ON_GPU&&T_BITS==64)');
-  text = replaceCalls(text, 'SMALL_POLYNOMIAL', ([x, ...terms]) => {
-    const fixed = terms.map((term) => `__to_fixed((S)${term})`);
-    return `__from_fixed(${fixed.reduceRight((sum, term) => `__fixed_mad(__to_fixed(${x}),${sum},${term})`)},${x})`;
-  });
+  text = replaceCalls(
+    text,
+    'SMALL_POLYNOMIAL',
+    ([x, ...terms]) => `__from_fixed(FIXED_POLYNOMIAL(__to_fixed(${x}),${terms}),${x})`,
+  );
+  text = replaceCalls(text, 'FIXED_POLYNOMIAL', ([x, ...terms]) =>
+    terms.map((term) => `__to_fixed((S)${term})`).reduceRight((sum, term) => `__fixed_mad(${x},${sum},${term})`),
+  );
   text = replaceCalls(text, 'POLYNOMIAL', ([x, ...terms]) =>
     terms.map((term) => `(S)${term}`).reduceRight((sum, term) => `__ir(MAD,S,${x},${sum},${term})`),
   );

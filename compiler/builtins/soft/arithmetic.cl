@@ -1,9 +1,9 @@
 /* Arithmetic on the parts of doubles, which parts.cl describes. Each operation finds its result rounded down to a few
  * more bits than it keeps, and whether anything was lost. Products stand in for shifts where they can, since GPUs have
  * separate units for the two. */
-#define ZERO -0x4000
-#define INFINITE 0x8000
-#define NOT_A_NUMBER 0x100000
+#define ZERO (1023 - 0x10000)
+#define INFINITE 0x28000
+#define NOT_A_NUMBER 0x108000
 #define LOW 0xfffffff
 #define LIMB 0x3fff
 
@@ -16,7 +16,8 @@ int3 __soft_bring_near(int3 x, int shift) {
   return shift > 28 ? (int3)(x.y + (x.x >> 28) | min((uint)x.x << 4, 1u), 0, min(shift - 28, 28)) : (int3)(x.xy, shift);
 }
 
-int3 __soft_fadd(int3 x, int3 y) {
+@ F,Q: __soft_fadd,0 __soft_quick_fadd,1
+int3 F(int3 x, int3 y) {
   /* Both are shifted, the larger by 1, so that the sum needs no shift to the right. From here on z is the shift. */
   int exponent = max(x.z, y.z) + 1;
   x.z = exponent - x.z;
@@ -31,50 +32,60 @@ int3 __soft_fadd(int3 x, int3 y) {
   int shift = 149 - (as_int((float)(high >> 5) + 0.5f) >> 23) & 31, scale = 1 << shift;
   int3 sum = (int3)(__soft_round_low(low * scale & LOW, scaled.x << 4), high * scale + ((low & LOW) >> 28 - shift),
                     exponent - shift);
-  if ((shift > 22) | ((uint)exponent + 64 >= 2046 + 64)) {
+  if ((shift > 22) | (Q ? exponent < ZERO / 2 : (uint)exponent + 64 >= 2046 + 64)) {
     /* So much cancels only where nothing was lost. */
-    int rest = high << 27 | (low & LOW) >> 1;
-    if (rest >> 27 == high) sum = __soft_from_word(abs(rest), rest, exponent - 23);
+    int rest = exponent < ZERO / 2 ? 0 : high << 27 | (low & LOW) >> 1;
     if (shift == 31) sum = (int3)(0, high, exponent);
+    if ((rest >> 27 == high) | (exponent < ZERO / 2))
+      sum = __soft_from_word(abs(rest), rest | x.y & y.y & -(rest == 0), exponent - 23);
+#if !Q
     if (exponent > (rest | high ? NOT_A_NUMBER : INFINITE)) sum.z = NOT_A_NUMBER;
     sum = __soft_settle(sum);
+#endif
   }
   return sum;
 }
 
-int3 __soft_fsub(int3 x, int3 y) { return __soft_fadd(x, __soft_fneg(y)); }
+@ F,G: __soft_fsub,__soft_fadd __soft_quick_fsub,__soft_quick_fadd
+int3 F(int3 x, int3 y) { return G(x, __soft_fneg(y)); }
 
+@ F,Q: __soft_finish,0 __soft_quick_finish,1
 /* Of a product or a quotient, whose parts may be half as large as they should. `low` is below 2^28 and not negative. */
-int3 __soft_finish(int low, int high, int exponent, uint lost) {
+int3 F(int low, int high, int exponent, uint lost) {
   int scale = (uint)high + (1 << 27) < 1 << 28 ? 2 : 1;
   low *= scale;
   int3 result = (int3)(__soft_round_low(low, lost), high * scale, exponent + 2 - scale);
+#if Q
+  if (exponent < ZERO / 2) result.z = ZERO;
+#else
   if ((uint)result.z - 1 >= 2045) {
     if ((uint)-result.z < 54) {
       long whole = ((long)result.y << 28) + (uint)(low | min(lost, 1u)), unit = 16L << -result.z;
       whole = whole + (unit - ((whole & unit) == 0) >> 1) & -unit;
-      if (whole) result.xy = (int2)((int)whole & LOW, (int)(whole >> 28));
-      else result.z = ZERO;
+      result = (int3)((int)whole & LOW, whole ? (int)(whole >> 28) : high, whole ? result.z : ZERO);
     } else if (result.z < 0) {
       result.z = ZERO;
     }
     result = __soft_settle(result);
   }
+#endif
   return result;
 }
 
+@ F,G: __soft_fmul,__soft_finish __soft_quick_fmul,__soft_quick_finish
 /* GPUs multiply only to 32 bits, so the parts are cut into limbs whose products add up without carries. */
-int3 __soft_fmul(int3 x, int3 y) {
+int3 F(int3 x, int3 y) {
   int4 a = (int4)(x.xy & LIMB, x.xy >> 14).xzyw, b = (int4)(y.xy & LIMB, y.xy >> 14).xzyw;
   int sum0 = a.s0 * b.s0, sum1 = (sum0 >> 14) + a.s0 * b.s1 + a.s1 * b.s0;
   int sum2 = (sum1 >> 14) + a.s0 * b.s2 + a.s1 * b.s1 + a.s2 * b.s0;
   int sum3 = (sum2 >> 14) + a.s0 * b.s3 + a.s1 * b.s2 + a.s2 * b.s1 + a.s3 * b.s0;
   int sum4 = (sum3 >> 14) + a.s1 * b.s3 + a.s2 * b.s2 + a.s3 * b.s1;
   int column5 = a.s2 * b.s3 + a.s3 * b.s2, high = ((sum4 >> 14) + column5 >> 14) + a.s3 * b.s3;
-  return __soft_finish(sum4 + (column5 << 14) - (high - a.s3 * b.s3 << 28), high, x.z + y.z - 1023,
-                       (sum0 | sum1 | sum2 | sum3) << 18);
+  return G(sum4 + (column5 << 14) - (high - a.s3 * b.s3 << 28), high, x.z + y.z - 1023,
+           (sum0 | sum1 | sum2 | sum3) << 18);
 }
 
+@ T: int
 /* A float below 2^22 as an integer: exactly if it is whole, and else either neighbour. */
 int __soft_whole(float x) { return as_int(x + 0x1.8p23f) - as_int(0x1.8p23f); }
 
@@ -84,9 +95,10 @@ int2 __soft_join_digits(int first, int second, int third, int shift) {
   return (int2)(low & LOW, (first << 8 + shift) + (second >> 10 - shift) + (low >> 28));
 }
 
+@ F,G,Q: __soft_fdiv,__soft_finish,0 __soft_quick_fdiv,__soft_quick_finish,1
 /* Long division by three signed digits of 18 bits. Floats guess each to within 0.9, so the remainder stays below the
  * divisor. They also guess its carry from low to high, which lets both be computed modulo 2^32. */
-int3 __soft_fdiv(int3 x, int3 y) {
+int3 F(int3 x, int3 y) {
   float inverse = native_divide(0x1p18f, (float)y.y), divisor_low = (float)y.x * 0x1p-28f;
   int2 rest = x.xy;
   int digits[3];
@@ -99,10 +111,11 @@ int3 __soft_fdiv(int3 x, int3 y) {
   }
   int top = rest.y + (rest.x >> 28), lost = top | rest.x << 4;
   int2 quotient = __soft_join_digits(digits[0], digits[1], digits[2] - ((lost != 0) & ((top ^ y.y) < 0)), 1);
-  bool is_nan = (max(x.z, y.z) == NOT_A_NUMBER) | ((x.z == y.z) & (abs(x.z) >= -ZERO));
-  return __soft_finish(quotient.x, quotient.y, is_nan ? NOT_A_NUMBER : x.z - y.z + 1022, lost);
+  bool is_nan = Q ? y.z == ZERO : (max(x.z, y.z) == NOT_A_NUMBER) | ((x.z == y.z) & (abs(x.z) >= -ZERO));
+  return G(quotient.x, quotient.y, is_nan ? NOT_A_NUMBER : x.z - y.z + 1022, lost);
 }
 
+@ T: int
 /* Likewise by three digits, with remainders that are small enough to be computed modulo 2^32. */
 int3 __soft_sqrt(int3 x) {
   int2 square = x.xy << (~x.z & 1);

@@ -1,4 +1,4 @@
-/* Conversions of 64-bit integers to and from the encodings of doubles and floats. A float is the uint with its bits. */
+/* Conversions of 64-bit integers to floats, and from floats and packed doubles. A float is the uint with its bits. */
 #define SIGN 0x8000000000000000ul
 
 /* The float nearest to significand * 2^(exponent - 127 - 30). Bit 30 of the significand is its top bit, and bit 0 is
@@ -14,22 +14,12 @@ uint __soft_round_float(int exponent, uint significand) {
   return (field << 23) + (significand + 0x3f + (significand >> 7 & 1) >> 7);
 }
 
-/* With the top bit moved to bit 62. */
-ulong __soft_normalize(ulong x) {
-  x <<= clz(x);
-  return x >> 1 | (x & 1);
-}
-
-ulong __soft_ulong_to_double(ulong x) {
-  return x == 0 ? 0 : __soft_round(0, 1023 + 63 - (int)clz(x), __soft_normalize(x));
-}
-
 uint __soft_ulong_to_float(ulong x) {
-  ulong significand = __soft_normalize(x);
-  return x == 0 ? 0 : __soft_round_float(127 + 63 - (int)clz(x), (uint)(significand >> 32) | ((uint)significand != 0));
+  int shift = (int)clz(x);
+  x <<= shift;
+  return x == 0 ? 0 : __soft_round_float(127 + 63 - shift, (uint)(x >> 33) | (x << 31 != 0));
 }
 
-ulong __soft_long_to_double(ulong x) { return (x & SIGN) | __soft_ulong_to_double(abs((long)x)); }
 uint __soft_long_to_float(ulong x) { return (uint)((x & SIGN) >> 32) | __soft_ulong_to_float(abs((long)x)); }
 
 /* Toward zero, for signed and unsigned integers alike. */

@@ -3,31 +3,38 @@
  *
  * In memory a double is the ulong with its bits. From one operation to the next it stays in parts: the int3
  * (low, high, exponent) stands for (high * 2^28 + low) * 2^(exponent - 1023 - 55). The sum in brackets is a multiple
- * of 8 with a magnitude from 2^55 to 2^56, and |low| is at most 2^29, so signs and carries need no care. A zero is the
- * number 1 or -1 with a tiny exponent and an infinity the same with a huge one, which arithmetic treats almost rightly
+ * of 8 with a magnitude from 2^55 to 2^56, and |low| is at most 2^29, so signs and carries need no care. A zero is a
+ * number with a tiny exponent, and an infinity 1 or -1 with a huge one, which arithmetic treats almost rightly
  * by itself. NaN has a third exponent, and keeps its payload. */
-#define ZERO -0x4000
-#define INFINITE 0x8000
-#define NOT_A_NUMBER 0x100000
+#define ZERO (1023 - 0x10000)
+#define INFINITE 0x28000
+#define NOT_A_NUMBER 0x108000
 #define LOW 0xfffffff
 #define FRACTION 0x000ffffffffffffful
 #define HIGH(x) ((uint)((x) >> 32))
 
 int3 __soft_times_sign(int3 x, int sign) { return (int3)(x.xy * (sign >> 31 | 1), x.z); }
 
+int3 __soft_with_exponent(ulong x, int exponent) {
+  return __soft_times_sign((int3)((int)x << 3 & LOW, (int)(x >> 25) & LOW >> 1 | 1 << 27, exponent), HIGH(x));
+}
+
 int3 __soft_unpack(ulong x) {
-  int sign = HIGH(x), exponent = sign >> 20 & 0x7ff;
+  int exponent = HIGH(x) >> 20 & 0x7ff;
   if ((uint)exponent - 1 >= 2046) {
-    x &= FRACTION;
-    exponent = exponent ? x ? NOT_A_NUMBER : INFINITE : ZERO;
-    if ((exponent == ZERO) & (x != 0)) {
-      int shift = (int)clz(x) - 11;
-      x <<= shift;
+    ulong fraction = x & FRACTION;
+    exponent = exponent ? fraction ? NOT_A_NUMBER : INFINITE : ZERO;
+    if ((exponent == ZERO) & (fraction != 0)) {
+      int shift = (int)clz(fraction) - 11;
+      x += (fraction << shift) - fraction;
       exponent = 1 - shift;
     }
   }
-  return __soft_times_sign((int3)((int)x << 3 & LOW, (int)(x >> 25) & LOW >> 1 | 1 << 27, exponent), sign);
+  return __soft_with_exponent(x, exponent);
 }
+
+/* The quick functions are right only for ordinary exponents and zeros: see wgsl/numbers/double_batches.c. */
+int3 __soft_quick_unpack(ulong x) { return __soft_with_exponent(x, HIGH(x) & 0x7fffffff | (uint)x ? HIGH(x) >> 20 & 0x7ff : ZERO); }
 
 ulong __soft_pack(int3 x) {
   int3 size = __soft_times_sign(x, x.y);
@@ -55,8 +62,8 @@ int3 __soft_from_word(uint magnitude, int sign, int exponent) {
   return __soft_times_sign((int3)(top << 24 & LOW, top >> 4 | 1 << 27, magnitude ? exponent - shift : ZERO), sign);
 }
 
-int3 __soft_int_to_double(uint x) { return __soft_from_word(abs((int)x), x, 1023 + 31); }
-int3 __soft_uint_to_double(uint x) { return __soft_from_word(x, 0, 1023 + 31); }
+int3 __soft_from_signed(uint x) { return __soft_from_word(abs((int)x), x, 1023 + 31); }
+int3 __soft_from_unsigned(uint x) { return __soft_from_word(x, 0, 1023 + 31); }
 
 /* A float is the uint with its bits. */
 int3 __soft_widen(uint x) {

@@ -100,7 +100,7 @@ static void write_declarations(Emitter *e) {
   if (s->is_generic) write_overrides(e);
   for (uint32_t i = 0; i < s->arrays.count; i++) {
     const Array *array = s->arrays.items[i];
-    if (array->kind != ARRAY_UNIFORM && array->wanted_width) write_array(e, array);
+    if (array->kind != ARRAY_UNIFORM && array->kind != ARRAY_TEMPORARY && array->wanted_width) write_array(e, array);
   }
   if (s->votes) buffer_text(&e->out, "var<workgroup> vote: u32;\n");
   if (s->ordered)

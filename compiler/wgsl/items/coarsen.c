@@ -159,6 +159,27 @@ static bool try_coarsening(Shader *s) {
   return true;
 }
 
+/* A group holds its registers until its last item ends, and a large one may leave no room for another. So where items
+ * work long enough to hide the start of a group, small groups keep the GPU fuller. */
+static void shrink_groups(Shader *s) {
+  enum { LONG_WORK = 150, SMALL_GROUP = 128 };
+  if (s->launch->scale < WGSL_MEDIUM || s->launch->kernel->sees_groups || s->launch->kernel->uses_sub_groups) return;
+  uint32_t cost = 0;
+  IR_WALK(value, s->entry) cost += value->op == IR_LOOP ? LONG_WORK : cost_to_compile(s->module, value);
+  if (cost < LONG_WORK) return;
+  WgslLaunch *shrunk = arena_copy(s->c, s->launch, sizeof *shrunk);
+  uint32_t *size = shrunk->local_size;
+  /* As above, since the shader will serve other ranges. */
+  for (uint32_t d = 0; d < 3 && !launch_has_uniform_groups(s->launch); d++) shrunk->global_size[d] = 1;
+  for (uint32_t d = 0; d < 2; d++) {
+    while (size[0] * size[1] * size[2] > SMALL_GROUP && size[d] % (d ? 2 : 2 * SIMD_INVOCATIONS) == 0) size[d] /= 2;
+    s->module->local_size[d] = s->result.local_size[d] = size[d];
+  }
+  s->launch = shrunk;
+}
+
 void coarsen(Shader *s) {
-  if (!try_coarsening(s)) dismiss_surplus_items(s, s->entry, s->launch);
+  if (try_coarsening(s)) return;
+  shrink_groups(s);
+  dismiss_surplus_items(s, s->entry, s->launch);
 }

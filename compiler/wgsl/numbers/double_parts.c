@@ -13,8 +13,8 @@ static bool is_double(const IrValue *value) { return ir_same_type(value->type, I
 
 static bool is_arithmetic(const IrValue *value) {
   IrOp op = value->op;
-  bool converts = op == IR_FCONVERT || ((op == IR_STOF || op == IR_UTOF) && value->operands[0]->type.kind != IR_I64);
-  return (op >= IR_FADD && op <= IR_FDIV) || op == IR_SQRT || op == IR_MAD || op == IR_PACK || converts;
+  return (op >= IR_FADD && op <= IR_FDIV) || op == IR_SQRT || op == IR_FMA || op == IR_PACK ||
+         (op >= IR_UTOF && op <= IR_FCONVERT);
 }
 
 /* Whether it has a form for parts and one for bits. */
@@ -33,7 +33,8 @@ static IrValueList *takers_of(const IrValue *value) {
 
 /* Marks what comes from arithmetic on some path. A second walk follows what loops carry; where that is not enough, a
  * double is packed once more than it need be. */
-static void find_computed(IrFunction *function, bool *is_computed) {
+bool *find_computed_doubles(IrFunction *function) {
+  bool *is_computed = SCRATCH_ARRAY(function->module->c, bool, function->value_count);
   for (int walk = 0; walk < 2; walk++) {
     IR_WALK(value, function) {
       const IrValueList *takers = takers_of(value);
@@ -43,9 +44,10 @@ static void find_computed(IrFunction *function, bool *is_computed) {
             is_double(value->operands[i]) && is_computed[value->operands[i]->id];
     }
   }
+  return is_computed;
 }
 
-static IrValue *parts_of(IrBuilder *b, IrValue *value) {
+IrValue *double_parts(IrBuilder *b, IrValue *value) {
   if (!is_double(value)) return value;
   return value->op == IR_PACK ? value->operands[0] : ir_emit(b, IR_UNPACK, IR_TYPE_PARTS, 1, &value);
 }
@@ -69,14 +71,14 @@ static void split_takers(IrFunction *function, const IrValueList *list, IrValue 
 
 static IrValue *compute(IrBuilder *b, IrValue *value) {
   IrValue *x[3];
-  for (uint32_t i = 0; i < value->operand_count; i++) x[i] = parts_of(b, value->operands[i]);
+  for (uint32_t i = 0; i < value->operand_count; i++) x[i] = double_parts(b, value->operands[i]);
   switch (value->op) {
   case IR_SELECT: return ir_select(b, x[0], x[1], x[2]);
   case IR_FCONVERT: return call_soft(b, is_double(value) ? "widen" : "narrow", value->type, 1, x);
   case IR_STOF:
   case IR_UTOF:
-    x[0] = ir_resize(b, x[0], IR_I32, value->op == IR_STOF);
-    return call_soft(b, value->op == IR_STOF ? "int_to_double" : "uint_to_double", value->type, 1, x);
+    if (x[0]->type.kind != IR_I64) x[0] = ir_resize(b, x[0], IR_I32, value->op == IR_STOF);
+    return call_soft(b, value->op == IR_STOF ? "from_signed" : "from_unsigned", value->type, 1, x);
   case IR_MAD: x[1] = call_soft(b, "fmul", value->type, 2, x); return call_soft(b, "fadd", value->type, 2, x + 1);
   default: return call_soft_operation(b, value, x);
   }
@@ -90,18 +92,23 @@ static IrValue *split(IrBuilder *b, IrValue *value, void *state) {
   }
   const IrValueList *takers = takers_of(value);
   for (uint32_t i = 0; takers && i < takers->count; i++)
-    if (!is_double(takers->items[i])) value->operands[i] = parts_of(b, value->operands[i]);
+    if (!is_double(takers->items[i])) value->operands[i] = double_parts(b, value->operands[i]);
   if (value->op == IR_UNPACK) return value->operands[0]->op == IR_PACK ? value->operands[0]->operands[0] : NULL;
   if (value->op == IR_PACK) return NULL;
   bool narrows = value->op == IR_FCONVERT && is_double(value->operands[0]);
   return narrows || is_computed[value->id] ? packed(b, compute(b, value)) : NULL;
 }
 
-void split_doubles(IrFunction *function) {
-  bool *is_computed = SCRATCH_ARRAY(function->module->c, bool, function->value_count);
-  find_computed(function, is_computed);
-  if (!ir_rewrite(function, split, is_computed)) return;
-  /* Each double is taken apart once, and ahead of the loops that do not change it. */
-  opt_clean(function);
-  if (OPT_RUN(function, opt_hoist_invariants)) opt_clean(function);
+void split_doubles(Shader *s) {
+  uint32_t known = s->module->functions.count, count;
+  IrFunction **functions = defined_functions(s, &count);
+  if (!batch_doubles(s)) return;
+  for (uint32_t i = 0; i < count; i++) {
+    ir_rewrite(functions[i], split, find_computed_doubles(functions[i]));
+    /* Each double is taken apart once, and ahead of the loops that do not change it. */
+    opt_clean(functions[i]);
+    OPT_RUN(functions[i], opt_hoist_invariants);
+    OPT_RUN(functions[i], lower_vectors);
+  }
+  optimize_soft_functions(s, known);
 }

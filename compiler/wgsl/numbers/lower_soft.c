@@ -31,16 +31,9 @@ IrValue *call_soft_operation(IrBuilder *b, const IrValue *value, IrValue *const 
 }
 
 static IrValue *convert(IrBuilder *b, const IrValue *value) {
-  IrValue *x = value->operands[0];
-  IrType type = value->type;
-  bool is_signed = value->op == IR_FTOS || value->op == IR_STOF;
-  if (ir_is_float(type)) {
-    const char *name = type.kind == IR_F64 ? is_signed ? "long_to_double" : "ulong_to_double"
-                       : is_signed         ? "long_to_float"
-                                           : "ulong_to_float";
-    return call_soft(b, name, type, 1, &x);
-  }
-  return ir_resize(b, call_soft(b, "to_integer", IR_TYPE_I64, 1, &x), type.kind, false);
+  if (ir_is_float(value->type))
+    return call_soft(b, value->op == IR_STOF ? "long_to_float" : "ulong_to_float", value->type, 1, value->operands);
+  return ir_resize(b, call_soft(b, "to_integer", IR_TYPE_I64, 1, value->operands), value->type.kind, false);
 }
 
 static IrValue *change_sign(IrBuilder *b, const IrValue *value) {
@@ -69,13 +62,13 @@ static bool is_tiny(IrValue *call, void *state) {
   return extent_of(&call->callee->body).size <= TINY;
 }
 
-/* Those from `first` on. They need no soft function themselves. */
-static void optimize_loaded(Shader *s, uint32_t first) {
+/* They need no lowering to soft functions themselves. */
+void optimize_soft_functions(Shader *s, uint32_t known) {
   if (s->c->error_count) compilation_stop(s->c, OUTCOME_ERRORS);
   uint32_t count;
   IrFunction **functions = defined_functions(s, &count);
   for (uint32_t i = 0; i < count; i++) {
-    if (functions[i]->index < first) continue;
+    if (functions[i]->index < known) continue;
     opt_inline_where(functions[i], is_tiny, NULL);
     opt_function(functions[i]);
     OPT_RUN(functions[i], lower_vectors);
@@ -85,10 +78,6 @@ static void optimize_loaded(Shader *s, uint32_t first) {
 void lower_soft(Shader *s) {
   uint32_t known = s->module->functions.count, count;
   IrFunction **functions = defined_functions(s, &count);
-  for (uint32_t i = 0; i < count; i++) {
-    split_doubles(functions[i]);
-    ir_rewrite(functions[i], soften, NULL);
-    OPT_RUN(functions[i], lower_vectors);
-  }
-  optimize_loaded(s, known);
+  for (uint32_t i = 0; i < count; i++) ir_rewrite(functions[i], soften, NULL);
+  optimize_soft_functions(s, known);
 }

@@ -1,0 +1,205 @@
+/* Most of the code of an operation on doubles is for subnormal numbers, overflow and NaN. Its branches keep a GPU from
+ * overlapping operations, and it crowds the instruction cache. So a run of arithmetic does without, and is done again
+ * from a table if an exponent has left the ordinary range:
+ *
+ *   %a = fmul %x, %y              %a = quick_fmul %x, %y; %quick = quick_fadd %a, %z
+ *   %b = fadd %a, %z        =>    %b = if (%x, %y, %z and %a are ordinary) %quick else the table's result
+ *
+ * A shader compiler inlines every call, and takes some ten milliseconds over each operation. So a kernel with very many
+ * has only the tables. */
+#include "compiler/opt/cost.h"
+#include "compiler/opt/opt.h"
+#include "compiler/wgsl/numbers/soft.h"
+
+/* A table runs at a third of the speed of inlined code. But SwiftShader can take minutes and gigabytes over 64 inlined
+ * operations. */
+enum { MOST_INLINED_ON_HARDWARE = 160, MOST_INLINED = 48 };
+/* A table is as much code as four operations. Kernels with few of them can afford that for shorter runs. */
+enum { SHORTEST_BATCH = 4, FEW_OPERATIONS = 32 };
+/* The inputs stay in registers until the batch ends. */
+enum { MOST_QUICK_INPUTS = 24 };
+/* Exponents from 1 to this leave room for the sums of a batch, which go unchecked. That of zero passes too, since only
+ * the low half of the word counts. */
+enum { LAST_ORDINARY = 2046 - MAX_BATCH_VALUES - 1 };
+
+typedef struct Batcher {
+  Shader *s;
+  IrFunction *function;
+  bool has_only_tables;
+  uint32_t shortest;
+  /* By id. A place counts only where the batch has that value there. */
+  const uint32_t *uses;
+  const bool *is_computed;
+  uint32_t *places;
+  Batch batch;
+  uint32_t input_count, costly_count;
+  /* The one array of a function that has only tables; else how many slots its arrays have together. */
+  Array *slots;
+  uint32_t slot_count;
+} Batcher;
+
+static BatchValue *find_in_batch(Batcher *t, const IrValue *value) {
+  BatchValue *found = &t->batch.values[t->places[value->id]];
+  return t->places[value->id] < t->batch.count && found->value == value ? found : NULL;
+}
+
+static Array *new_slots(Shader *s) {
+  Array *slots = new_array(s, ARRAY_TEMPORARY, "doubles");
+  slots->wanted_width = ir_size(IR_TYPE_PARTS);
+  slots->has_integers = true;
+  return slots;
+}
+
+static IrValue *compute_quickly(IrBuilder *b, const BatchValue *member, IrValue *const *parts) {
+  IrValue *value = member->value, *operands[3];
+  if (!member->is_step)
+    return member->is_packed ? call_soft(b, "quick_unpack", value->type, 1, &value) : double_parts(b, value);
+  for (uint32_t i = 0; i < value->operand_count; i++) operands[i] = parts[member->operands[i]];
+  const char *name =
+      arena_format(b->function->module->c, value->op <= IR_FDIV ? "quick_%s" : "%s", ir_ops[value->op].name);
+  return call_soft(b, name, value->type, value->operand_count, operands);
+}
+
+static IrValueList run_quickly(Batcher *t, IrBuilder *b) {
+  IrValue *parts[MAX_BATCH_VALUES], *farthest = ir_i32(b, 0);
+  IrValueList quick = {0};
+  for (uint32_t i = 0; i < t->batch.count; i++) {
+    const BatchValue *member = &t->batch.values[i];
+    parts[i] = compute_quickly(b, member, parts);
+    if (member->is_wanted_later) SCRATCH_PUSH(t->s->c, quick, parts[i]);
+    IrOp op = member->value->op;
+    if (member->is_step && (op == IR_FADD || op == IR_FSUB || op == IR_FNEG || op == IR_FABS)) continue;
+    IrValue *raised = ir_binary_bits(b, IR_MUL, ir_extract(b, parts[i], 2), 1 << 16);
+    farthest = ir_binary(b, IR_UMAX, farthest, ir_binary_bits(b, IR_SUB, raised, 1 << 16));
+  }
+  IrValue *branch = ir_begin_if(b, ir_binary_bits(b, IR_ULT, farthest, LAST_ORDINARY << 16));
+  ir_break(b, branch, quick.count, quick.items);
+  ir_begin_else(b, branch);
+  Array *slots = new_slots(t->s);
+  IrValueList results = run_from_table(t->s, b, &t->batch, slots);
+  t->slot_count += slots->size / slots->wanted_width;
+  ir_break(b, branch, results.count, results.items);
+  ir_end(b, branch);
+  for (uint32_t i = 0; i < results.count; i++) results.items[i] = ir_add_result(t->function, branch, IR_TYPE_PARTS);
+  return results;
+}
+
+static void replace_steps(Batcher *t, IrValue *before) {
+  IrBuilder b = ir_builder_before(t->function, before);
+  for (uint32_t i = 0; i < t->batch.count; i++) {
+    BatchValue *member = &t->batch.values[i];
+    member->is_wanted_later = member->is_step && t->uses[member->value->id] > member->reads;
+  }
+  if (t->has_only_tables && !t->slots) t->slots = new_slots(t->s);
+  IrValue **results = (t->slots ? run_from_table(t->s, &b, &t->batch, t->slots) : run_quickly(t, &b)).items;
+  for (uint32_t i = 0; i < t->batch.count; i++) {
+    const BatchValue *member = &t->batch.values[i];
+    if (member->is_wanted_later)
+      ir_replace(member->value, ir_emit(&b, IR_PACK, IR_TYPE_F64, 1, results++));
+    else if (member->is_step)
+      ir_remove(member->value);
+  }
+}
+
+/* The steps are pure, and nothing has used their results yet, so they can all be taken just before `before`. */
+static void end_batch(Batcher *t, IrValue *before) {
+  if (t->costly_count >= t->shortest && t->slot_count < MAX_BATCH_VALUES) replace_steps(t, before);
+  t->batch.count = t->input_count = t->costly_count = 0;
+}
+
+static BatchValue *add_value(Batcher *t, IrValue *value) {
+  BatchValue *added = &t->batch.values[t->places[value->id] = t->batch.count++];
+  *added = (BatchValue){.value = value};
+  return added;
+}
+
+/* Whether it is defined in the innermost loop around `user`, if there is one. */
+static bool changes_with(const IrValue *operand, const IrValue *user) {
+  const IrValue *loop = user->parent->owner;
+  while (loop && loop->op != IR_LOOP) loop = loop->parent->owner;
+  return !loop || ir_is_inside(operand, loop);
+}
+
+static void add_step(Batcher *t, IrValue *value) {
+  if (t->batch.count + value->operand_count >= MAX_BATCH_VALUES ||
+      (t->input_count >= MOST_QUICK_INPUTS && !t->has_only_tables))
+    end_batch(t, value);
+  for (uint32_t i = 0; i < value->operand_count; i++) {
+    IrValue *operand = value->operands[i];
+    if (find_in_batch(t, operand)) continue;
+    bool is_variable = !ir_is_constant(operand);
+    /* What a loop does not change is better taken apart ahead of it. */
+    add_value(t, operand)->is_packed =
+        is_variable && !t->is_computed[operand->id] && (t->has_only_tables || changes_with(operand, value));
+    t->input_count += is_variable;
+  }
+  BatchValue *step = add_value(t, value);
+  step->is_step = true;
+  for (uint32_t i = 0; i < value->operand_count; i++)
+    t->batch.values[step->operands[i] = t->places[value->operands[i]->id]].reads++;
+  t->costly_count += value->op != IR_FNEG && value->op != IR_FABS;
+}
+
+/* A constant that is not ordinary would send every work-item to the table. */
+static bool is_step(const Batcher *t, const IrValue *value) {
+  for (uint32_t i = 0; i < value->operand_count && !t->has_only_tables; i++) {
+    const IrValue *operand = value->operands[i];
+    if (ir_is_constant(operand) && operand->bits << 1 && (operand->bits << 1 >> 53) - 1 >= LAST_ORDINARY) return false;
+  }
+  return is_table_step(value);
+}
+
+static bool ends_batch(Batcher *t, const IrValue *value) {
+  for (uint32_t i = 0; i < value->operand_count; i++) {
+    const BatchValue *member = find_in_batch(t, value->operands[i]);
+    if (member && member->is_step) return true;
+  }
+  return ir_op_is(value->op, IR_CONSTRUCT) || ir_op_is(value->op, IR_JUMP);
+}
+
+static IrValue *split_mad(IrBuilder *b, IrValue *value, void *state) {
+  (void)state;
+  if (value->op != IR_MAD || value->type.kind != IR_F64) return NULL;
+  IrValue *product = ir_binary(b, IR_FMUL, value->operands[0], value->operands[1]), *addend = value->operands[2];
+  return addend->op == IR_FNEG ? ir_binary(b, IR_FSUB, product, addend->operands[0])
+                               : ir_binary(b, IR_FADD, product, addend);
+}
+
+static void batch_function(Shader *s, IrFunction *function, bool has_only_tables, uint32_t shortest) {
+  if (ir_rewrite(function, split_mad, NULL)) OPT_RUN(function, opt_remove_dead_code);
+  Arena mark = scratch_begin(s->c);
+  Batcher *t = SCRATCH_ARRAY(s->c, Batcher, 1);
+  t->s = s;
+  t->function = function;
+  t->has_only_tables = has_only_tables;
+  t->shortest = shortest;
+  t->uses = ir_count_uses(function);
+  t->is_computed = find_computed_doubles(function);
+  t->places = SCRATCH_ARRAY(s->c, uint32_t, function->value_count);
+  IR_WALK(value, function) {
+    if (is_step(t, value))
+      add_step(t, value);
+    else if (ends_batch(t, value))
+      end_batch(t, value);
+  }
+  ir_resolve_all(function);
+  scratch_end(s->c, mark);
+}
+
+bool batch_doubles(Shader *s) {
+  uint32_t most = s->launch->is_hardware ? MOST_INLINED_ON_HARDWARE : MOST_INLINED, count;
+  IrFunction **functions = defined_functions(s, &count);
+  uint32_t *inlined = NEW_ARRAY(s->c, uint32_t, s->module->functions.count);
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t *own = &inlined[functions[i]->index];
+    IR_WALK(value, functions[i]) {
+      if (*own > most) break;
+      *own += value->op == IR_CALL ? inlined[value->callee->index]
+                                   : computes_soft_doubles(s->module, value) * (1U + (value->op == IR_MAD));
+    }
+  }
+  uint32_t total = inlined[s->entry->index];
+  for (uint32_t i = 0; i < count && total; i++)
+    batch_function(s, functions[i], total > most, total > FEW_OPERATIONS ? SHORTEST_BATCH : 2);
+  return total != 0;
+}
