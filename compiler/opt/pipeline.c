@@ -73,15 +73,23 @@ static bool has_loop(const IrFunction *function) {
   return false;
 }
 
+/* Returns whether anything was hoisted. */
+static bool unroll_and_hoist(IrFunction *function) {
+  for (uint32_t round = 0; round < MAX_UNROLLINGS && OPT_RUN(function, opt_unroll_loops); round++)
+    opt_simplify(function);
+  if (!OPT_RUN(function, opt_hoist_invariants)) return false;
+  opt_clean(function);
+  return true;
+}
+
 void opt_function(IrFunction *function) {
   opt_simplify(function);
   if (!function->module->optimize) return;
   if (OPT_RUN(function, opt_narrow_longs)) opt_clean(function);
   if (!has_loop(function)) return;
   if (OPT_RUN(function, opt_canonicalize_loops)) opt_clean(function);
-  for (uint32_t round = 0; round < MAX_UNROLLINGS && OPT_RUN(function, opt_unroll_loops); round++)
-    opt_simplify(function);
-  if (OPT_RUN(function, opt_hoist_invariants)) opt_clean(function);
+  /* Hoisting takes the end of a window out of its loop. */
+  if (unroll_and_hoist(function)) unroll_and_hoist(function);
   for (uint32_t round = 0; round < MAX_KEEPINGS && OPT_RUN(function, opt_keep_memory_in_loops); round++) {
     opt_simplify(function);
     if (OPT_RUN(function, opt_hoist_invariants)) opt_clean(function);

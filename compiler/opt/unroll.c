@@ -1,5 +1,6 @@
-/* Unrolls loops whose number of iterations follows from constants. It pays most where the counter indexes a private
- * array, which can then live in registers. The tests stay in the copies, for the folder to decide:
+/* Unrolls loops whose number of iterations follows from constants, or from the distance between their ends. It pays
+ * most where the counter indexes a private array, which can then live in registers. The tests stay in the copies, for
+ * the folder to decide:
  *
  *   loop L1 (%i = 0) {                           block L1 {
  *     if (slt %i, 1) {} else { break L1 }          if (slt 0, 1) {} else { break L1 }
@@ -17,11 +18,13 @@
 /* Sizes of the unrolled code. */
 enum { PLAIN_BUDGET = 256, ARRAY_BUDGET = 5000, HINTED_BUDGET = 12000, FUNCTION_BUDGET = 30000 };
 enum { SHADER_BUDGET = 1000, SOFT_BUDGET = 160 };
-enum { MAX_ITERATIONS = 256, MAX_EXPRESSION_DEPTH = 6 };
+enum { MAX_ITERATIONS = 256, WIDEST_WINDOW = 64, MAX_EXPRESSION_DEPTH = 6 };
 
 typedef struct Choice {
   IrValue *loop;
   uint32_t copies;
+  /* See count_window. */
+  const LoopTest *window;
 } Choice;
 
 typedef struct Unroller {
@@ -79,21 +82,40 @@ static uint32_t budget_for(const IrModule *module, const Loop *described) {
   return holds_loop && budget == PLAIN_BUDGET ? 0 : budget;
 }
 
+/* How often the body begins if a counter runs through a window, as from x - 1 to x + 1; else 0. Only the first test
+ * can fail early, where the window wraps around. A signed counter may not wrap itself. */
+static uint32_t count_window(const Loop *loop) {
+  const LoopCounter *counter = &loop->counter;
+  if (!counter->induction || !counter->stride || counter->order == COUNTER_DIFFERS ||
+      (counter->may_wrap && !counter->is_signed) || counter->rest || counter->limit->type.kind != IR_I32)
+    return 0;
+  Address first = index_terms(counter->induction->first, MAX_EXPRESSION_DEPTH),
+          limit = index_terms(counter->limit, MAX_EXPRESSION_DEPTH);
+  uint32_t width;
+  if (!first.term_count || !address_distance(&first, &limit, &width)) return 0;
+  uint64_t span =
+      (uint64_t)(counter->rises ? width : 0 - width) - counter->tests_next * counter->stride - !counter->is_inclusive;
+  return span < WIDEST_WINDOW ? (uint32_t)(span / counter->stride) + 2 : 0;
+}
+
 static bool choose(Unroller *u, IrValue *loop) {
   Compilation *c = u->function->module->c;
   const Loop *described = loop_of(u->loops, loop);
-  bool starts_known = false;
+  uint32_t window = count_window(described);
+  bool starts_known = window;
   for (uint32_t i = 0; i < loop->operand_count; i++) starts_known |= ir_is_constant(loop->operands[i]);
   uint32_t budget = starts_known ? budget_for(u->function->module, described) : 0;
   if (!budget) return false;
   uint32_t size = extent_of(ir_body(loop, 0)).size + 1, limit = budget / size;
   /* The last copy ends at its test. */
   uint32_t copies = loop_max_trips(c, described, 1 + (limit > MAX_ITERATIONS ? MAX_ITERATIONS : limit ? limit : 1));
+  bool is_window = !copies && window && window <= limit + 1;
+  if (is_window) copies = window;
   if (!copies) return false;
   uint32_t growth = copies > 2 ? (copies - 2) * size : 0;
   if (growth && u->size + growth > FUNCTION_BUDGET) return false;
   u->size += growth;
-  SCRATCH_PUSH(c, u->choices, (Choice){loop, copies});
+  SCRATCH_PUSH(c, u->choices, (Choice){loop, copies, is_window ? described->counter.test : NULL});
   return true;
 }
 
@@ -117,7 +139,11 @@ static void unroll(IrFunction *function, const IrCloner *cloner, Choice choice) 
   IrBuilder b = {function, ir_body(loop, 0), NULL, loop->position};
   for (uint32_t copy = 0; copy < choice.copies; copy++) {
     for (uint32_t i = 0; i < carried->count; i++) cloner->values[carried->items[i]->id] = loop->operands[i];
-    for (const IrValue *value = original.first; value->next; value = value->next) ir_clone(cloner, &b, value);
+    for (const IrValue *value = original.first; value->next; value = value->next) {
+      IrValue *clone = ir_clone(cloner, &b, value);
+      if (copy && choice.window && value == choice.window->branch)
+        clone->operands[0] = ir_bool(&b, choice.window->leaves_if == (copy + 1 == choice.copies));
+    }
     for (uint32_t i = 0; i < carried->count; i++) loop->operands[i] = ir_cloned(cloner, &b, original.last->operands[i]);
   }
   /* The last copy has left by now. */

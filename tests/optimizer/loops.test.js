@@ -17,6 +17,9 @@ const LOOPS = [
   (k, end, body) => `for (${k} = ${end}; ${k} != 6; ${k}++) { ${body('continue;')} }`,
   (k, end, body) => `${k} = 0; while (${k}++ < ${end}) { ${body('continue;')} }`,
   (k, end, body) => `${k} = 0; do { ${body('continue;')} } while (++${k} < ${end});`,
+  (k, end, body) => `for (${k} = ${end} - 1; ${k} <= ${end} + 1; ${k}++) { ${body('continue;')} }`,
+  (k, end, body) => `for (${k} = 3 * ${end}; ${k} < 3 * (${end} + 1); ${k} += 2) { ${body('continue;')} }`,
+  (k, end, body) => `${k} = ${end} + 4; do { ${body('continue;')} } while ((${k} -= 2) > ${end});`,
   (k, end, body) => {
     const step = `if (++${k} >= ${end}) break;`;
     return `for (${k} = 0;;) { ${body(`${step} continue;`)} ${step} }`;
@@ -47,6 +50,10 @@ function randomLoop(dice, counters) {
 }
 
 const FIXED = [
+  'for (j = i - 2; j < i + 2; j++) m[0] += j * n;',
+  'for (j = i + 3; j >= i - 4; j -= 3) for (k = j; k < j + 2; k++) m[k & 1] += j;',
+  'for (j = i + 2; j < i - 2; j++) m[0] += j;',
+  'for (j = i; j <= i; j += 5) m[0] += j;',
   'do { if (i & 1) { m[0] += 7; break; } m[0] += n; } while (++j < n);',
   'do { if (i & 1) { x = m[0]; break; } x += m[0]; } while (++j < n);',
   'do { if (j < i) { m[1] += 1; if (i & 1) break; } m[0] += n; } while (++j < n);',
@@ -72,6 +79,20 @@ describeOnEachDevice('loops over memory', (cl) => {
   }
 
   for (const loop of FIXED) test(loop, () => check(loop));
+
+  test('a window that wraps around is not entered', async () => {
+    const source = `kernel void run(global int *counts) {
+      uint i = get_global_id(0), near_end = i - 8, near_middle = near_end + 0x80000000;
+      for (uint k = near_end; k < near_end + 4; k++) counts[i] += 1;
+      for (int k = near_middle; k < (int)(near_middle + 4); k++) counts[i] += 10;
+    }`;
+    const counts = cl.buffer(new Int32Array(ITEMS));
+    (await cl.build(source)).kernels.run({ global: ITEMS }, counts);
+    assert.deepEqual(
+      await counts.read(),
+      Int32Array.from({ length: ITEMS }, (_, i) => (i >= 4 && i < 8 ? 0 : 44)),
+    );
+  });
 
   test('random ones', async () => {
     for (let seed = FIRST_SEED; seed < FIRST_SEED + SEED_COUNT; seed++)
