@@ -76,6 +76,7 @@ static const Pass passes[] = {
     /* Leave arithmetic on doubles to builtins/soft, and bound the copies of that which a driver will make. */
     ON_SHADER(split_doubles),
     /* Leave no memory and no launch but WGSL's arrays and inputs. Pointers are only numbers afterwards. */
+    ON_EACH_FUNCTION(merge_accesses),
     ON_SHADER(lower_memory),
     ON_EACH_FUNCTION(lower_fences),
     ON_EACH_FUNCTION(lower_launch),

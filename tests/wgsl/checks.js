@@ -5,6 +5,7 @@ import { randomKernels } from './cases/random.js';
 import { itemChecks } from './items.js';
 import { launchChecks } from './launches.js';
 import { narrowChecks } from './narrow.js';
+import { neighbourChecks } from './neighbours.js';
 import { numberChecks } from './numbers.js';
 import { orderingChecks } from './ordering.js';
 import { expectEqual, randomWords } from './support.js';
@@ -46,6 +47,7 @@ export async function loadChecks(readText, seeds = 8) {
     size: agreementChecks(GENERATED, options),
     random: agreementChecks(randomKernels(seeds), options),
     narrow: narrowChecks(seeds),
+    neighbours: neighbourChecks(3 * seeds),
     items: itemChecks(2 * seeds),
     numbers: numberChecks,
     ordering: orderingChecks,

@@ -24,6 +24,10 @@ test('barriers that WGSL can prove uniform need no vote', async () => {
   assert.doesNotMatch(shader, /workgroupUniformLoad|storageBarrier|switch/);
 });
 
+test('a struct is stored as whole vectors', async () => {
+  assert.equal((await shaderOf('rigid-bodies')).match(/^ +after\[/gm).length, 4);
+});
+
 const ORDERS = { relaxed: false, acquire: true, release: true, acq_rel: true, seq_cst: true };
 
 for (const [order, hasFence] of Object.entries(ORDERS)) {

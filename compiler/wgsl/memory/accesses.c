@@ -35,6 +35,7 @@ static void add_access(Memory *m, Analyses *analyses, IrValue *value) {
                    .groups = origin.classes & groups_in(value->operands[0]->type.space),
                    .object = origin.object,
                    .is_direct = object_at(m, address.base) != NULL,
+                   .has_aligned_root = origin.offset_bits % 4 == 0,
                    .type = accessed_type(value)};
   if (is_atomic(value) && access.type.kind == IR_I64)
     compilation_fail(c, "kernel '%s' uses 64-bit atomics, which the GPU device does not have", m->s->entry->name);

@@ -139,11 +139,28 @@ static void lane_into_words(IrBuilder *b, IrValue *value, IrValue **words, uint3
   }
 }
 
+/* Each word of the value lies in two of memory. The last word that is read holds the value's last byte, and may be the
+ * one before it again. A product does the shift to the left, which may be by 32. */
+static void read_shifted_words(Accessor *a, IrValue **words) {
+  IrBuilder *b = a->b;
+  uint32_t last = ir_size(a->access->type) - 1;
+  IrValue *shift = bit_in_word(a, (Piece){0}), *word = read_word(a, 0);
+  IrValue *scale = ir_binary(b, IR_SHL, ir_i32(b, 2), ir_unary(b, IR_NOT, shift));
+  for (uint32_t at = 0; at <= last; at += 4) {
+    words[at / 4] = ir_binary(b, IR_USHR, word, shift);
+    if (at == last) break;
+    word = read_word(a, at + 4 < last ? at + 4 : last);
+    words[at / 4] = ir_binary(b, IR_ADD, words[at / 4], ir_binary(b, IR_MUL, word, scale));
+  }
+}
+
 static IrValue *load(Accessor *a) {
   IrBuilder *b = a->b;
   IrType type = a->access->type;
   IrValue *words[MAX_WORDS] = {0}, *lanes[IR_MAX_LANES] = {0};
-  for (uint32_t at = 0; at < ir_size(type);) {
+  bool is_shifted = a->access->modulus < 4 && ir_size(type) > 2 && !a->array->cell;
+  if (is_shifted) read_shifted_words(a, words);
+  for (uint32_t at = 0; at < ir_size(type) && !is_shifted;) {
     Piece piece = piece_at(a, at);
     IrValue *bits = read_word(a, at), **word = &words[at / 4];
     if (piece.size < 4) bits = ir_binary(b, IR_USHR, bits, bit_in_word(a, piece));

@@ -42,7 +42,10 @@ static Location locate(const Memory *m, IrBuilder *b, const Access *access, cons
   bool is_bound = region->group >= GROUP_CONSTANTS;
   if (!access->is_direct) {
     IrValue *origin = is_bound ? READ_PLACE(s, b, region->slot, origin) : ir_i32(b, region->address);
-    add_term(&location, ir_binary(b, IR_SUB, as_integer(b, access->root), origin), 1);
+    IrValue *offset = ir_binary(b, IR_SUB, as_integer(b, access->root), origin);
+    /* In words, the accesses through one pointer share the shift. It may be negative, but a buffer's may be 2^31. */
+    bool in_words = !is_bound && access->has_aligned_root;
+    add_term(&location, in_words ? ir_binary_bits(b, IR_SSHR, offset, 2) : offset, in_words ? 4 : 1);
   } else if (!is_bound) {
     location.constant += object->offset;
   } else if (s->launch->places[object->slot].offset) {

@@ -48,6 +48,8 @@ typedef struct Access {
   const Object *object;
   /* The root is the address of the object itself. */
   bool is_direct;
+  /* The root is a multiple of 4. */
+  bool has_aligned_root;
   AddressTerm *terms;
   uint32_t term_count, constant;
   /* The terms come from inside the indices, so only their sum in bytes is right: it may wrap around. */

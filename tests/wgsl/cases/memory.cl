@@ -12,6 +12,22 @@ KERNEL(neighbouring_bytes_and_shorts) {
   ((global char *)b)[ID * 3 + 1] += ((global short *)a)[ID * 5] >> 9;
 }
 
+typedef struct {
+  float3 at;
+  ulong id;
+  uint count;
+  float weight;
+} Record;
+
+KERNEL(structs_stored_whole) {
+  Record record = ((global Record *)a)[ID];
+  record.id += record.count++;
+  ((global Record *)out)[ID] = record;
+  uint first = b[2 * ID], second = b[2 * ID + 1];
+  b[2 * ID + 1] = first;
+  b[2 * ID] = second + b[2 * ID];
+}
+
 KERNEL(local_bytes) {
   local uchar bytes[67];
   local short shorts[64];
