@@ -41,6 +41,8 @@ typedef struct WgslFeatures {
    * of the most. */
   uint32_t subgroup_sizes[2];
   uint32_t has_packed_dot_products;
+  /* Of NaN and a number, `min` and `max` give the number, which WGSL does not promise. */
+  uint32_t has_numeric_extremes;
 } WgslFeatures;
 
 /* How much a launch gains from a shader that takes longer to compile, and that serves fewer other launches. */

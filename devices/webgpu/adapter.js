@@ -42,18 +42,26 @@ async function gpuRequestDevice(defaultLimits) {
 }
 
 /**
- * Squares the number just above 1 and takes away the rounded product. Something is left only if fma is fused.
+ * Tries what WGSL leaves open. The number just above 1, squared, less the rounded product, leaves something only if fma
+ * is fused. Drivers may make one instruction of a minimum and a maximum with constants. None
+ * of those is 0 here, since shaders hide theirs.
  * @param {GPUDevice} device
  */
-async function gpuHasFusedMultiplyAdd(device) {
+async function gpuProbeFloats(device) {
   const [storage, staging] = [0x8c, 0x9];
   const code = `@group(0) @binding(0) var<storage, read_write> v: vec4f;
-    @compute @workgroup_size(1) fn main() { v.w = fma(v.x, v.y, v.z); }`;
+    @compute @workgroup_size(1) fn main() {
+      let n = v.w;
+      let pairs = vec4f(min(n, v.x), min(v.y, n), max(n, v.x), max(v.y, n));
+      let clamps = vec4f(max(min(n, 1), -1), min(max(n, -1), 1), max(min(n, 3), 2), min(max(n, 2), 3));
+      let kept = (bitcast<vec4u>(pairs) == vec4u(0x3f800001)) & (bitcast<vec4u>(clamps) == bitcast<vec4u>(vec4f(1, -1, 3, 2)));
+      v = vec4f(fma(v.x, v.y, v.z), f32(all(kept)), 0, 0);
+    }`;
   const compute = { module: device.createShaderModule({ code }) };
   const pipeline = await device.createComputePipelineAsync({ layout: 'auto', compute });
   const buffer = device.createBuffer({ size: 16, usage: storage });
   const result = device.createBuffer({ size: 16, usage: staging });
-  device.queue.writeBuffer(buffer, 0, new Uint32Array([0x3f800001, 0x3f800001, 0xbf800002, 0]));
+  device.queue.writeBuffer(buffer, 0, new Uint32Array([0x3f800001, 0x3f800001, 0xbf800002, 0x7fc00000]));
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginComputePass();
   const entries = [{ binding: 0, resource: { buffer } }];
@@ -64,10 +72,10 @@ async function gpuHasFusedMultiplyAdd(device) {
   encoder.copyBufferToBuffer(buffer, 0, result, 0, 16);
   device.queue.submit([encoder.finish()]);
   await result.mapAsync(1);
-  const isFused = new Float32Array(result.getMappedRange())[3] === 2 ** -46;
+  const [left, keptAll] = new Float32Array(result.getMappedRange());
   buffer.destroy();
   result.destroy();
-  return isFused;
+  return { hasFma: left === 2 ** -46, keepsNumbers: keptAll === 1 };
 }
 
 /**
@@ -96,7 +104,7 @@ async function gpuTimestampStep(device) {
 }
 
 /**
- * The words of a WgslFeatures.
+ * The first words of a WgslFeatures.
  * @param {GPUDevice} device
  */
 function gpuShaderFeatures({ features, limits, adapterInfo }) {
@@ -119,7 +127,7 @@ async function gpuDescribe(device, defaultLimits, facts) {
   const { vendor, architecture, description } = adapterInfo;
   const name = adapterInfo.device || description || `${vendor} ${architecture}`.trim();
   const isSoftware = adapterInfo.isFallbackAdapter || /swiftshader|llvmpipe/i.test(`${name} ${architecture}`);
-  const [timestampStep, hasFma] = await Promise.all([gpuTimestampStep(device), gpuHasFusedMultiplyAdd(device)]);
+  const [timestampStep, floats] = await Promise.all([gpuTimestampStep(device), gpuProbeFloats(device)]);
   const words = Uint32Array.of(
     Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize, 2 ** 31),
     limits.maxStorageBuffersPerShaderStage,
@@ -130,8 +138,8 @@ async function gpuDescribe(device, defaultLimits, facts) {
     limits.maxComputeWorkgroupSizeZ,
     Number(isSoftware),
     timestampStep,
-    Number(hasFma),
-    ...(defaultLimits ? [0, 0, 0] : gpuShaderFeatures(device)),
+    Number(floats.hasFma),
+    ...(defaultLimits ? [0, 0, 0, 0] : [...gpuShaderFeatures(device), Number(floats.keepsNumbers)]),
   );
   const [nameSize, vendorSize] = [128, 64];
   hostBytes(facts, words.byteLength).set(new Uint8Array(words.buffer));
@@ -172,13 +180,13 @@ function wcl_gpu_open(defaultLimits, facts, opened, lost) {
 addToLibrary({
   $gpuEntryPoint: gpuEntryPoint,
   $gpuRequestDevice: gpuRequestDevice,
-  $gpuHasFusedMultiplyAdd: gpuHasFusedMultiplyAdd,
+  $gpuProbeFloats: gpuProbeFloats,
   $gpuTimestampStep: gpuTimestampStep,
   $gpuShaderFeatures: gpuShaderFeatures,
   $gpuDescribe: gpuDescribe,
   wcl_gpu_open,
   wcl_gpu_open__deps: [
-    ...['$gpuEntryPoint', '$gpuRequestDevice', '$gpuHasFusedMultiplyAdd', '$gpuDescribe', '$gpuSettle'],
+    ...['$gpuEntryPoint', '$gpuRequestDevice', '$gpuProbeFloats', '$gpuDescribe', '$gpuSettle'],
     ...['$gpuTimestampStep', '$gpuShaderFeatures', '$hostBytes', '$stringToUTF8'],
   ],
 });

@@ -21,3 +21,5 @@ declare('loops', coarse, 'loops, as in a large launch');
 
 const limited = await open('gpu', { WASMCL_GPU_DEFAULT_LIMITS: '1' });
 for (const subject of ['memory', 'barriers', 'launches']) declare(subject, limited, `${subject}, with default limits`);
+it('NaN in minima and maxima, with default limits', () =>
+  checks.numbers.find(({ name }) => name.startsWith('NaN')).run({ gpu: limited }));

@@ -267,7 +267,8 @@ static const char *text_of(Emitter *e, const IrValue *value) {
   if ((value->op == IR_UDOT_BYTES || value->op == IR_SDOT_BYTES) && e->s->launch->features.has_packed_dot_products)
     return value->op == IR_UDOT_BYTES ? "dot4U8Packed($0, $1)" : "u32(dot4I8Packed($0, $1))";
   if (!operation_texts[value->op]) return NULL;
-  const char *exact = e->s->module->fast_math ? NULL : exact_float_text(e->s->module, value);
+  bool is_native = (value->op == IR_FMIN || value->op == IR_FMAX) && e->s->launch->features.has_numeric_extremes;
+  const char *exact = e->s->module->fast_math || is_native ? NULL : exact_float_text(e->s->module, value);
   return exact ? exact : operation_texts[value->op];
 }
 
@@ -344,10 +345,20 @@ static void write_application(Emitter *e, const char *name, const IrValue *value
   buffer_byte(&e->out, ')');
 }
 
+/* Drivers have one instruction for this, but do not find it themselves. */
+static bool is_inner_byte(const Emitter *e, const IrValue *value) {
+  if (value->op != IR_AND || !ir_is_bits(value->operands[1], 0xff)) return false;
+  const IrValue *shift = value->operands[0];
+  return shift->op == IR_USHR && e->spellings[shift->id].is_inline && !ir_is_constant(shift->operands[0]) &&
+         (ir_is_bits(shift->operands[1], 8) || ir_is_bits(shift->operands[1], 16));
+}
+
 void write_operation(Emitter *e, const IrValue *value) {
   const char *text = text_of(e, value);
   bool is_lowered = value->type.kind <= IR_BOOL || value->type.kind == IR_I32 || value->type.kind == IR_F32;
-  if (text && is_lowered) {
+  if (is_inner_byte(e, value)) {
+    write_text(e, "extractBits($0, $1, 8u)", value->operands[0]->operands);
+  } else if (text && is_lowered) {
     write_text_with(e, text, value->operands, refused_operand(e, value));
   } else if (value->op == IR_CALL) {
     write_application(e, e->function_names[value->callee->index], value);
