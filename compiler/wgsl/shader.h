@@ -5,15 +5,7 @@
 #include "compiler/ir/builder.h"
 #include "compiler/wgsl/launch.h"
 
-typedef enum ArrayKind {
-  ARRAY_STORAGE,
-  ARRAY_UNIFORM,
-  ARRAY_WORKGROUP,
-  ARRAY_PRIVATE,
-  ARRAY_TABLE,
-  /* Of one function, and declared as late as can be, since WGSL zeroes it then. */
-  ARRAY_TEMPORARY
-} ArrayKind;
+typedef enum ArrayKind { ARRAY_STORAGE, ARRAY_UNIFORM, ARRAY_WORKGROUP, ARRAY_PRIVATE, ARRAY_TABLE } ArrayKind;
 
 /* A WGSL variable that stands for some of the kernel's memory. */
 typedef struct Array {
@@ -24,8 +16,8 @@ typedef struct Array {
   /* In bytes; 0 for storage, and where an override gives it. */
   uint32_t size;
   const char *size_override;
-  /* Of a temporary, for the emitter: the instruction that it is declared before. */
-  const IrValue *first_user;
+  /* Of a private array that is a variable of one function. */
+  const IrFunction *owner;
   /* Of a table. */
   const uint32_t *words;
   /* The name of its function for INTRINSIC_COMPARE_EXCHANGE; NULL while it needs none. */
@@ -84,6 +76,8 @@ typedef struct Shader {
   bool votes;
   /* One of the arrays that fences order, in storage if any is; NULL when there is none. */
   const Array *ordered;
+  /* See numbers/double_tables.c; NULL while there is none. */
+  Array *doubles;
   WgslShader result;
 } Shader;
 
@@ -158,6 +152,7 @@ void lower_sub_groups(Shader *s);
 void coarsen(Shader *s);
 void unroll_counted_loops(Shader *s);
 void split_doubles(Shader *s);
+void merge_accesses(Shader *s, IrFunction *function);
 void lower_memory(Shader *s);
 void combine_stores(Shader *s);
 void lower_fences(Shader *s, IrFunction *function);

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { createContext } from 'wasmcl';
 import { Dice } from '../random/dice.js';
 import { contextOn } from '../support/devices.js';
 import { temporaryFolder } from '../support/paths.js';
@@ -64,11 +65,29 @@ test('a long run of arithmetic on doubles gives what JavaScript does', async () 
   assert.deepEqual(await out.read(), expected);
 });
 
+test('a long kernel in smaller groups runs each work-item once, whichever range came first', async () => {
+  const environment = { WASMCL_DEVICE: 'gpu', WASMCL_GPU_LARGE_LAUNCH: '1' };
+  const cl = await createContext({ device: 'gpu', environment });
+  const { kernels } = await cl.build(`kernel void k(global double *out, double step) {
+    size_t i = get_global_id(1) * get_global_size(0) + get_global_id(0);
+    double x = out[i];
+    ${'x += step;'.repeat(20)}
+    out[i] = x;
+  }`);
+  for (const global of [[384], [300], [1024], [64, 12], [70, 11]]) {
+    const out = cl.buffer(new Float64Array(2048));
+    kernels.k({ global }, out, 0.5);
+    assert.deepEqual(await out.read(), new Float64Array(2048).fill(10, 0, global[0] * (global[1] ?? 1)), `${global}`);
+  }
+});
+
 for (const [name, source] of Object.entries({ 'a long run': STRAIGHT, 'a loop that asks to be unrolled': TILED })) {
   test(`${name} has few copies of the addition`, async () => {
     const path = join(temporaryFolder(), 'k.cl');
     writeFileSync(path, source);
-    const copies = succeeded(await wasmcl(['compile', path, '--emit', 'wgsl'])).match(/(?<!fn )soft_f(add|sub)/g);
+    const copies = succeeded(await wasmcl(['compile', path, '--emit', 'wgsl'])).match(
+      /(?<!fn )soft_(quick_)?f(add|sub)/g,
+    );
     assert.ok(copies.length <= 10, `${copies.length} copies`);
   });
 }

@@ -139,10 +139,28 @@ const CHAINED_FORMULAS = {
   },
 };
 
+function longRun(x, y, z) {
+  for (let i = 0; i < 10; i++) [x, y, z] = [y - x, -(z * 1.25), Math.abs(x) / y + z];
+  return x;
+}
+
+/** How many operations a kernel has decides how they are compiled. */
+const chained = Object.entries(CHAINED_FORMULAS);
+const CHAINED_KERNELS = {
+  'in short runs': chained.slice(0, 7),
+  'through comparisons and loops': chained.slice(7),
+  'from tables': [...chained, ['long_run(x, y, z)', longRun]],
+};
+
 const CHAINED_HELPERS = `#pragma OPENCL FP_CONTRACT OFF
   __attribute__((noinline)) double horner(double x, double y, double z, int n) {
     #pragma unroll 1
     while (n--) x = x * y + z;
+    return x;
+  }
+  double long_run(double x, double y, double z) {
+    double t;
+    ${'t = fabs(x) / y + z; x = y - x; y = -(z * 1.25); z = t;'.repeat(10)}
     return x;
   }`;
 
@@ -154,6 +172,9 @@ const FLOAT_FORMULAS = {
   'fmin(x, y)': fmin,
   'fmax(x, y)': fmax,
   'fmax(x, 2.0f)': (x) => fmax(x, 2),
+  'fmax(fmin(x, 1.0f), 0.0f)': (x) => fmax(fmin(x, 1), 0),
+  'fmin(fmax(x, 0.0f), 1.0f)': (x) => fmin(fmax(x, 0), 1),
+  'fmax(fmin(y, 4.0f), 0.5f)': (x, y) => fmax(fmin(y, 4), 0.5),
   'x < y ? x : y': (x, y) => (x < y ? x : y),
   'x <= y ? y : x': (x, y) => (x <= y ? y : x),
   'x < 0 ? 0 : x > 1 ? 1 : x': (x) => (x < 0 ? 0 : x > 1 ? 1 : x),
@@ -345,13 +366,13 @@ export const FLOAT_CASES = [
 
 export const numberChecks = [
   { name: 'doubles are correctly rounded', type: 'double', makeOperands: doubles, formulas: DOUBLE_FORMULAS },
-  {
-    name: 'doubles stay exact from one operation to the next',
+  ...Object.entries(CHAINED_KERNELS).map(([how, formulas]) => ({
+    name: `doubles stay exact from one operation to the next, ${how}`,
     type: 'double',
     makeOperands: doubles,
-    formulas: CHAINED_FORMULAS,
+    formulas: Object.fromEntries(formulas),
     preamble: CHAINED_HELPERS,
-  },
+  })),
   ...FLOAT_CASES,
   {
     name: 'division and square roots of floats are correctly rounded on request',

@@ -26,8 +26,8 @@ T __exp_of_sum(T x, T low, int shift) {
 #if ON_GPU && T_BITS == 64
   /* All in fixed point. */
   int3 parts = __ir(UNPACK, int3, x);
-  /* From 2048 on, any argument gives the same. */
-  int exponent = clamp(parts.z, 900, 1023 + 11);
+  /* Beyond these, all arguments of one sign give the same. */
+  int exponent = clamp(parts.z, 1023 - 64, 1023 + 11);
   int k = __soft_whole(rint((float)parts.y * as_float(exponent - (1023 + 27 - 127) << 23) * M_LOG2E_F));
   /* The whole part of x wraps around, and so does k * log(2). */
   long r = __soft_significand(parts) << max(exponent - 1022, 0) >> clamp(1022 - exponent, 0, 63);

@@ -28,14 +28,15 @@ int3 F(int3 x, int3 y) {
   }
   int2 scaled = x.xy * (1 << 28 >> x.z) + y.xy * (1 << 28 >> y.z), shifted = (x.xy >> x.z) + (y.xy >> y.z);
   int low = scaled.y + shifted.x, high = shifted.y + (low - (shifted.y << 28) >> 28);
-  /* The exponent of a float counts the leading zeros or ones, up to 23. It gives 31 for a sum of 2^56. */
-  int shift = 149 - (as_int((float)(high >> 5) + 0.5f) >> 23) & 31, scale = 1 << shift;
-  int3 sum = (int3)(__soft_round_low(low * scale & LOW, scaled.x << 4), high * scale + ((low & LOW) >> 28 - shift),
-                    exponent - shift);
-  if ((shift > 22) | (Q ? exponent < ZERO / 2 : (uint)exponent + 64 >= 2046 + 64)) {
+  /* The exponent of a float gives 31 less the shift to the left. That is at least 8, or else 0 for a sum of 2^56. */
+  uint place = as_uint(mad((float)(high >> 5), 1024.0f, 512.0f)) >> 23 & 31, scale = 0x80000000 >> place;
+  low &= LOW;
+  int carry = (uint)low * 8 >> place;
+  int3 sum = (int3)(__soft_round_low(low * scale - (carry << 28), scaled.x << 4), high * scale + carry, exponent + place - 31);
+  if ((place <= 8) | (Q ? exponent < ZERO / 2 : (uint)exponent + 64 >= 2046 + 64)) {
     /* So much cancels only where nothing was lost. */
-    int rest = exponent < ZERO / 2 ? 0 : high << 27 | (low & LOW) >> 1;
-    if (shift == 31) sum = (int3)(0, high, exponent);
+    int rest = exponent < ZERO / 2 ? 0 : high << 27 | low >> 1;
+    if (place == 0) sum = (int3)(0, high, exponent);
     if ((rest >> 27 == high) | (exponent < ZERO / 2))
       sum = __soft_from_word(abs(rest), rest | x.y & y.y & -(rest == 0), exponent - 23);
 #if !Q

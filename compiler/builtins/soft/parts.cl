@@ -16,7 +16,8 @@
 int3 __soft_times_sign(int3 x, int sign) { return (int3)(x.xy * (sign >> 31 | 1), x.z); }
 
 int3 __soft_with_exponent(ulong x, int exponent) {
-  return __soft_times_sign((int3)((int)x << 3 & LOW, (int)(x >> 25) & LOW >> 1 | 1 << 27, exponent), HIGH(x));
+  uint middle = (uint)x >> 25, high = (HIGH(x) & 0xfffff) * 128 + middle + (1 << 27);
+  return __soft_times_sign((int3)((uint)x * 8 - (middle << 28), high, exponent), HIGH(x));
 }
 
 int3 __soft_unpack(ulong x) {
@@ -33,8 +34,11 @@ int3 __soft_unpack(ulong x) {
   return __soft_with_exponent(x, exponent);
 }
 
-/* The quick functions are right only for ordinary exponents and zeros: see wgsl/numbers/double_batches.c. */
-int3 __soft_quick_unpack(ulong x) { return __soft_with_exponent(x, HIGH(x) & 0x7fffffff | (uint)x ? HIGH(x) >> 20 & 0x7ff : ZERO); }
+/* The quick functions are right only for ordinary exponents and zeros: see wgsl/numbers/double_batches.c. This one
+ * gives a subnormal number an exponent that is too large. */
+int3 __soft_quick_unpack(ulong x) {
+  return __soft_with_exponent(x, HIGH(x) & 0x7fffffff | (uint)x ? (HIGH(x) * 2 - (1 << 21) >> 21) + 1 : ZERO);
+}
 
 ulong __soft_pack(int3 x) {
   int3 size = __soft_times_sign(x, x.y);

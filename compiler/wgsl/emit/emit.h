@@ -28,8 +28,6 @@ typedef struct Spelling {
   bool is_left;
   const char *flags[2];
   uint32_t states;
-  /* It is the `first_user` of a temporary array. */
-  bool opens_temporary;
   /* The last `continue` whose operands were found to mention this carried value. */
   const IrValue *mentioned_by;
 } Spelling;
@@ -85,7 +83,6 @@ const char *subject_name(Emitter *e, const Intrinsic *intrinsic);
 
 /* variables.c */
 void plan_variables(Emitter *e);
-void declare_temporaries(Emitter *e, const IrValue *first_user);
 /* Starts a variable at `initial`, or else at zero, and returns its name. */
 const char *open_variable(Emitter *e, const char *wanted, IrType type, IrValue *initial);
 /* Behind a construct: frees the variables that it has opened. */

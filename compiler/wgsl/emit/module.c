@@ -74,11 +74,18 @@ static void write_array(Emitter *e, const Array *array) {
     for (uint32_t i = 0; i < array->size / width; i++) buffer_format(out, "%s0x%x", i ? ", " : "", array->words[i]);
     buffer_text(out, ");\n");
   } else if (array->size) {
-    buffer_format(out, "var<%s> %s: array<%s, %u>;\n", array->kind == ARRAY_PRIVATE ? "private" : "workgroup",
-                  array->name, element, array->size / width);
+    const char *start = array->owner ? "  var" : array->kind == ARRAY_PRIVATE ? "var<private>" : "var<workgroup>";
+    buffer_format(out, "%s %s: array<%s, %u>;\n", start, array->name, element, array->size / width);
   } else {
     buffer_format(out, "var<workgroup> %s: array<%s, (%s + %uu) / %uu>;\n", array->name, element, array->size_override,
                   width - 1, width);
+  }
+}
+
+static void write_arrays(Emitter *e, const IrFunction *owner) {
+  for (uint32_t i = 0; i < e->s->arrays.count; i++) {
+    const Array *array = e->s->arrays.items[i];
+    if (array->kind != ARRAY_UNIFORM && array->owner == owner && array->wanted_width) write_array(e, array);
   }
 }
 
@@ -98,10 +105,7 @@ static void write_declarations(Emitter *e) {
   if (s->uses_subgroups) buffer_text(&e->out, "enable subgroups;\ndiagnostic(off, subgroup_uniformity);\n");
   write_uniform_block(e);
   if (s->is_generic) write_overrides(e);
-  for (uint32_t i = 0; i < s->arrays.count; i++) {
-    const Array *array = s->arrays.items[i];
-    if (array->kind != ARRAY_UNIFORM && array->kind != ARRAY_TEMPORARY && array->wanted_width) write_array(e, array);
-  }
+  write_arrays(e, NULL);
   if (s->votes) buffer_text(&e->out, "var<workgroup> vote: u32;\n");
   if (s->ordered)
     buffer_format(&e->out,
@@ -169,6 +173,7 @@ static void write_function(Emitter *e, IrFunction *function) {
     write_entry_head(e);
   else
     write_head(e);
+  write_arrays(e, function);
   e->indent = 1;
   write_function_body(e);
   buffer_text(&e->out, "}\n");

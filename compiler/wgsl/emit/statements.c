@@ -187,7 +187,6 @@ static void write_construct(Emitter *e, IrValue *construct);
 /* Returns the last instruction that can be reached. */
 static const IrValue *write_from(Emitter *e, IrValue *value) {
   for (;; value = value->next) {
-    if (e->spellings[value->id].opens_temporary) declare_temporaries(e, value);
     if (ir_op_is(value->op, IR_JUMP)) {
       write_jump(e, value);
       return value;

@@ -30,36 +30,12 @@ static void find_spanning(Emitter *e, const IrBody *body, uint32_t *last_reads) 
   }
 }
 
-/* Moves a temporary's declaration out until it covers this access. Returns the words of one that is new. */
-static uint32_t cover_temporary(Emitter *e, const IrValue *access) {
-  const Intrinsic *intrinsic = intrinsic_of(e->s, access);
-  if (!intrinsic || !intrinsic->array || intrinsic->array->kind != ARRAY_TEMPORARY) return 0;
-  Array *array = e->s->arrays.items[intrinsic->subject];
-  uint32_t words = array->first_user ? 0 : array->size / array->wanted_width * 4;
-  const IrValue *user = words ? access : array->first_user;
-  while (!ir_ancestor_in(access, user->parent) || (user->parent->owner && e->plans[user->parent->owner->id].flat_root))
-    user = user->parent->owner;
-  array->first_user = user;
-  e->spellings[user->id].opens_temporary = true;
-  return words;
-}
-
-void declare_temporaries(Emitter *e, const IrValue *first_user) {
-  for (uint32_t i = 0; i < e->s->arrays.count; i++) {
-    const Array *array = e->s->arrays.items[i];
-    if (array->first_user != first_user) continue;
-    write_line(e, "var %s: array<%s, %u>;", array->name, type_name(e, element_type(array)),
-               array->size / array->wanted_width);
-  }
-}
-
 void plan_variables(Emitter *e) {
   find_spanning(e, &e->function->body, SCRATCH_ARRAY(e->s->c, uint32_t, e->function->value_count));
   uint32_t words = 0;
   IR_WALK(value, e->function) {
     if (ir_op_is(value->op, IR_CONSTRUCT))
       words += value->construct->results.count + value->construct->carried.count + OWN_VARIABLES;
-    words += cover_temporary(e, value);
     /* A vec3 has a fourth word. */
     if (e->spellings[value->id].spans_states) words += value->type.lanes + (value->type.lanes == 3);
   }

@@ -162,10 +162,10 @@ static bool try_coarsening(Shader *s) {
 /* A group holds its registers until its last item ends, and a large one may leave no room for another. So where items
  * work long enough to hide the start of a group, small groups keep the GPU fuller. */
 static void shrink_groups(Shader *s) {
-  enum { LONG_WORK = 150, SMALL_GROUP = 128 };
+  enum { LONG_WORK = 8000, SMALL_GROUP = 128 };
   if (s->launch->scale < WGSL_MEDIUM || s->launch->kernel->sees_groups || s->launch->kernel->uses_sub_groups) return;
   uint32_t cost = 0;
-  IR_WALK(value, s->entry) cost += value->op == IR_LOOP ? LONG_WORK : cost_to_compile(s->module, value);
+  IR_WALK(value, s->entry) cost += cost_to_compile(s->module, value);
   if (cost < LONG_WORK) return;
   WgslLaunch *shrunk = arena_copy(s->c, s->launch, sizeof *shrunk);
   uint32_t *size = shrunk->local_size;

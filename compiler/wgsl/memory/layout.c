@@ -145,6 +145,7 @@ void lay_out_memory(Memory *m) {
   /* The shader has private variables of its own for fences, and for the ids that other functions than the entry read.
    */
   uint32_t room = PRIVATE_STORAGE - (m->fences || m->function_count > 1 ? OWN_PRIVATE_STORAGE : 0);
+  if (s->doubles) room -= s->doubles->size / s->doubles->wanted_width * WIDEST_ELEMENT;
   m->item_scratch = place_variables(m, GROUP_PRIVATE, room, &scratch);
   if (!scratch) return;
   const uint32_t *size = s->launch->local_size;

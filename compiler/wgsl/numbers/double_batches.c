@@ -18,9 +18,10 @@ enum { MOST_INLINED_ON_HARDWARE = 160, MOST_INLINED = 48 };
 enum { SHORTEST_BATCH = 4, FEW_OPERATIONS = 32 };
 /* The inputs stay in registers until the batch ends. */
 enum { MOST_QUICK_INPUTS = 24 };
-/* Exponents from 1 to this leave room for the sums of a batch, which go unchecked. That of zero passes too, since only
- * the low half of the word counts. */
+/* Sums go unchecked: they are exact where they underflow, and this exponent leaves them room to grow. */
 enum { LAST_ORDINARY = 2046 - MAX_BATCH_VALUES - 1 };
+/* No product of ordinary numbers has an exponent this far below 1, and zero has. */
+enum { DEEPEST_UNDERFLOW = 4096 };
 
 typedef struct Batcher {
   Shader *s;
@@ -33,21 +34,11 @@ typedef struct Batcher {
   uint32_t *places;
   Batch batch;
   uint32_t input_count, costly_count;
-  /* The one array of a function that has only tables; else how many slots its arrays have together. */
-  Array *slots;
-  uint32_t slot_count;
 } Batcher;
 
 static BatchValue *find_in_batch(Batcher *t, const IrValue *value) {
   BatchValue *found = &t->batch.values[t->places[value->id]];
   return t->places[value->id] < t->batch.count && found->value == value ? found : NULL;
-}
-
-static Array *new_slots(Shader *s) {
-  Array *slots = new_array(s, ARRAY_TEMPORARY, "doubles");
-  slots->wanted_width = ir_size(IR_TYPE_PARTS);
-  slots->has_integers = true;
-  return slots;
 }
 
 static IrValue *compute_quickly(IrBuilder *b, const BatchValue *member, IrValue *const *parts) {
@@ -61,7 +52,7 @@ static IrValue *compute_quickly(IrBuilder *b, const BatchValue *member, IrValue 
 }
 
 static IrValueList run_quickly(Batcher *t, IrBuilder *b) {
-  IrValue *parts[MAX_BATCH_VALUES], *farthest = ir_i32(b, 0);
+  IrValue *parts[MAX_BATCH_VALUES], *highest = ir_i32(b, 0), *shallowest = highest;
   IrValueList quick = {0};
   for (uint32_t i = 0; i < t->batch.count; i++) {
     const BatchValue *member = &t->batch.values[i];
@@ -69,15 +60,17 @@ static IrValueList run_quickly(Batcher *t, IrBuilder *b) {
     if (member->is_wanted_later) SCRATCH_PUSH(t->s->c, quick, parts[i]);
     IrOp op = member->value->op;
     if (member->is_step && (op == IR_FADD || op == IR_FSUB || op == IR_FNEG || op == IR_FABS)) continue;
-    IrValue *raised = ir_binary_bits(b, IR_MUL, ir_extract(b, parts[i], 2), 1 << 16);
-    farthest = ir_binary(b, IR_UMAX, farthest, ir_binary_bits(b, IR_SUB, raised, 1 << 16));
+    IrValue *exponent = ir_extract(b, parts[i], 2);
+    highest = ir_binary(b, IR_SMAX, highest, exponent);
+    if (member->is_step && op <= IR_FDIV)
+      shallowest = ir_binary(b, IR_UMAX, shallowest, ir_binary_bits(b, IR_SUB, exponent, 1));
   }
-  IrValue *branch = ir_begin_if(b, ir_binary_bits(b, IR_ULT, farthest, LAST_ORDINARY << 16));
+  IrValue *none_is_tiny = ir_binary_bits(b, IR_ULT, shallowest, 0U - DEEPEST_UNDERFLOW);
+  IrValue *branch =
+      ir_begin_if(b, ir_binary(b, IR_AND, none_is_tiny, ir_binary_bits(b, IR_SLE, highest, LAST_ORDINARY)));
   ir_break(b, branch, quick.count, quick.items);
   ir_begin_else(b, branch);
-  Array *slots = new_slots(t->s);
-  IrValueList results = run_from_table(t->s, b, &t->batch, slots);
-  t->slot_count += slots->size / slots->wanted_width;
+  IrValueList results = run_from_table(t->s, b, &t->batch, true);
   ir_break(b, branch, results.count, results.items);
   ir_end(b, branch);
   for (uint32_t i = 0; i < results.count; i++) results.items[i] = ir_add_result(t->function, branch, IR_TYPE_PARTS);
@@ -90,8 +83,7 @@ static void replace_steps(Batcher *t, IrValue *before) {
     BatchValue *member = &t->batch.values[i];
     member->is_wanted_later = member->is_step && t->uses[member->value->id] > member->reads;
   }
-  if (t->has_only_tables && !t->slots) t->slots = new_slots(t->s);
-  IrValue **results = (t->slots ? run_from_table(t->s, &b, &t->batch, t->slots) : run_quickly(t, &b)).items;
+  IrValue **results = (t->has_only_tables ? run_from_table(t->s, &b, &t->batch, false) : run_quickly(t, &b)).items;
   for (uint32_t i = 0; i < t->batch.count; i++) {
     const BatchValue *member = &t->batch.values[i];
     if (member->is_wanted_later)
@@ -103,7 +95,7 @@ static void replace_steps(Batcher *t, IrValue *before) {
 
 /* The steps are pure, and nothing has used their results yet, so they can all be taken just before `before`. */
 static void end_batch(Batcher *t, IrValue *before) {
-  if (t->costly_count >= t->shortest && t->slot_count < MAX_BATCH_VALUES) replace_steps(t, before);
+  if (t->costly_count >= t->shortest) replace_steps(t, before);
   t->batch.count = t->input_count = t->costly_count = 0;
 }
 
@@ -140,11 +132,11 @@ static void add_step(Batcher *t, IrValue *value) {
   t->costly_count += value->op != IR_FNEG && value->op != IR_FABS;
 }
 
-/* A constant that is not ordinary would send every work-item to the table. */
+/* A huge constant would send every work-item to the table. */
 static bool is_step(const Batcher *t, const IrValue *value) {
   for (uint32_t i = 0; i < value->operand_count && !t->has_only_tables; i++) {
     const IrValue *operand = value->operands[i];
-    if (ir_is_constant(operand) && operand->bits << 1 && (operand->bits << 1 >> 53) - 1 >= LAST_ORDINARY) return false;
+    if (ir_is_constant(operand) && operand->bits << 1 >> 53 > LAST_ORDINARY) return false;
   }
   return is_table_step(value);
 }

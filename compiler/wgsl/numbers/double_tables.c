@@ -15,7 +15,7 @@ static const IrOp kinds[] = {IR_FADD, IR_FMUL, IR_FMA, IR_FNEG, IR_FABS, IR_FDIV
 typedef struct Runner {
   Shader *s;
   IrBuilder *b;
-  const Array *slots;
+  Array *slots;
 } Runner;
 
 /* Its place in `kinds`, or their number. */
@@ -106,17 +106,29 @@ static void emit_loop(const Runner *r, const uint32_t *steps, uint32_t count) {
   ir_end(b, loop);
 }
 
+static Array *new_slots(Shader *s, const IrFunction *owner) {
+  Array *slots = new_array(s, ARRAY_PRIVATE, "doubles");
+  slots->owner = owner;
+  slots->wanted_width = ir_size(IR_TYPE_PARTS);
+  slots->has_integers = true;
+  return slots;
+}
+
+static void fill_slot(const Runner *r, uint32_t slot, IrValue *parts) {
+  uint32_t end = (slot + 1) * r->slots->wanted_width;
+  if (end > r->slots->size) r->slots->size = end;
+  if (parts) write_slot(r, ir_i32(r->b, slot), parts);
+}
+
 /* The array stays small, and so in the GPU's cache, because a slot is free again after its last read. */
-IrValueList run_from_table(Shader *s, IrBuilder *b, const Batch *batch, Array *slots) {
-  Runner r = {s, b, slots};
+static IrValueList run(const Runner *r, const Batch *batch, IrValue *const *inputs) {
   uint32_t places[MAX_BATCH_VALUES], reads[MAX_BATCH_VALUES] = {0}, spare[MAX_BATCH_VALUES];
-  uint32_t *steps = NEW_ARRAY(s->c, uint32_t, batch->count), step_count = 0, slot_count = 0, spare_count = 0;
+  uint32_t *steps = NEW_ARRAY(r->s->c, uint32_t, batch->count), step_count = 0, slot_count = 0, spare_count = 0;
   for (uint32_t i = 0; i < batch->count; i++) {
-    const BatchValue *input = &batch->values[i];
-    if (input->is_step) continue;
+    if (batch->values[i].is_step) continue;
     uint32_t slot = places[i] = slot_count++;
-    write_slot(&r, ir_i32(b, slot), input->is_packed ? as_slot(b, input->value) : double_parts(b, input->value));
-    if (input->is_packed) steps[step_count++] = kind_of(IR_UNPACK) << KIND_SHIFT | slot << SLOT_BITS | slot;
+    fill_slot(r, slot, inputs[slot]);
+    if (batch->values[i].is_packed) steps[step_count++] = kind_of(IR_UNPACK) << KIND_SHIFT | slot << SLOT_BITS | slot;
   }
   for (uint32_t i = 0; i < batch->count; i++) {
     const BatchValue *step = &batch->values[i];
@@ -131,11 +143,37 @@ IrValueList run_from_table(Shader *s, IrBuilder *b, const Batch *batch, Array *s
     places[i] = spare_count ? spare[--spare_count] : slot_count++;
     steps[step_count++] = word | places[i];
   }
-  emit_loop(&r, steps, step_count);
-  if (slot_count * slots->wanted_width > slots->size) slots->size = slot_count * slots->wanted_width;
-
+  fill_slot(r, slot_count - 1, NULL);
+  emit_loop(r, steps, step_count);
   IrValueList results = {0};
   for (uint32_t i = 0; i < batch->count; i++)
-    if (batch->values[i].is_wanted_later) SCRATCH_PUSH(s->c, results, read_slot(&r, ir_i32(b, places[i])));
+    if (batch->values[i].is_wanted_later) SCRATCH_PUSH(r->s->c, results, read_slot(r, ir_i32(r->b, places[i])));
+  return results;
+}
+
+/* WGSL zeroes an array when its function starts, so a table that is rarely run gets a function with one of its own. The
+ * shader's array then only hands the results over, at fixed places, and a driver keeps it in registers. */
+IrValueList run_from_table(Shader *s, IrBuilder *b, const Batch *batch, bool is_rare) {
+  if (!s->doubles) s->doubles = new_slots(s, NULL);
+  Runner caller = {s, b, s->doubles};
+  IrValueList inputs = {0};
+  for (uint32_t i = 0; i < batch->count; i++) {
+    const BatchValue *input = &batch->values[i];
+    if (!input->is_step)
+      SCRATCH_PUSH(s->c, inputs, input->is_packed ? as_slot(b, input->value) : double_parts(b, input->value));
+  }
+  if (!is_rare) return run(&caller, batch, inputs.items);
+
+  IrFunction *function = ir_new_function(s->module, "run_table", IR_TYPE_VOID);
+  function->inlining = IR_INLINE_NEVER;
+  for (uint32_t i = 0; i < inputs.count; i++) ir_add_parameter(function, IR_TYPE_PARTS, NULL);
+  IrBuilder inside = ir_builder_at_end(function, &function->body);
+  IrValueList results = run(&(Runner){s, &inside, new_slots(s, function)}, batch, function->parameters.items);
+  ir_call(b, function, inputs.count, inputs.items);
+  for (uint32_t i = 0; i < results.count; i++) {
+    fill_slot(&(Runner){s, &inside, s->doubles}, i, results.items[i]);
+    results.items[i] = read_slot(&caller, ir_i32(b, i));
+  }
+  ir_return(&inside, NULL);
   return results;
 }

@@ -38,9 +38,8 @@ typedef struct Batch {
 
 /* double_tables.c. Whether a table can hold the instruction. */
 bool is_table_step(const IrValue *value);
-/* Emits a loop that takes the batch's steps in `slots`, an array that it enlarges as needed. Gives the parts of what is
- * wanted later, in order. */
-IrValueList run_from_table(Shader *s, IrBuilder *b, const Batch *batch, Array *slots);
+/* Takes the batch's steps in a loop. Gives the parts of what is wanted later, in order. */
+IrValueList run_from_table(Shader *s, IrBuilder *b, const Batch *batch, bool is_rare);
 
 /* double_batches.c. Leaves no IR_MAD on doubles. False if the kernel does not compute with doubles. */
 bool batch_doubles(Shader *s);

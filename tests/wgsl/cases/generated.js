@@ -11,6 +11,10 @@ const MIX = 'shared[lid] = x; barrier(CLK_LOCAL_MEM_FENCE); x = x * 3 + shared[l
 
 const STIR = 'last = sum0; sum0 = sum1; sum1 = sum2; sum2 = sum3; sum3 = last.s123456789abcdef0; sum3.s0 += x;';
 
+/** A run of arithmetic on doubles, in which some work-items meet an overflow or a subnormal number. */
+const DOUBLES =
+  '{ double d = as_double(upsample(x & 0x7fefffff, id)); x ^= as_ulong((d + d) / (1 + x % 9) + d) >> 30; }';
+
 export const GENERATED = [
   kernel(
     'deeply_nested_ifs',
@@ -51,6 +55,12 @@ export const GENERATED = [
     'private_array_at_the_limit',
     'uint own[2048]; for (uint i = 0; i < 2048; i++) own[i] = a[i] + id; x = own[x % 2048] + own_id();',
   ),
+  kernel(
+    'doubles_beside_a_full_private_array',
+    `uint own[2044]; for (uint i = 0; i < 2044; i++) own[i] = a[i] + id; x = own[x % 2044]; ${DOUBLES}`,
+  ),
+  kernel('doubles_deep_inside', repeat(70, (i) => `if (b[id + ${i}] % 97) {`) + DOUBLES + repeat(70, () => 'x++; }')),
+  kernel('doubles_between_barriers', `if (b[0] == id) return; for (uint i = 0; i < 3; i++) { ${DOUBLES} ${MIX} }`),
   `constant uint large_table[] = {${repeat(20000, (i) => `${Math.imul(i, 2654435761) >>> 0}u,`)}};`,
   kernel('large_constant_table', 'x = large_table[x % 20000];'),
 ].join('');
