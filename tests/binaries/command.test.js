@@ -36,6 +36,22 @@ test('inputs in different languages link into one binary', async () => {
   }
 });
 
+test("through Clang, a header's inline functions need no other definition, and may have one", async () => {
+  const files = {
+    'shared.h': `inline int twice(int x) { return 2 * x; }
+      inline int next(int x) { return __builtin_expect(x, 1) + 1; }
+      int other(int);`,
+    'a.cl': '#include "shared.h"\nkernel void k(global int *out) { *out = other(twice(next(*out + 4))); }',
+    'b.cl': '#include "shared.h"\nextern inline int next(int);\nint other(int x) { return next(twice(x)); }',
+  };
+  const result = await compile(files, ['a.cl', 'b.cl', '--clang', '--no-binaryen']);
+  succeeded(result);
+  const cl = await contextOn(DEVICES[0]);
+  const out = cl.buffer(Int32Array, 1);
+  (await cl.build(readFileSync(join(result.cwd, 'a.clbin')))).kernels.k({ global: 1 }, out);
+  assert.deepEqual([...(await out.read())], [21]);
+});
+
 test("a header's sampler may be in two inputs, and a prototype of a built-in may be defined in another", async () => {
   const header = 'const sampler_t s = FILTER | CLK_ADDRESS_CLAMP_TO_EDGE; uint ctz(uint); float between(image2d_t);';
   const files = {

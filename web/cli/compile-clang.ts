@@ -33,6 +33,13 @@ const hideBuiltIns = (llvm: string): string =>
   );
 
 /**
+ * C99 lets a compiler drop the body of a plain `inline` function, which kernels count on, and Clang does so at -O0.
+ * These flags keep it, and run no optimization. It then becomes a definition that several inputs may have.
+ */
+const KEEP_INLINE = ['-O1', '-Xclang', '-disable-llvm-passes', '-Xclang', '-disable-lifetime-markers'];
+const defineInline = (llvm: string): string => llvm.replace(/^define available_externally/gm, 'define linkonce_odr');
+
+/**
  * `options` are OpenCL's build options, as separate words, and -m64. Clang does not optimize, as that can miscompile private
  * arrays: wasmcl's optimizer does. There is no `code` when the source has errors.
  */
@@ -43,7 +50,7 @@ export function compileWithClang(source: string, options: string[]): { code?: Bu
       input,
       maxBuffer: Infinity,
     });
-  const language = /\.clcpp$/i.test(source) ? ['-x', 'clcpp', '-cl-std=clc++2021'] : ['-x', 'cl'];
+  const language = /\.clcpp$/i.test(source) ? ['-x', 'clcpp', '-cl-std=clc++2021'] : ['-x', 'cl', ...KEEP_INLINE];
   const front = clang([
     ...[...language, '-S', '-emit-llvm', '-fno-discard-value-names'],
     ...['-Xclang', '-cl-ext=-cl_intel_subgroups'],
@@ -54,7 +61,7 @@ export function compileWithClang(source: string, options: string[]): { code?: Bu
   if (front.status !== 0) return { log: front.stderr.toString() };
   // With the extension, templates and inline functions may be in several inputs.
   const flags = ['-x', 'ir', '-c', '-fintegrated-objemitter', '-mllvm', '--spirv-ext=+SPV_KHR_linkonce_odr', '-'];
-  const back = clang(flags, Buffer.from(hideBuiltIns(front.stdout.toString())));
+  const back = clang(flags, Buffer.from(hideBuiltIns(defineInline(front.stdout.toString()))));
   return {
     code: back.status === 0 ? back.stdout : undefined,
     log: `${front.stderr.toString()}${back.stderr.toString()}`,
