@@ -1,9 +1,9 @@
 import { describe } from 'node:test';
-import { enforceLimits } from '../wgsl/limits.js';
+import { enforcePortability } from '../wgsl/portable.js';
 import { useSwiftShader } from './chromium.js';
 
 await useSwiftShader();
-enforceLimits((await import('webgpu')).globals.GPUDevice);
+enforcePortability((await import('webgpu')).globals.GPUDevice);
 
 /** The devices to test: both, or the one that WASMCL_DEVICE names. */
 export const DEVICES = process.env.WASMCL_DEVICE ? [process.env.WASMCL_DEVICE] : ['cpu', 'gpu'];

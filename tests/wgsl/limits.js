@@ -43,16 +43,3 @@ export function checkLimits(shader) {
     if (counts[i] > limit) throw new Error(`a shader has ${counts[i]} ${name}, and WGSL promises only ${limit}`);
   });
 }
-
-/** Checks every shader that this process makes from now on. Past a limit, it hands WebGPU one that is refused. */
-export function enforceLimits({ prototype }) {
-  const { createShaderModule } = prototype;
-  prototype.createShaderModule = function (descriptor) {
-    try {
-      checkLimits(descriptor.code);
-    } catch (error) {
-      return createShaderModule.call(this, { code: `? ${error.message}` });
-    }
-    return createShaderModule.call(this, descriptor);
-  };
-}

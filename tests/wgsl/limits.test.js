@@ -1,4 +1,4 @@
-// Shaders stay within what WGSL guarantees. tests/support/devices.js checks that of every shader that a test runs.
+// Shaders stay within what WGSL guarantees and Naga accepts. portable.js checks that of every shader that a test runs.
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -24,6 +24,11 @@ async function complaintsAbout(code) {
 
 test('a shader past a limit is refused in these tests', async () => {
   assert.match(await complaintsAbout('fn f() { var x: array<vec4f, 512>; var y = 0u; }'), /8196 bytes of variables/);
+});
+
+test('so is one that only Naga refuses', async () => {
+  const endsInLoop = 'fn f(x: u32) -> u32 { loop { if x > 0u { return x; } } }';
+  assert.match(await complaintsAbout(endsInLoop), /Naga refuses a shader/);
 });
 
 for (const [name, source] of Object.entries(HUGE)) {
