@@ -19,7 +19,10 @@ const pinned = Object.entries({ ...dependencies, ...devDependencies });
 if (pinned.some(([name, version]) => installedVersion(name) !== version)) {
   console.error('wasmcl: installing the npm packages');
   // npm would warn that naga-wasm asks for Node 24, which it does not need.
-  const { status } = spawnSync('npm ci --ignore-scripts --include=dev --loglevel=error', { stdio: 'inherit', shell: true });
+  const { status } = spawnSync('npm ci --ignore-scripts --include=dev --loglevel=error', {
+    stdio: 'inherit',
+    shell: true,
+  });
   if (status !== 0) {
     console.error('wasmcl: `npm ci` failed. Check that the npm registry can be reached, and try again.');
     process.exit(1);

@@ -28,15 +28,18 @@ static const char taken_names[] =
     "storageBarrier trunc u32 uniform vec2 vec2f vec2u vec3 vec3f vec3u vec4 vec4f vec4u workgroup workgroupBarrier "
     "workgroupUniformLoad dot dot4I8Packed dot4U8Packed vec4i subgroupAdd subgroupAnd subgroupBallot subgroupMax "
     "subgroupMin subgroupMul subgroupOr subgroupShuffle subgroupXor "
-    /* The shaders' own. */
+    /* The shaders' own, but for the helper functions. */
     "Launch Place launch main global_id local_id group_id local_index item_global_id item_local_id item_group_id "
-    "item_local_index local_size_x local_size_y local_size_z float_bits opaque_f32 opaque_u32 is_nan float_min "
-    "float_max divide mul_high signed_mul_high to_float rotate_left choose trips rounded vote fence order_seen "
-    "order_gate lane_id subgroup_id subgroup_size signed_dot unsigned_dot ";
+    "item_local_index item_lane_id local_size_x local_size_y local_size_z vote fence order_seen order_gate lane_id "
+    "subgroup_id subgroup_size ";
+
+static void reserve(Shader *s, const char *name) {
+  *map_slot(s->c, &s->names, name, strcspn(name, " (")) = NEW(s->c, uint32_t);
+}
 
 void reserve_names(Shader *s) {
-  for (const char *name = taken_names; *name; name = strchr(name, ' ') + 1)
-    *map_slot(s->c, &s->names, name, strcspn(name, " ")) = NEW(s->c, uint32_t);
+  for (const char *name = taken_names; *name; name = strchr(name, ' ') + 1) reserve(s, name);
+  for (uint32_t i = 0; helper_name(i); i++) reserve(s, helper_name(i));
 }
 
 static bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }

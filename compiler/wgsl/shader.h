@@ -165,5 +165,7 @@ void repeat_tight_loops(Shader *s, IrFunction *function);
 void lower_barriers(Shader *s);
 
 const char *emit_module(Shader *s);
+/* Of the functions that it may add, each with its opening parenthesis. NULL past the last. */
+const char *helper_name(uint32_t index);
 
 #endif

@@ -1,19 +1,11 @@
 // The GPU device uses WGSL's subgroups and packed products where it may, and gives the same results without them.
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
-import { globals } from 'webgpu';
 import { Random } from '../builtins/random.js';
 import { range } from '../builtins/types.js';
+import { latestShader } from '../wgsl/portable.js';
 import { fromSource } from './builds.js';
 import { describeInEachForm } from './forms.js';
-
-let latestShader = '';
-const { prototype } = globals.GPUDevice;
-const { createShaderModule } = prototype;
-prototype.createShaderModule = function (descriptor) {
-  latestShader = descriptor.code;
-  return createShaderModule.call(this, descriptor);
-};
 
 const SOURCE = `
   __attribute__((intel_reqd_sub_group_size(4))) kernel void k(global const uint *in, global int4 *out) {

@@ -31,6 +31,10 @@ test('so is one that only Naga refuses', async () => {
   assert.match(await complaintsAbout(endsInLoop), /Naga refuses a shader/);
 });
 
+test('and one that Naga turns into invalid Metal', async () => {
+  assert.match(await complaintsAbout('fn f(x: u32) -> u32 { return dot4U8Packed(x, x); }'), /its Metal declares/);
+});
+
 for (const [name, source] of Object.entries(HUGE)) {
   test(`${name} fit`, async () => {
     const shader = await shaderOf(source);

@@ -34,6 +34,9 @@ static const struct {
                "  return select(0u, (high - low - gap) / step + 1u, enters);\n}"},
     /* The driver cannot know that this changes nothing. */
     {"rounded(", "x: f32) -> f32 { return bitcast<f32>(bitcast<u32>(x) ^ launch.zero_bits); }"},
+    /* For Metal, Naga declares a copy of each operand of these, and so twice where a value is in two products. */
+    {"packed_dot(", "x: u32, y: u32) -> u32 { return dot4U8Packed(x, y); }"},
+    {"signed_packed_dot(", "x: u32, y: u32) -> u32 { return u32(dot4I8Packed(x, y)); }"},
     {"signed_dot(", "x: u32, y: u32) -> u32 {\n"
                     "  let up = vec4u(24, 16, 8, 0);\n"
                     "  return u32(dot(vec4i(vec4u(x) << up) >> vec4u(24), vec4i(vec4u(y) << up) >> vec4u(24)));\n}"},
@@ -120,6 +123,8 @@ static const char *const operation_texts[IR_OP_COUNT] = {
     [IR_UTOF] = "f32($0)",
     [IR_STOF] = "f32(@0)",
 };
+
+const char *helper_name(uint32_t index) { return index < COUNT_OF(helpers) ? helpers[index].name : NULL; }
 
 static void note_helpers(Emitter *e, const char *text, bool anywhere) {
   for (uint32_t i = 0; i < COUNT_OF(helpers); i++)
@@ -265,7 +270,7 @@ static const char *text_of(Emitter *e, const IrValue *value) {
   if (value->op == IR_ADD && ir_is_constant(value->operands[1]) && value->operands[1]->bits > 0xffff0000)
     return arena_format(e->s->c, "#0 - %uu", -(uint32_t)value->operands[1]->bits);
   if ((value->op == IR_UDOT_BYTES || value->op == IR_SDOT_BYTES) && e->s->launch->features.has_packed_dot_products)
-    return value->op == IR_UDOT_BYTES ? "dot4U8Packed($0, $1)" : "u32(dot4I8Packed($0, $1))";
+    return value->op == IR_UDOT_BYTES ? "packed_dot($0, $1)" : "signed_packed_dot($0, $1)";
   if (!operation_texts[value->op]) return NULL;
   bool is_native = (value->op == IR_FMIN || value->op == IR_FMAX) && e->s->launch->features.has_numeric_extremes;
   const char *exact = e->s->module->fast_math || is_native ? NULL : exact_float_text(e->s->module, value);
