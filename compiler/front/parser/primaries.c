@@ -37,7 +37,8 @@ static Expr *parse_name(Front *f) {
   if (symbol && symbol->kind != SYMBOL_FUNCTION) f->is_poisoned |= symbol->is_invalid;
   if (symbol && symbol->kind == SYMBOL_VARIABLE) return expr_variable(f, symbol);
   if (symbol && symbol->kind == SYMBOL_ENUMERATOR) return expr_constant(f, symbol->type, symbol->enumerator);
-  if (!symbol && !library_has(name->text) && !intrinsic_exists(f, name->text)) {
+  if (!symbol && !name->is_builtin) name->is_builtin = library_has(name->text);
+  if (!symbol && !name->is_builtin && !intrinsic_exists(f, name->text)) {
     front_name_error(f, f->location, "use of undeclared identifier '%s'", name->text);
     /* Once in a scope is enough. */
     symbol = variable_temporary(f, type_of(f, TYPE_INT, 1));

@@ -12,8 +12,10 @@ typedef uint32_t Location;
 typedef struct Name {
   const char *text;
   uint32_t length;
-  /* The parser's own: which keyword it is, and what it declares in the current scope. */
+  /* The parser's own: which keyword it is, whether it has been found among the built-ins, and what it declares in the
+   * current scope. */
   uint32_t keyword;
+  bool is_builtin;
   void *symbol, *tag;
   /* The preprocessor's own. */
   void *macro, *library_macro;
