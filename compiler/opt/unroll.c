@@ -17,7 +17,7 @@
 
 /* Sizes of the unrolled code. */
 enum { PLAIN_BUDGET = 256, ARRAY_BUDGET = 5000, HINTED_BUDGET = 12000, FUNCTION_BUDGET = 30000 };
-enum { SHADER_BUDGET = 1000, SOFT_BUDGET = 160 };
+enum { SHADER_BUDGET = 1000, STAGES_BUDGET = 600, SOFT_BUDGET = 160 };
 enum { MAX_ITERATIONS = 256, WIDEST_WINDOW = 64, MAX_EXPRESSION_DEPTH = 6 };
 
 typedef struct Choice {
@@ -60,26 +60,35 @@ static bool indexes_table(IrValue *value, const IrValue *loop) {
          follows_counters(value->operands[1], loop, &uses_own, MAX_EXPRESSION_DEPTH) && uses_own;
 }
 
+static bool divides_by_counter(const IrValue *value, const IrValue *loop) {
+  bool uses_own = false;
+  return value->op >= IR_UDIV && value->op <= IR_SREM &&
+         follows_counters(value->operands[1], loop, &uses_own, MAX_EXPRESSION_DEPTH) && uses_own;
+}
+
 /* The size that the loop may grow to; 0 if it is to stay. */
 static uint32_t budget_for(const IrModule *module, const Loop *described) {
   const IrValue *loop = described->construct;
   uint32_t hint = loop->construct->unroll;
   if (hint == 1 || !described->latch) return 0;
   uint32_t budget = PLAIN_BUDGET;
-  bool holds_loop = described->holds_loop, is_soft = false, reads_table = false;
+  bool holds_loop = described->holds_loop, is_soft = false, reads_table = false, has_stages = false;
   bool is_shader = traits_of(module)->has_shader_compiler;
   for (IrValue *value = ir_walk_next(loop); value != described->latch; value = ir_walk_next(value)) {
     if (indexes_small_array(value, loop)) budget = ARRAY_BUDGET;
     reads_table |= indexes_table(value, loop);
     /* Work-items that reach one barrier in different iterations would no longer meet. */
     holds_loop |= value->op == IR_BARRIER && (!is_shader || value->parent->owner != loop);
+    /* Of a reduction, a scan or a transform, whose strides then become constants. */
+    has_stages |= value->op == IR_BARRIER || divides_by_counter(value, loop);
     is_soft |= computes_soft_doubles(module, value);
   }
   /* Shader compilers inline every call, so each copy costs much time to compile. Only freeing an array repays that. */
   if (is_soft) return budget == ARRAY_BUDGET ? SOFT_BUDGET : 1;
   if (hint == IR_UNROLL_FULLY)
     return is_shader && budget == PLAIN_BUDGET && !reads_table ? SHADER_BUDGET : HINTED_BUDGET;
-  return holds_loop && budget == PLAIN_BUDGET ? 0 : budget;
+  if (budget != PLAIN_BUDGET) return budget;
+  return holds_loop ? 0 : has_stages ? STAGES_BUDGET : budget;
 }
 
 /* How often the body begins if a counter runs through a window, as from x - 1 to x + 1; else 0. Only the first test
