@@ -8,7 +8,7 @@
 always_inline long __fixed_units(T x) {
 #if ON_GPU
   int3 parts = __ir(UNPACK, int3, x);
-  return ((long)parts.y << 28) + parts.x << 1 >> clamp(1023 - parts.z, 0, 63);
+  return (((long)parts.y << 28) + parts.x << 2 >> clamp(1023 - parts.z, 0, 63)) + 1 >> 1;
 #else
   return (long)(x * 0x1p56);
 #endif
@@ -21,8 +21,9 @@ always_inline T __to_fixed(T x) { return ON_GPU ? __fixed_limbs(__fixed_units(x)
 always_inline T __fixed_mad(T x, T y, T z) {
 #if ON_GPU
   int4 a = convert_int4(as_short4(x)), b = convert_int4(as_short4(y)), c = convert_int4(as_short4(z));
-  /* The 1 stands for the products and the bits that are dropped. */
-  int low = ((a.s3 * b.s0 + a.s2 * b.s1 + a.s1 * b.s2 + a.s0 * b.s3) >> 14) + (c.s0 + 1);
+  /* The mean of the products and the bits that are dropped, which is the same for each step of a polynomial. */
+  int dropped = a.s0 + a.s1 + a.s2 + LIMB >> 1;
+  int low = (dropped + a.s3 * b.s0 + a.s2 * b.s1 + a.s1 * b.s2 + a.s0 * b.s3 >> 14) + c.s0;
   low += a.s3 * b.s1 + a.s2 * b.s2 + a.s1 * b.s3;
   int middle = (low >> 14) + c.s1 + a.s3 * b.s2 + a.s2 * b.s3;
   int high = (middle >> 14) + (c.s3 * (LIMB + 1) + c.s2) + a.s3 * b.s3;
