@@ -140,7 +140,7 @@ const CHAINED_FORMULAS = {
 };
 
 function longRun(x, y, z) {
-  for (let i = 0; i < 10; i++) [x, y, z] = [y - x, -(z * 1.25), Math.abs(x) / y + z];
+  for (let i = 0; i < 10; i++) [x, y, z] = [fmin(y - x, 1e9), -fmax(z * 1.25, -1e9), Math.abs(x) / y + z];
   return x;
 }
 
@@ -160,7 +160,8 @@ const CHAINED_HELPERS = `#pragma OPENCL FP_CONTRACT OFF
   }
   double long_run(double x, double y, double z) {
     double t;
-    ${'t = fabs(x) / y + z; x = y - x; y = -(z * 1.25); z = t;'.repeat(10)}
+    #pragma unroll 1
+    for (int i = 0; i < 2; i++) { ${'t = fabs(x) / y + z; x = fmin(y - x, 1e9); y = -fmax(z * 1.25, -1e9); z = t;'.repeat(5)} }
     return x;
   }`;
 

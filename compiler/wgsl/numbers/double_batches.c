@@ -6,14 +6,15 @@
  *   %b = fadd %a, %z        =>    %b = if (%x, %y, %z and %a are ordinary) %quick else the table's result
  *
  * A shader compiler inlines every call, and takes some ten milliseconds over each operation. So a kernel with very many
- * has only the tables. */
+ * has the quick form only of some, those in its innermost loops first. */
 #include "compiler/opt/cost.h"
 #include "compiler/opt/opt.h"
 #include "compiler/wgsl/numbers/soft.h"
 
-/* A table runs at a third of the speed of inlined code. But SwiftShader can take minutes and gigabytes over 64 inlined
- * operations. */
-enum { MOST_INLINED_ON_HARDWARE = 160, MOST_INLINED = 48 };
+/* A table runs at a fifth of the speed of inlined code, which is worth seconds of compiling only to a launch that fills
+ * the GPU. SwiftShader can take minutes and gigabytes over 64 inlined operations. */
+enum { MOST_INLINED_IN_LARGE = 320, MOST_INLINED = 160, MOST_INLINED_IN_SOFTWARE = 48 };
+enum { LOOP_LEVELS = 4 };
 /* A table is as much code as four operations. Kernels with few of them can afford that for shorter runs. */
 enum { SHORTEST_BATCH = 4, FEW_OPERATIONS = 32 };
 /* The inputs stay in registers until the batch ends. */
@@ -26,8 +27,10 @@ enum { DEEPEST_UNDERFLOW = 4096 };
 typedef struct Batcher {
   Shader *s;
   IrFunction *function;
-  bool has_only_tables;
   uint32_t shortest;
+  /* By the number of loops around them: how many more steps may be quick. */
+  uint32_t allowances[LOOP_LEVELS];
+  bool has_only_table;
   /* By id. A place counts only where the batch has that value there. */
   const uint32_t *uses;
   const bool *is_computed;
@@ -40,6 +43,8 @@ static BatchValue *find_in_batch(Batcher *t, const IrValue *value) {
   BatchValue *found = &t->batch.values[t->places[value->id]];
   return t->places[value->id] < t->batch.count && found->value == value ? found : NULL;
 }
+
+static bool is_cheap(IrOp op) { return op == IR_FNEG || op == IR_FABS || op == IR_FMIN || op == IR_FMAX; }
 
 static IrValue *compute_quickly(IrBuilder *b, const BatchValue *member, IrValue *const *parts) {
   IrValue *value = member->value, *operands[3];
@@ -59,7 +64,7 @@ static IrValueList run_quickly(Batcher *t, IrBuilder *b) {
     parts[i] = compute_quickly(b, member, parts);
     if (member->is_wanted_later) SCRATCH_PUSH(t->s->c, quick, parts[i]);
     IrOp op = member->value->op;
-    if (member->is_step && (op == IR_FADD || op == IR_FSUB || op == IR_FNEG || op == IR_FABS)) continue;
+    if (member->is_step && (op == IR_FADD || op == IR_FSUB || is_cheap(op))) continue;
     IrValue *exponent = ir_extract(b, parts[i], 2);
     highest = ir_binary(b, IR_SMAX, highest, exponent);
     if (member->is_step && op <= IR_FDIV)
@@ -83,7 +88,7 @@ static void replace_steps(Batcher *t, IrValue *before) {
     BatchValue *member = &t->batch.values[i];
     member->is_wanted_later = member->is_step && t->uses[member->value->id] > member->reads;
   }
-  IrValue **results = (t->has_only_tables ? run_from_table(t->s, &b, &t->batch, false) : run_quickly(t, &b)).items;
+  IrValue **results = (t->has_only_table ? run_from_table(t->s, &b, &t->batch, false) : run_quickly(t, &b)).items;
   for (uint32_t i = 0; i < t->batch.count; i++) {
     const BatchValue *member = &t->batch.values[i];
     if (member->is_wanted_later)
@@ -112,29 +117,37 @@ static bool changes_with(const IrValue *operand, const IrValue *user) {
   return !loop || ir_is_inside(operand, loop);
 }
 
+static uint32_t level_of(const IrValue *value) {
+  uint32_t loops = loops_around(value);
+  return loops < LOOP_LEVELS ? loops : LOOP_LEVELS - 1;
+}
+
 static void add_step(Batcher *t, IrValue *value) {
+  uint32_t *allowance = &t->allowances[level_of(value)];
   if (t->batch.count + value->operand_count >= MAX_BATCH_VALUES ||
-      (t->input_count >= MOST_QUICK_INPUTS && !t->has_only_tables))
+      (!t->has_only_table && (t->input_count >= MOST_QUICK_INPUTS || !*allowance)))
     end_batch(t, value);
+  t->has_only_table = !*allowance;
+  *allowance -= *allowance != 0;
   for (uint32_t i = 0; i < value->operand_count; i++) {
     IrValue *operand = value->operands[i];
     if (find_in_batch(t, operand)) continue;
     bool is_variable = !ir_is_constant(operand);
     /* What a loop does not change is better taken apart ahead of it. */
     add_value(t, operand)->is_packed =
-        is_variable && !t->is_computed[operand->id] && (t->has_only_tables || changes_with(operand, value));
+        is_variable && !t->is_computed[operand->id] && (t->has_only_table || changes_with(operand, value));
     t->input_count += is_variable;
   }
   BatchValue *step = add_value(t, value);
   step->is_step = true;
   for (uint32_t i = 0; i < value->operand_count; i++)
     t->batch.values[step->operands[i] = t->places[value->operands[i]->id]].reads++;
-  t->costly_count += value->op != IR_FNEG && value->op != IR_FABS;
+  t->costly_count += !is_cheap(value->op);
 }
 
 /* A huge constant would send every work-item to the table. */
 static bool is_step(const Batcher *t, const IrValue *value) {
-  for (uint32_t i = 0; i < value->operand_count && !t->has_only_tables; i++) {
+  for (uint32_t i = 0; i < value->operand_count && t->allowances[level_of(value)]; i++) {
     const IrValue *operand = value->operands[i];
     if (ir_is_constant(operand) && operand->bits << 1 >> 53 > LAST_ORDINARY) return false;
   }
@@ -157,14 +170,27 @@ static IrValue *split_mad(IrBuilder *b, IrValue *value, void *state) {
                                : ir_binary(b, IR_FADD, product, addend);
 }
 
-static void batch_function(Shader *s, IrFunction *function, bool has_only_tables, uint32_t shortest) {
+/* The deepest loops get theirs first, and levels below the least get none. */
+static void share_allowance(Batcher *t, uint32_t allowance, uint32_t least_level) {
+  IR_WALK(value, t->function) if (is_table_step(value)) t->allowances[level_of(value)]++;
+  for (uint32_t level = LOOP_LEVELS; level--;) {
+    if (level < least_level) allowance = 0;
+    if (t->allowances[level] > allowance) t->allowances[level] = allowance;
+    allowance -= t->allowances[level];
+  }
+}
+
+static void batch_function(Shader *s, IrFunction *function, uint32_t total, uint32_t most) {
   if (ir_rewrite(function, split_mad, NULL)) OPT_RUN(function, opt_remove_dead_code);
   Arena mark = scratch_begin(s->c);
   Batcher *t = SCRATCH_ARRAY(s->c, Batcher, 1);
   t->s = s;
   t->function = function;
-  t->has_only_tables = has_only_tables;
-  t->shortest = shortest;
+  t->shortest = total > FEW_OPERATIONS ? SHORTEST_BATCH : 2;
+  if (total <= most)
+    share_allowance(t, UINT32_MAX, 0);
+  else if (function == s->entry)
+    share_allowance(t, most / 2, s->launch->scale == WGSL_SMALL || !s->launch->is_hardware);
   t->uses = ir_count_uses(function);
   t->is_computed = find_computed_doubles(function);
   t->places = SCRATCH_ARRAY(s->c, uint32_t, function->value_count);
@@ -179,7 +205,9 @@ static void batch_function(Shader *s, IrFunction *function, bool has_only_tables
 }
 
 bool batch_doubles(Shader *s) {
-  uint32_t most = s->launch->is_hardware ? MOST_INLINED_ON_HARDWARE : MOST_INLINED, count;
+  uint32_t count, most = !s->launch->is_hardware          ? MOST_INLINED_IN_SOFTWARE
+                         : s->launch->scale == WGSL_LARGE ? MOST_INLINED_IN_LARGE
+                                                          : MOST_INLINED;
   IrFunction **functions = defined_functions(s, &count);
   uint32_t *inlined = NEW_ARRAY(s->c, uint32_t, s->module->functions.count);
   for (uint32_t i = 0; i < count; i++) {
@@ -191,7 +219,6 @@ bool batch_doubles(Shader *s) {
     }
   }
   uint32_t total = inlined[s->entry->index];
-  for (uint32_t i = 0; i < count && total; i++)
-    batch_function(s, functions[i], total > most, total > FEW_OPERATIONS ? SHORTEST_BATCH : 2);
+  for (uint32_t i = 0; i < count && total; i++) batch_function(s, functions[i], total, most);
   return total != 0;
 }

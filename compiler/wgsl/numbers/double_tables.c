@@ -6,11 +6,12 @@
  *   %c = fmul %b, %b; ...         %c = slots[0] */
 #include "compiler/wgsl/numbers/soft.h"
 
-/* A step is a word: from its lowest bit, the slots of the result and of three operands, whether the second operand is
- * negated, and the operation. */
-enum { SLOT_BITS = 7, NEGATES_SHIFT = 4 * SLOT_BITS, KIND_SHIFT = NEGATES_SHIFT + 1 };
+/* A step is a word: from its lowest bit, the slots of the result and of three operands, and the operation. */
+enum { SLOT_BITS = 7, KIND_SHIFT = 4 * SLOT_BITS };
 _Static_assert(MAX_BATCH_VALUES <= 1 << SLOT_BITS, "each value can have a slot");
-static const IrOp kinds[] = {IR_FADD, IR_FMUL, IR_FMA, IR_FNEG, IR_FABS, IR_FDIV, IR_SQRT, IR_UNPACK};
+/* A difference shares the code of a sum. */
+static const IrOp kinds[] = {IR_FSUB, IR_FADD, IR_FMUL, IR_FMA,  IR_FNEG,  IR_FABS,
+                             IR_FMIN, IR_FMAX, IR_FDIV, IR_SQRT, IR_UNPACK};
 
 typedef struct Runner {
   Shader *s;
@@ -21,7 +22,7 @@ typedef struct Runner {
 /* Its place in `kinds`, or their number. */
 static uint32_t kind_of(IrOp op) {
   uint32_t kind = 0;
-  while (kind < COUNT_OF(kinds) && kinds[kind] != (op == IR_FSUB ? IR_FADD : op)) kind++;
+  while (kind < COUNT_OF(kinds) && kinds[kind] != op) kind++;
   return kind;
 }
 
@@ -59,7 +60,7 @@ static IrValue *operate(const Runner *r, IrValue *step, IrOp op) {
   for (uint32_t i = 0; i < count; i++) operands[i] = read_slot(r, slot_in(b, step, i + 1));
   if (op == IR_UNPACK) return double_parts(b, as_packed(b, operands[0]));
   if (op == IR_FADD) {
-    IrValue *negates = ir_binary_bits(b, IR_NE, ir_binary_bits(b, IR_AND, step, 1 << NEGATES_SHIFT), 0);
+    IrValue *negates = ir_binary_bits(b, IR_ULT, step, 1 << KIND_SHIFT);
     operands[1] = ir_select(b, negates, call_soft(b, "fneg", IR_TYPE_F64, 1, &operands[1]), operands[1]);
   }
   return call_soft(b, ir_ops[op].name, IR_TYPE_F64, count, operands);
@@ -87,7 +88,8 @@ static void emit_loop(const Runner *r, const uint32_t *steps, uint32_t count) {
   table->wanted_width = sizeof *steps;
   table->has_integers = true;
   uint32_t used = 0;
-  for (uint32_t i = 0; i < count; i++) used |= 1U << (steps[i] >> KIND_SHIFT);
+  for (uint32_t i = 0; i < count; i++)
+    used |= 1U << (steps[i] >> KIND_SHIFT ? steps[i] >> KIND_SHIFT : kind_of(IR_FADD));
 
   IrBuilder *b = r->b;
   /* A driver that knew the count might unroll the loop. */
@@ -133,7 +135,7 @@ static IrValueList run(const Runner *r, const Batch *batch, IrValue *const *inpu
   for (uint32_t i = 0; i < batch->count; i++) {
     const BatchValue *step = &batch->values[i];
     if (!step->is_step) continue;
-    uint32_t word = kind_of(step->value->op) << KIND_SHIFT | (uint32_t)(step->value->op == IR_FSUB) << NEGATES_SHIFT;
+    uint32_t word = kind_of(step->value->op) << KIND_SHIFT;
     for (uint32_t k = 0; k < step->value->operand_count; k++) {
       uint32_t at = step->operands[k];
       word |= places[at] << (k + 1) * SLOT_BITS;
