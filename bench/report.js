@@ -44,9 +44,11 @@ function table(rows) {
 function summarizedSets(results) {
   const all = kernelsOf(results);
   const isOnGpu = results.peers[0]?.device?.startsWith('WebGPU');
+  const plain = isOnGpu && all.some((m) => m.usesDoubles) ? all.filter((m) => !m.usesDoubles) : [];
   const parts = [
-    { suffix: ', without doubles', kernels: isOnGpu ? all.filter((m) => !m.usesDoubles) : [] },
+    { suffix: ', without doubles', kernels: plain },
     { suffix: ', kept aside', kernels: all.filter(isKeptAside) },
+    { suffix: ', kept aside, no doubles', kernels: plain.filter(isKeptAside) },
   ];
   return [
     { suffix: '', kernels: all },

@@ -14,10 +14,11 @@ static double time_work(Work *work, void *context, int repeats) {
 void print_times(Work *work, void *context) {
   double first = time_work(work, context, 1), start = now_ms();
   int repeats = 1;
+  /* A GPU lowers its clocks while it waits for a long compilation, and is slow to raise them again. */
   do {
     double time = time_work(work, context, repeats);
     while (repeats < MAX_REPEATS && repeats * time < SAMPLE_MS) repeats *= 2;
-  } while (now_ms() - start < WARM_UP_MS);
+  } while (now_ms() - start < WARM_UP_MS + first / 2);
   printf("\"first\":%.6g,\"times\":[", first);
   start = now_ms();
   for (int i = 0; i < SAMPLES && now_ms() - start < CASE_MS; i++)

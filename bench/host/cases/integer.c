@@ -47,6 +47,22 @@ static void smith_waterman(Bench *b) {
   add_step(b, "align", line(n), any, "mmzm", reads, reference, reference_length, result(b, n * sizeof(cl_int), INTS));
 }
 
+static void lattice_product(Bench *b) {
+  enum { DEGREE = 256, MODULUS = 3329, ROOTS = DEGREE / 2, FIRST_ROOT = 17 };
+  /* Its powers in Montgomery's form, in bit-reversed order. */
+  cl_short *powers = allocate(ROOTS * sizeof *powers);
+  for (int i = 0, power = 65536 % MODULUS; i < ROOTS; i++, power = power * FIRST_ROOT % MODULUS) {
+    int reversed = 0;
+    for (int bit = 1; bit < ROOTS; bit *= 2) reversed = 2 * reversed + ((i & bit) != 0);
+    powers[reversed] = (cl_short)power;
+  }
+  size_t n = b->scale * 4096 * DEGREE;
+  cl_mem roots = upload(b, powers, ROOTS * sizeof *powers), polynomials = random_shorts(b, n, 0, MODULUS - 1);
+  cl_mem key = random_shorts(b, DEGREE, 0, MODULUS - 1);
+  add_step(b, "transform_multiply", line(n / 2), line(DEGREE / 2), "mmmm", polynomials, key, roots,
+           result(b, n * sizeof(cl_short), BYTES));
+}
+
 const Case integer_cases[] = {
     {"collatz", collatz, 0, false},
     {"sha1", sha1, 0, false},
@@ -55,5 +71,6 @@ const Case integer_cases[] = {
     {"montgomery", montgomery, 0, false},
     {"random64", random64, 0, false},
     {"smith-waterman", smith_waterman, 0, false},
+    {"lattice-product", lattice_product, 0, false},
     {0},
 };

@@ -83,18 +83,21 @@ static void runge_kutta(Bench *b) {
   add_step(b, "integrate", line(n), any, "mmzi", start, result(b, 3 * n * sizeof(double), DOUBLES), n, 100);
 }
 
+static void gas_dynamics(Bench *b) {
+  size_t n = 416 * b->side_scale, size = n * n * sizeof(cl_double4);
+  double *cells = allocate(size);
+  const float lowest[] = {0.8F, -1, -1, 2}, highest[] = {1.6F, 1, 1, 3};
+  for (size_t i = 0; i < 4 * n * n; i++) cells[i] = random_float(b, lowest[i % 4], highest[i % 4]) / 3.0;
+  cl_mem before = upload(b, cells, size);
+  add_step(b, "advance", square(n), (Range){32, 4, 0}, "mmzzf", before, result(b, size, DOUBLES), n, n, 0.1);
+}
+
 const Case simulation_cases[] = {
-    {"particles", particles, 1e-6, false},
-    {"stencil", stencil, 1e-6, false},
-    {"stencil-double", stencil_double, 1e-14, true},
-    {"nbody", nbody, 1e-4, false},
-    {"potential", potential, 1e-5, false},
-    {"pair-forces", pair_forces, 1e-12, true},
-    {"black-scholes", black_scholes, 1e-5, false},
-    {"haversine", haversine, 1e-5, false},
-    {"mandelbrot", mandelbrot, 5e-2, false},
-    {"raytracer", raytracer, 1e-2, false},
-    {"rigid-bodies", rigid_bodies, 1e-5, false},
-    {"runge-kutta", runge_kutta, 1e-10, true},
-    {0},
+    {"particles", particles, 1e-6, false},           {"stencil", stencil, 1e-6, false},
+    {"stencil-double", stencil_double, 1e-14, true}, {"nbody", nbody, 1e-4, false},
+    {"potential", potential, 1e-5, false},           {"pair-forces", pair_forces, 1e-12, true},
+    {"black-scholes", black_scholes, 1e-5, false},   {"haversine", haversine, 1e-5, false},
+    {"mandelbrot", mandelbrot, 5e-2, false},         {"raytracer", raytracer, 1e-2, false},
+    {"rigid-bodies", rigid_bodies, 1e-5, false},     {"runge-kutta", runge_kutta, 1e-10, true},
+    {"gas-dynamics", gas_dynamics, 1e-13, true},     {0},
 };

@@ -45,22 +45,6 @@ static void primality(Bench *b) {
   add_step(b, "test_odd_numbers", line(n), any, "zm", (size_t)3000000001U, result(b, n, BYTES));
 }
 
-static void lattice_product(Bench *b) {
-  enum { DEGREE = 256, MODULUS = 3329, ROOTS = DEGREE / 2, FIRST_ROOT = 17 };
-  /* Its powers in Montgomery's form, in bit-reversed order. */
-  cl_short *powers = allocate(ROOTS * sizeof *powers);
-  for (int i = 0, power = 65536 % MODULUS; i < ROOTS; i++, power = power * FIRST_ROOT % MODULUS) {
-    int reversed = 0;
-    for (int bit = 1; bit < ROOTS; bit *= 2) reversed = 2 * reversed + ((i & bit) != 0);
-    powers[reversed] = (cl_short)power;
-  }
-  size_t n = b->scale * 4096 * DEGREE;
-  cl_mem roots = upload(b, powers, ROOTS * sizeof *powers), polynomials = random_shorts(b, n, 0, MODULUS - 1);
-  cl_mem key = random_shorts(b, DEGREE, 0, MODULUS - 1);
-  add_step(b, "transform_multiply", line(n / 2), line(DEGREE / 2), "mmmm", polynomials, key, roots,
-           result(b, n * sizeof(cl_short), BYTES));
-}
-
 static void minimizers(Bench *b) {
   size_t n = b->scale << 13, length = 150, most_seeds = 32;
   char *bases = allocate(n * length);
@@ -106,7 +90,6 @@ const Case aside_integer_cases[] = {
     {"aside/aes", aes, 0, false},
     {"aside/reversi", reversi, 0, false},
     {"aside/primality", primality, 0, false},
-    {"aside/lattice-product", lattice_product, 0, false},
     {"aside/minimizers", minimizers, 0, false},
     {"aside/lz4-decode", lz4_decode, 0, false},
     {0},

@@ -37,15 +37,6 @@ static void fluid_density(Bench *b) {
            result(b, n * sizeof(cl_float2), FLOATS), n, side, depth, 5.0, 0.5);
 }
 
-static void gas_dynamics(Bench *b) {
-  size_t n = 416 * b->side_scale, size = n * n * sizeof(cl_double4);
-  double *cells = allocate(size);
-  const float lowest[] = {0.8F, -1, -1, 2}, highest[] = {1.6F, 1, 1, 3};
-  for (size_t i = 0; i < 4 * n * n; i++) cells[i] = random_float(b, lowest[i % 4], highest[i % 4]) / 3.0;
-  cl_mem before = upload(b, cells, size);
-  add_step(b, "advance", square(n), (Range){32, 4, 0}, "mmzzf", before, result(b, size, DOUBLES), n, n, 0.1);
-}
-
 typedef struct Bond {
   double price, coupon_rate, years_to_next_coupon;
   cl_int coupons_left, coupons_per_year;
@@ -69,7 +60,6 @@ const Case aside_simulation_cases[] = {
     {"aside/lattice-boltzmann", lattice_boltzmann, 1e-5, false},
     {"aside/monte-carlo", monte_carlo, 1e-4, false},
     {"aside/fluid-density", fluid_density, 1e-5, false},
-    {"aside/gas-dynamics", gas_dynamics, 1e-13, true},
     {"aside/bond-yield", bond_yield, 1e-9, true},
     {0},
 };
