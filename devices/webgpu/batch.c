@@ -101,6 +101,7 @@ static void on_done(GpuWaiter *waiter, DeviceStatus status, const char *message)
   outcome_clear(&outcome);
   free(batch);
   queue_resume();
+  queue_linger();
 }
 
 bool batch_open(void) {

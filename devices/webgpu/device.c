@@ -96,6 +96,7 @@ static void open_device(HostTask *task) {
     return;
   }
   gpu.large_launch = (uint32_t)large_launch;
+  gpu.has_spare_cores = host_worker_count() > 2;
   host_warm_up();
   wcl_gpu_open(host_setting("WASMCL_GPU_DEFAULT_LIMITS", 0) != 0, &gpu.facts, &opened, &lost);
 }
@@ -116,6 +117,7 @@ const DeviceDriver webgpu_driver = {.discover = discover,
                                     .choose_local_size = plan_choose_local_size,
                                     .segment_address = segment_address,
                                     .submit = queue_submit,
+                                    .help = queue_await,
                                     .release_memory = gpu_memory_release,
                                     .release_program = code_cache_free,
                                     .release_recorded = gpu_sequence_release_recorded};

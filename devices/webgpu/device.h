@@ -25,6 +25,8 @@ typedef struct Gpu {
   GpuFacts facts;
   /* From this many work-items on, a quarter as many invocations still fill a large GPU. */
   uint32_t large_launch;
+  /* With fewer, a thread that spins takes its core from the main thread or the driver. */
+  bool has_spare_cores;
   /* Counts the devices that have been opened. Objects of an earlier one are useless. */
   uint32_t generation;
   /* Set from the loss of a device until the next is open. */

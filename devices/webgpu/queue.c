@@ -15,7 +15,15 @@
 
 /* What other threads have handed over, the latest first. */
 static DeviceCommand *_Atomic submitted;
+/* Ends that list while the main thread watches it, so that nobody has to wake it. */
+static DeviceCommand watched;
 static DeviceCommand *first, *last;
+
+/* When a program waits for each small command, waking its thread and then the main one takes about as long as the
+ * command. So each of the two looks out for the other for a moment. */
+enum { WAITER_SPIN_NANOSECONDS = 200000, MAIN_SPIN_NANOSECONDS = 30000 };
+/* Both are cleared when all commands have finished. They only decide about spinning, so a race does no harm. */
+static _Atomic bool is_busy, is_awaited;
 
 static uint32_t memory_count(const DeviceCommand *command) {
   if (command->kind == DEVICE_LAUNCH) return launch_kernel(&command->launch)->slot_count;
@@ -119,12 +127,13 @@ static bool advance(void) {
 void queue_resume(void) {
   while (first && advance()) continue;
   batch_close();
+  if (!first && batch_none_pending()) is_busy = false;
 }
 
 static void collect(HostTask *task) {
   (void)task;
   DeviceCommand *oldest = NULL, *next = NULL;
-  for (DeviceCommand *command = atomic_exchange(&submitted, NULL); command; command = next) {
+  for (DeviceCommand *command = atomic_exchange(&submitted, NULL); command && command != &watched; command = next) {
     next = command->next;
     command->next = oldest;
     oldest = command;
@@ -138,8 +147,33 @@ static void collect(HostTask *task) {
 
 void queue_submit(DeviceCommand *command) {
   static HostTask collector = {.run = collect};
+  is_busy = true;
   DeviceCommand *previous = submitted;
   do command->next = previous;
   while (!atomic_compare_exchange_weak(&submitted, &previous, command));
   if (!previous) host_run_on_main(&collector);
+}
+
+/* The readings are counted too, since a page's clock may be coarse or frozen. */
+static void spin_while(bool (*goes_on)(void), uint32_t nanoseconds) {
+  enum { QUICKEST_READING = 16 };
+  uint64_t deadline = host_now() + nanoseconds;
+  for (uint32_t left = nanoseconds / QUICKEST_READING; left && goes_on() && host_now() < deadline;) left--;
+}
+
+static bool has_commands(void) { return is_busy; }
+static bool nothing_is_submitted(void) { return submitted == &watched; }
+
+bool queue_await(void) {
+  if (!HOST_HAS_THREADS) return false;
+  is_awaited = true;
+  if (gpu.has_spare_cores) spin_while(has_commands, WAITER_SPIN_NANOSECONDS);
+  return false;
+}
+
+void queue_linger(void) {
+  if (!HOST_HAS_THREADS || is_busy || !atomic_exchange(&is_awaited, false)) return;
+  if (!atomic_compare_exchange_strong(&submitted, &(DeviceCommand *){NULL}, &watched)) return;
+  spin_while(nothing_is_submitted, MAIN_SPIN_NANOSECONDS);
+  collect(NULL);
 }

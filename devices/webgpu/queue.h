@@ -10,5 +10,9 @@ void queue_submit(DeviceCommand *command);
 void queue_take_in(DeviceCommand *command, Work *work, const _Atomic uint32_t *cancelled);
 /* Something has settled: records as many commands as can be. */
 void queue_resume(void);
+/* DeviceDriver.help. It runs nothing, and only puts off the caller's sleep while the commands may be about to end. */
+bool queue_await(void);
+/* After a batch. If that ended a thread's wait, this looks out for its next command for a moment. */
+void queue_linger(void);
 
 #endif
