@@ -1,7 +1,7 @@
 // `wasmcl cmake-toolchain`: Emscripten's toolchain file, with `wasmcl cc` as the compiler.
 import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { cachedFolder } from './cache.js';
 import { INCLUDE_FOLDER } from './library.js';
 import { inPackage } from './paths.js';
@@ -37,8 +37,10 @@ export function cmakeToolchainFile(): string {
     `set(CMAKE_C_COMPILER ${wasmcl} cc)`,
     `set(CMAKE_CXX_COMPILER ${wasmcl} c++)`,
     'list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")',
+    // For projects that search for the headers and the library themselves.
+    `list(APPEND CMAKE_FIND_ROOT_PATH ${literal(dirname(INCLUDE_FOLDER))} "\${CMAKE_CURRENT_LIST_DIR}")`,
     `set(OpenCL_INCLUDE_DIR ${literal(INCLUDE_FOLDER)} CACHE PATH "OpenCL's headers")`,
-    `set(OpenCL_LIBRARY "\${CMAKE_CURRENT_LIST_DIR}/libOpenCL.a" CACHE FILEPATH "Empty: wasmcl cc links the library")`,
+    `set(OpenCL_LIBRARY "\${CMAKE_CURRENT_LIST_DIR}/lib/libOpenCL.a" CACHE FILEPATH "Empty: wasmcl cc links the library")`,
     '',
   ].join('\n');
   const name = `cmake/${createHash('sha256')
@@ -47,8 +49,8 @@ export function cmakeToolchainFile(): string {
     .slice(0, 16)}`;
   const write = (folder: string): void => {
     writeFileSync(join(folder, 'wasmcl.cmake'), text);
-    writeFileSync(join(folder, 'libOpenCL.a'), '!<arch>\n');
-    mkdirSync(join(folder, 'Platform'));
+    for (const inner of ['lib', 'Platform']) mkdirSync(join(folder, inner));
+    writeFileSync(join(folder, 'lib/libOpenCL.a'), '!<arch>\n');
     writeFileSync(join(folder, 'Platform/Emscripten.cmake'), platformModule(platform));
   };
   return join(cachedFolder(name, write), 'wasmcl.cmake');
