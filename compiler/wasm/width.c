@@ -137,6 +137,12 @@ static void define(Estimate *e, const IrValue *value, const uint32_t *last_uses)
   e->dying[last_uses[value->id]] += bytes;
 }
 
+/* As in `for (i = id; i < n; i += size)`, where neighbours leave together in all steps but one. */
+static bool leaves_by_id(const Estimate *e, const Loop *loop) {
+  return loop->exits.count == 1 && loop->tests.count == 1 &&
+         !is_varying(variation_of(&e->divergence, loop->tests.items[0].branch->operands[0]));
+}
+
 static void weigh_body(Estimate *e, const IrBody *body, const uint32_t *last_uses, float weight, bool is_ragged) {
   IR_EACH(value, body) {
     e->live -= e->dying[value->id];
@@ -151,7 +157,8 @@ static void weigh_body(Estimate *e, const IrBody *body, const uint32_t *last_use
       uint32_t trips = loop_max_trips(e->divergence.function->module->c, loop_of(e->loops, value), MAX_COUNTED_TRIPS);
       inner *= (float)(trips ? trips : e->loop_plans[value->id] ? MAX_COUNTED_TRIPS : ASSUMED_TRIPS);
     }
-    bool parts_ways = value->op == IR_LOOP && (flow->waits || flow->loses);
+    bool parts_ways =
+        value->op == IR_LOOP && (flow->waits || flow->loses) && !leaves_by_id(e, loop_of(e->loops, value));
     float before = e->alone;
     for (uint32_t i = 0; i < ir_body_count(value); i++)
       weigh_body(e, ir_body(value, i), last_uses, inner, is_ragged || parts_ways);
