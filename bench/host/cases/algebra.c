@@ -87,6 +87,21 @@ static void cholesky(Bench *b) {
   add_step(b, "solve", line(rows), line(n), "mmm", matrices, right_sides, result(b, rows * sizeof(double), DOUBLES));
 }
 
+static void unfold(Bench *b) {
+  size_t planes = 128 * b->scale, size = 56, window = 3, stride = 2, out_size = size / stride;
+  size_t count = planes * window * window * out_size * out_size;
+  cl_mem images = random_floats(b, planes * size * size, -1, 1);
+  add_step(b, "unfold", line(count / 4), row_of_items, "zmzzzizm", count, images, size, window, stride, 1, out_size,
+           result(b, count * sizeof(float), FLOATS));
+}
+
+static void gemm_blocked(Bench *b) {
+  size_t n = 512 * b->side_scale, depth = 512;
+  cl_mem left = random_floats(b, n * depth, -1, 1), right = random_floats(b, depth * n, -1, 1);
+  add_step(b, "sgemm", square(n / 4), tile_of_items, "zzfmmm", n, depth, 0.75, left, right,
+           result(b, n * n * sizeof(float), FLOATS));
+}
+
 const Case algebra_cases[] = {
     {"triad", triad, 1e-6, false},
     {"matmul", matmul, 1e-5, false},
@@ -98,5 +113,7 @@ const Case algebra_cases[] = {
     {"half-residual", half_residual, 0, false},
     {"conv-layer", conv_layer, 1e-5, false},
     {"cholesky", cholesky, 1e-12, true},
+    {"unfold", unfold, 0, false},
+    {"gemm-blocked", gemm_blocked, 1e-5, false},
     {0},
 };

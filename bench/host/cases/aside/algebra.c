@@ -18,21 +18,6 @@ static void quantized_matvec(Bench *b) {
            columns, items * sizeof(float));
 }
 
-static void gemm_blocked(Bench *b) {
-  size_t n = 512 * b->side_scale, depth = 512;
-  cl_mem left = random_floats(b, n * depth, -1, 1), right = random_floats(b, depth * n, -1, 1);
-  add_step(b, "sgemm", square(n / 4), tile_of_items, "zzfmmm", n, depth, 0.75, left, right,
-           result(b, n * n * sizeof(float), FLOATS));
-}
-
-static void unfold(Bench *b) {
-  size_t planes = 128 * b->scale, size = 56, window = 3, stride = 2, out_size = size / stride;
-  size_t count = planes * window * window * out_size * out_size;
-  cl_mem images = random_floats(b, planes * size * size, -1, 1);
-  add_step(b, "unfold", line(count / 4), row_of_items, "zmzzzizm", count, images, size, window, stride, 1, out_size,
-           result(b, count * sizeof(float), FLOATS));
-}
-
 static void attention(Bench *b) {
   size_t heads = 48 * b->scale, length = 192, width = 32, count = heads * length * width;
   cl_mem queries = random_floats(b, count, -2, 2), keys = random_floats(b, count, -2, 2);
@@ -42,7 +27,9 @@ static void attention(Bench *b) {
 }
 
 const Case aside_algebra_cases[] = {
-    {"aside/softmax", softmax, 1e-5, false},           {"aside/quantized-matvec", quantized_matvec, 1e-5, false},
-    {"aside/gemm-blocked", gemm_blocked, 1e-5, false}, {"aside/unfold", unfold, 0, false},
-    {"aside/attention", attention, 1e-5, false},       {0},
+    {"aside/softmax", softmax, 1e-5, false},
+    {"aside/quantized-matvec", quantized_matvec, 1e-5, false},
+
+    {"aside/attention", attention, 1e-5, false},
+    {0},
 };
