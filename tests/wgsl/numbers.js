@@ -147,6 +147,16 @@ function longRun(x, y, z) {
 /** How many operations a kernel has decides how they are compiled. */
 const chained = Object.entries(CHAINED_FORMULAS);
 const CHAINED_KERNELS = {
+  'in a small kernel': chained.slice(0, 4),
+  'in a long run': [
+    [
+      `${'('.repeat(7)}x${' * y + z)'.repeat(7)}`,
+      (x, y, z) =>
+        Array(7)
+          .fill()
+          .reduce((sum) => sum * y + z, x),
+    ],
+  ],
   'in short runs': chained.slice(0, 7),
   'through comparisons and loops': chained.slice(7),
   'from tables': [...chained, ['long_run(x, y, z)', longRun]],

@@ -20,6 +20,10 @@ int3 __soft_bring_near(int3 x, int shift) {
 int3 F(int3 x, int3 y) {
   /* Both are shifted, the larger by 1, so that the sum needs no shift to the right. From here on z is the shift. */
   int exponent = max(x.z, y.z) + 1;
+#if !Q
+  if (exponent > INFINITE)
+    return (exponent > NOT_A_NUMBER) | ((x.z == y.z) & ((x.y ^ y.y) < 0)) ? (int3)(0, 3 << 26, NOT_A_NUMBER) : x.z > y.z ? x : y;
+#endif
   x.z = exponent - x.z;
   y.z = exponent - y.z;
   if (x.z + y.z > 29) {
@@ -40,7 +44,6 @@ int3 F(int3 x, int3 y) {
     if ((rest >> 27 == high) | (exponent < ZERO / 2))
       sum = __soft_from_word(abs(rest), rest | x.y & y.y & -(rest == 0), exponent - 23);
 #if !Q
-    if (exponent > (rest | high ? NOT_A_NUMBER : INFINITE)) sum.z = NOT_A_NUMBER;
     sum = __soft_settle(sum);
 #endif
   }
@@ -73,9 +76,12 @@ int3 F(int low, int high, int exponent, uint lost) {
   return result;
 }
 
-@ F,G: __soft_fmul,__soft_finish __soft_quick_fmul,__soft_quick_finish
+@ F,G,Q: __soft_fmul,__soft_finish,0 __soft_quick_fmul,__soft_quick_finish,1
 /* GPUs multiply only to 32 bits, so the parts are cut into limbs whose products add up without carries. */
 int3 F(int3 x, int3 y) {
+#if !Q
+  if (abs(x.z + y.z) > -ZERO / 2) return __soft_special(x.y ^ y.y, x.z + y.z - 1023);
+#endif
   int4 a = (int4)(x.xy & LIMB, x.xy >> 14).xzyw, b = (int4)(y.xy & LIMB, y.xy >> 14).xzyw;
   int sum0 = a.s0 * b.s0, sum1 = (sum0 >> 14) + a.s0 * b.s1 + a.s1 * b.s0;
   int sum2 = (sum1 >> 14) + a.s0 * b.s2 + a.s1 * b.s1 + a.s2 * b.s0;

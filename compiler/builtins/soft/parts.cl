@@ -52,12 +52,16 @@ ulong __soft_pack(int3 x) {
   return upsample(HIGH(significand) + (field << 20) | (x.y & 0x80000000), (uint)significand);
 }
 
-/* Gives a result that is out of range the one form of its kind. The exponent of zero times infinity is that of no other
- * product or quotient. */
+/* What an exponent that is out of range stands for. That of zero times infinity is no other product's or quotient's. */
+int3 __soft_special(int sign, int exponent) {
+  bool is_nan = (exponent > NOT_A_NUMBER / 2) | (exponent == ZERO + INFINITE - 1023);
+  return (int3)(0, is_nan ? 3 << 26 : (sign >> 31 | 1) << 27, is_nan ? NOT_A_NUMBER : exponent > 0 ? INFINITE : ZERO);
+}
+
+/* Gives a result that is out of range the one form of its kind. Rounding may have carried it there. */
 int3 __soft_settle(int3 x) {
   int sign = x.y >> 31, top = x.z + ((x.y + (x.x + sign >> 28)) >> 28 != sign);
-  if ((x.z > NOT_A_NUMBER / 2) | ((uint)x.z - (ZERO + INFINITE - 1023) <= 1)) return (int3)(0, 3 << 26, NOT_A_NUMBER);
-  return (uint)top + 64 > 2046 + 64 ? (int3)(0, (sign | 1) << 27, x.z > 0 ? INFINITE : ZERO) : x;
+  return (uint)top + 64 > 2046 + 64 ? __soft_special(sign, x.z) : x;
 }
 
 /* magnitude * 2^(exponent - 1023 - 31), with the sign of `sign`. */

@@ -1,6 +1,6 @@
 /* Most of the code of an operation on doubles is for subnormal numbers, overflow and NaN. Its branches keep a GPU from
- * overlapping operations, and it crowds the instruction cache. So a run of arithmetic does without, and is done again
- * from a table if an exponent has left the ordinary range:
+ * overlapping operations, and it crowds the instruction cache. So a run of arithmetic does without, and is done again,
+ * mostly from a table, if an exponent has left the ordinary range:
  *
  *   %a = fmul %x, %y              %a = quick_fmul %x, %y; %quick = quick_fadd %a, %z
  *   %b = fadd %a, %z        =>    %b = if (%x, %y, %z and %a are ordinary) %quick else the table's result
@@ -15,8 +15,8 @@
  * the GPU. SwiftShader can take minutes and gigabytes over 64 inlined operations. */
 enum { MOST_INLINED_IN_LARGE = 320, MOST_INLINED = 160, MOST_INLINED_IN_SOFTWARE = 48 };
 enum { LOOP_LEVELS = 4 };
-/* A table is as much code as four operations. Kernels with few of them can afford that for shorter runs. */
-enum { SHORTEST_BATCH = 4, FEW_OPERATIONS = 32 };
+/* A table is as much code as four operations. A kernel with few can afford to have each twice instead. */
+enum { SHORTEST_BATCH = 4, FEW_OPERATIONS = 36, LONG_BATCH = 12 };
 /* The inputs stay in registers until the batch ends. */
 enum { MOST_QUICK_INPUTS = 24 };
 /* Sums go unchecked: they are exact where they underflow, and this exponent leaves them room to grow. */
@@ -27,7 +27,8 @@ enum { DEEPEST_UNDERFLOW = 4096 };
 typedef struct Batcher {
   Shader *s;
   IrFunction *function;
-  uint32_t shortest;
+  /* The kernel has few operations. */
+  bool is_small;
   /* By the number of loops around them: how many more steps may be quick. */
   uint32_t allowances[LOOP_LEVELS];
   bool has_only_table;
@@ -46,39 +47,75 @@ static BatchValue *find_in_batch(Batcher *t, const IrValue *value) {
 
 static bool is_cheap(IrOp op) { return op == IR_FNEG || op == IR_FABS || op == IR_FMIN || op == IR_FMAX; }
 
-static IrValue *compute_quickly(IrBuilder *b, const BatchValue *member, IrValue *const *parts) {
+static IrValue *compute(IrBuilder *b, const BatchValue *member, IrValue *const *parts, bool is_quick) {
   IrValue *value = member->value, *operands[3];
   if (!member->is_step)
-    return member->is_packed ? call_soft(b, "quick_unpack", value->type, 1, &value) : double_parts(b, value);
+    return is_quick && member->is_packed ? call_soft(b, "quick_unpack", value->type, 1, &value)
+                                         : double_parts(b, value);
   for (uint32_t i = 0; i < value->operand_count; i++) operands[i] = parts[member->operands[i]];
-  const char *name =
-      arena_format(b->function->module->c, value->op <= IR_FDIV ? "quick_%s" : "%s", ir_ops[value->op].name);
+  const char *name = ir_ops[value->op].name;
+  if (is_quick && value->op <= IR_FDIV) name = arena_format(b->function->module->c, "quick_%s", name);
   return call_soft(b, name, value->type, value->operand_count, operands);
 }
 
-static IrValueList run_quickly(Batcher *t, IrBuilder *b) {
-  IrValue *parts[MAX_BATCH_VALUES], *highest = ir_i32(b, 0), *shallowest = highest;
-  IrValueList quick = {0};
+static IrValueList wanted_later(const Batcher *t, IrValue *const *parts) {
+  IrValueList results = {0};
+  for (uint32_t i = 0; i < t->batch.count; i++)
+    if (t->batch.values[i].is_wanted_later) SCRATCH_PUSH(t->s->c, results, parts[i]);
+  return results;
+}
+
+/* Computes the inputs or the steps, and returns whether all went well. */
+static IrValue *run_quickly(const Batcher *t, IrBuilder *b, IrValue **parts, bool takes_steps) {
+  IrValue *highest = ir_i32(b, 0), *shallowest = highest;
   for (uint32_t i = 0; i < t->batch.count; i++) {
     const BatchValue *member = &t->batch.values[i];
-    parts[i] = compute_quickly(b, member, parts);
-    if (member->is_wanted_later) SCRATCH_PUSH(t->s->c, quick, parts[i]);
+    if (member->is_step != takes_steps) continue;
+    parts[i] = compute(b, member, parts, true);
     IrOp op = member->value->op;
-    if (member->is_step && (op == IR_FADD || op == IR_FSUB || is_cheap(op))) continue;
+    if (takes_steps && (op == IR_FADD || op == IR_FSUB || is_cheap(op))) continue;
     IrValue *exponent = ir_extract(b, parts[i], 2);
     highest = ir_binary(b, IR_SMAX, highest, exponent);
-    if (member->is_step && op <= IR_FDIV)
+    if (takes_steps && op <= IR_FDIV)
       shallowest = ir_binary(b, IR_UMAX, shallowest, ir_binary_bits(b, IR_SUB, exponent, 1));
   }
   IrValue *none_is_tiny = ir_binary_bits(b, IR_ULT, shallowest, 0U - DEEPEST_UNDERFLOW);
-  IrValue *branch =
-      ir_begin_if(b, ir_binary(b, IR_AND, none_is_tiny, ir_binary_bits(b, IR_SLE, highest, LAST_ORDINARY)));
-  ir_break(b, branch, quick.count, quick.items);
-  ir_begin_else(b, branch);
-  IrValueList results = run_from_table(t->s, b, &t->batch, true);
-  ir_break(b, branch, results.count, results.items);
+  return ir_binary(b, IR_AND, none_is_tiny, ir_binary_bits(b, IR_SLE, highest, LAST_ORDINARY));
+}
+
+static IrValueList run_with_care(const Batcher *t, IrBuilder *b) {
+  if (!t->is_small) return run_from_table(t->s, b, &t->batch, true);
+  IrValue *parts[MAX_BATCH_VALUES];
+  for (uint32_t i = 0; i < t->batch.count; i++) parts[i] = compute(b, &t->batch.values[i], parts, false);
+  return wanted_later(t, parts);
+}
+
+/* Ends an `if` whose first arm gives `results`, which become the construct's. */
+static void join(IrBuilder *b, IrValue *branch, IrValueList results, IrValue *const *others) {
+  ir_break(b, branch, results.count, others);
   ir_end(b, branch);
-  for (uint32_t i = 0; i < results.count; i++) results.items[i] = ir_add_result(t->function, branch, IR_TYPE_PARTS);
+  for (uint32_t i = 0; i < results.count; i++)
+    results.items[i] = ir_add_result(b->function, branch, results.items[i]->type);
+}
+
+static IrValueList run_both_ways(const Batcher *t, IrBuilder *b) {
+  IrValue *parts[MAX_BATCH_VALUES], *inputs_fit = run_quickly(t, b, parts, false);
+  /* A value that has overflowed often stays so, turn after turn of a loop. */
+  IrValue *attempt = t->costly_count >= LONG_BATCH ? ir_begin_if(b, inputs_fit) : NULL;
+  IrValue *went_well = ir_binary(b, IR_AND, inputs_fit, run_quickly(t, b, parts, true));
+  IrValueList results = wanted_later(t, parts);
+  if (attempt) {
+    SCRATCH_PUSH(t->s->c, results, went_well);
+    ir_break(b, attempt, results.count, results.items);
+    ir_begin_else(b, attempt);
+    for (uint32_t i = 0; i < results.count; i++) parts[i] = ir_constant(b, results.items[i]->type, 0);
+    join(b, attempt, results, parts);
+    went_well = results.items[--results.count];
+  }
+  IrValue *branch = ir_begin_if(b, went_well);
+  ir_break(b, branch, results.count, results.items);
+  ir_begin_else(b, branch);
+  join(b, branch, results, run_with_care(t, b).items);
   return results;
 }
 
@@ -88,7 +125,7 @@ static void replace_steps(Batcher *t, IrValue *before) {
     BatchValue *member = &t->batch.values[i];
     member->is_wanted_later = member->is_step && t->uses[member->value->id] > member->reads;
   }
-  IrValue **results = (t->has_only_table ? run_from_table(t->s, &b, &t->batch, false) : run_quickly(t, &b)).items;
+  IrValue **results = (t->has_only_table ? run_from_table(t->s, &b, &t->batch, false) : run_both_ways(t, &b)).items;
   for (uint32_t i = 0; i < t->batch.count; i++) {
     const BatchValue *member = &t->batch.values[i];
     if (member->is_wanted_later)
@@ -100,7 +137,7 @@ static void replace_steps(Batcher *t, IrValue *before) {
 
 /* The steps are pure, and nothing has used their results yet, so they can all be taken just before `before`. */
 static void end_batch(Batcher *t, IrValue *before) {
-  if (t->costly_count >= t->shortest) replace_steps(t, before);
+  if (t->costly_count >= (t->is_small ? 2 : SHORTEST_BATCH)) replace_steps(t, before);
   t->batch.count = t->input_count = t->costly_count = 0;
 }
 
@@ -186,7 +223,7 @@ static void batch_function(Shader *s, IrFunction *function, uint32_t total, uint
   Batcher *t = SCRATCH_ARRAY(s->c, Batcher, 1);
   t->s = s;
   t->function = function;
-  t->shortest = total > FEW_OPERATIONS ? SHORTEST_BATCH : 2;
+  t->is_small = total <= (s->launch->is_hardware ? FEW_OPERATIONS : FEW_OPERATIONS / 2);
   if (total <= most)
     share_allowance(t, UINT32_MAX, 0);
   else if (function == s->entry)
