@@ -160,7 +160,8 @@ void *command_new(const Request *request, size_t size, uint32_t max_accesses, St
   command->spare_edges = (Edge *)(command->accesses + max_accesses);
   command->follows_all = follows_all(request);
   command->is_barrier = queue_is_in_order(queue) || request->type == CL_COMMAND_BARRIER;
-  command->is_timed = queue->flags & CL_QUEUE_PROFILING_ENABLE;
+  /* Without an event nobody can ask for the times, and a GPU pays for each. */
+  command->is_timed = queue->flags & CL_QUEUE_PROFILING_ENABLE && request->event;
   if (command->is_timed) command->times[TIME_QUEUED] = host_now();
   return command;
 }
