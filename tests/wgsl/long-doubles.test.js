@@ -65,6 +65,49 @@ test('a long run of arithmetic on doubles gives what JavaScript does', async () 
   assert.deepEqual(await out.read(), expected);
 });
 
+const WITH_CONSTANTS = Object.entries({
+  'x * y * 0.5 + 0.0': (x, y) => x * y * 0.5 + 0,
+  '0.0 + (x - y) * -4.0': (x, y) => 0 + (x - y) * -4,
+  '0x1p-1000 * (x + y) * 0x1p800': (x, y) => 2 ** -1000 * (x + y) * 2 ** 800,
+  'x / y * 0x1p800 * -0x1p-900': (x, y) => (x / y) * 2 ** 800 * -(2 ** -900),
+  '(x * 0.0 + 0.0) * -y': (x, y) => (x * 0 + 0) * -y,
+});
+const SIZES = [
+  0,
+  5e-324,
+  2 ** -1022,
+  3e-308,
+  2 ** -22,
+  2 ** -23 * 1.9999999999999998,
+  0.1,
+  1,
+  3,
+  2 ** 224,
+  1e300,
+  Infinity,
+];
+const EDGES = [...SIZES, ...SIZES.map((size) => -size), NaN];
+
+for (const [text, compute] of WITH_CONSTANTS) {
+  test(`${text} is exact at zeros and at the ends of the range`, async () => {
+    const cl = await contextOn('gpu');
+    const { kernels } = await cl.build(
+      `#pragma OPENCL FP_CONTRACT OFF
+      kernel void k(global const double *edges, global double *out) {
+        double x = edges[get_global_id(1)], y = edges[get_global_id(0)];
+        out[get_global_linear_id()] = ${text};
+      }`,
+      { options: '-cl-std=CL3.0' },
+    );
+    const out = cl.buffer(new Float64Array(EDGES.length ** 2));
+    kernels.k({ global: [EDGES.length, EDGES.length] }, cl.buffer(Float64Array.from(EDGES)), out);
+    assert.deepEqual(
+      [...(await out.read())],
+      EDGES.flatMap((x) => EDGES.map((y) => compute(x, y))),
+    );
+  });
+}
+
 test('a long kernel in smaller groups runs each work-item once, whichever range came first', async () => {
   const environment = { WASMCL_DEVICE: 'gpu', WASMCL_GPU_LARGE_LAUNCH: '1' };
   const cl = await createContext({ device: 'gpu', environment });

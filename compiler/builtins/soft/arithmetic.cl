@@ -93,6 +93,12 @@ int3 F(int3 x, int3 y) {
 }
 
 @ T: int
+int3 __soft_quick_add_zero(int3 x, int3 zero) { return x.z == ZERO ? zero : x; }
+
+int3 __soft_quick_scale(int3 x, int3 power_of_two) {
+  return __soft_times_sign((int3)(x.xy, x.z == ZERO ? ZERO : x.z + power_of_two.z - 1023), power_of_two.y);
+}
+
 /* A float below 2^22 as an integer: exactly if it is whole, and else either neighbour. */
 int __soft_whole(float x) { return as_int(x + 0x1.8p23f) - as_int(0x1.8p23f); }
 

@@ -47,12 +47,23 @@ static BatchValue *find_in_batch(Batcher *t, const IrValue *value) {
 
 static bool is_cheap(IrOp op) { return op == IR_FNEG || op == IR_FABS || op == IR_FMIN || op == IR_FMAX; }
 
+/* The name of a shorter form of `op` for this operand, if it has one. */
+static const char *shortcut_for(IrOp op, const IrValue *operand) {
+  if (!ir_is_constant(operand)) return NULL;
+  if (op == IR_FADD && operand->bits == 0) return "quick_add_zero";
+  return op == IR_FMUL && operand->bits << 12 == 0 && operand->bits << 1 != 0 ? "quick_scale" : NULL;
+}
+
 static IrValue *compute(IrBuilder *b, const BatchValue *member, IrValue *const *parts, bool is_quick) {
   IrValue *value = member->value, *operands[3];
   if (!member->is_step)
     return is_quick && member->is_packed ? call_soft(b, "quick_unpack", value->type, 1, &value)
                                          : double_parts(b, value);
   for (uint32_t i = 0; i < value->operand_count; i++) operands[i] = parts[member->operands[i]];
+  for (uint32_t i = 0; is_quick && i < value->operand_count; i++) {
+    const char *shortcut = shortcut_for(value->op, value->operands[i]);
+    if (shortcut) return call_soft(b, shortcut, value->type, 2, (IrValue *[]){operands[1 - i], operands[i]});
+  }
   const char *name = ir_ops[value->op].name;
   if (is_quick && value->op <= IR_FDIV) name = arena_format(b->function->module->c, "quick_%s", name);
   return call_soft(b, name, value->type, value->operand_count, operands);
